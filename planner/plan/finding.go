@@ -1,0 +1,81 @@
+package plan
+
+import "strconv"
+
+// Finding is one thing that is wrong with a run, or not known about it.
+type Finding struct {
+	Rule Rule `json:"rule"`
+	// Key depends on the rule and the subject alone. Two findings share one
+	// where hosts differ in Actual.
+	Key      Key      `json:"key"`
+	Severity Severity `json:"severity"`
+	// Hosts is empty for a finding about the whole run.
+	Hosts    []string `json:"hosts"`
+	Subject  string   `json:"subject"`
+	Expected string   `json:"expected,omitempty"`
+	Actual   string   `json:"actual,omitempty"`
+	// Culprits are the names of the packages that cause the finding.
+	Culprits []string `json:"culprits,omitempty"`
+	Message  string   `json:"message"`
+	// Cause is a sentence that findings with one cause share, so that reports
+	// for people can merge them. It may be empty.
+	Cause string `json:"cause,omitempty"`
+	// Chain leads from the command to the result, a sentence a link.
+	Chain []string `json:"chain,omitempty"`
+	// Task is the task at which the run stops, and Code names the check.
+	Task string `json:"task,omitempty"`
+	Code string `json:"code,omitempty"`
+	// Late is set if the run stops only after the masters are upgraded.
+	Late   bool    `json:"late,omitempty"`
+	Source *Source `json:"source,omitempty"`
+	// Advice says what to do, and Snippet is text to paste. Neither is proved.
+	Advice  string `json:"advice,omitempty"`
+	Snippet string `json:"snippet,omitempty"`
+	// Waived is set where a waiver covers the finding on all its hosts.
+	Waived *Waived `json:"waived,omitempty"`
+}
+
+// Key names the same finding in every run.
+type Key string
+
+// NewFinding returns a finding with its key and its rule's severity.
+func NewFinding(rule Rule, subject string, hosts []string, message string) Finding {
+	return Finding{
+		Rule:     rule,
+		Key:      Key(string(rule) + ":" + subject),
+		Severity: rule.Severity(),
+		Hosts:    append([]string{}, hosts...),
+		Subject:  subject,
+		Message:  message,
+	}
+}
+
+// Source is a place in an input. Line is 0 where there is none, as for -e.
+type Source struct {
+	File string `json:"file"`
+	Line int    `json:"line,omitempty"`
+}
+
+// String returns file:line.
+func (s Source) String() string {
+	if s.Line == 0 {
+		return s.File
+	}
+	return s.File + ":" + strconv.Itoa(s.Line)
+}
+
+// Waived is the waiver that covers a finding.
+type Waived struct {
+	Reason string `json:"reason"`
+	// Expires is the last day, as YYYY-MM-DD, on which the waiver holds.
+	Expires string `json:"expires,omitempty"`
+	Source  Source `json:"source"`
+}
+
+// IdleWaiver is a waiver that has expired, or else matches no finding.
+type IdleWaiver struct {
+	Waived
+	// Target is the key, or the rule and subject, that the waiver names.
+	Target  string `json:"target"`
+	Expired bool   `json:"expired"`
+}

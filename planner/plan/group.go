@@ -1,0 +1,136 @@
+package plan
+
+import "slices"
+
+// GroupID numbers a plan's groups from 1, in order.
+type GroupID int
+
+// Group is the hosts with the same packages at the start and the same outcome.
+type Group struct {
+	ID    GroupID  `json:"id"`
+	Hosts []string `json:"hosts"`
+	// Roles are the OpenShift roles of those hosts, such as master and node.
+	Roles []string `json:"roles,omitempty"`
+	// Status says how far the run gets on those hosts.
+	Status Status `json:"status"`
+	// Pinned has a row for each pinned package at the start or the end.
+	Pinned []Pinned `json:"pinned,omitempty"`
+	Steps  []Step   `json:"steps"`
+	// Changes is the net change from the start to where the run ends.
+	Changes []Change `json:"changes"`
+	Images  []Image  `json:"images"`
+	// Held lists the installed packages that stay although a repository has
+	// another build that is newer or pinned.
+	Held []Hold `json:"held,omitempty"`
+	// Settings is the checksum of the hosts' yum settings at the start. It is
+	// empty for hosts that have no capture.
+	Settings string `json:"settings,omitempty"`
+	// EpochsUnknown is set if the hosts' listings had no epochs.
+	EpochsUnknown bool `json:"epochs_unknown,omitempty"`
+	// Assumed is set if the hosts are stand-ins and not captures.
+	Assumed bool `json:"assumed,omitempty"`
+}
+
+// Status says how far a run gets on a host.
+type Status string
+
+// The statuses of a group.
+const (
+	StatusCompletes  Status = "completes"
+	StatusFails      Status = "fails"       // a step fails on these hosts
+	StatusCutShort   Status = "cut-short"   // a failure elsewhere ends the run
+	StatusNotPlanned Status = "not-planned" // nothing is known of these hosts
+)
+
+// Pinned compares one pinned package with its pin.
+type Pinned struct {
+	Name string `json:"name"`
+	// Before and After are absent where the package is not installed.
+	Before Package `json:"before,omitempty"`
+	After  Package `json:"after,omitempty"`
+	Pin    string  `json:"pin"`
+	// Drift is set where a package-drift finding stands for this row.
+	Drift bool `json:"drift,omitempty"`
+}
+
+// Image is the container image of one OpenShift component.
+type Image struct {
+	Component string `json:"component"`
+	// Image is the image after the run; Before is absent if it is not known.
+	Image  string `json:"image"`
+	Before string `json:"before,omitempty"`
+	// TagFrom says in a few words where the tag comes from.
+	TagFrom string `json:"tag_from,omitempty"`
+	// Resolves is the exact tag that a moving tag points to in the registry.
+	Resolves string `json:"resolves,omitempty"`
+	Drift    bool   `json:"drift,omitempty"`
+}
+
+// NodeLabels holds the labels, as sorted key=value, of nodes that are alike.
+type NodeLabels struct {
+	Hosts     []string `json:"hosts"`
+	NodeGroup string   `json:"node_group,omitempty"`
+	Before    []string `json:"before"`
+	After     []string `json:"after"`
+	// Registered is what remains once the node is deleted and registers again.
+	Registered []string `json:"registered"`
+}
+
+// HoldKind says why a build is not taken.
+type HoldKind string
+
+// The reasons why a build is not taken.
+const (
+	HoldNotAsked     HoldKind = "not-asked" // visible, but no step selects it
+	HoldAlreadyNewer HoldKind = "already-newer"
+	HoldExcluded     HoldKind = "excluded"
+	HoldNotIncluded  HoldKind = "not-included"
+	HoldLocked       HoldKind = "locked"
+	HoldPriority     HoldKind = "priority"
+	HoldDisabled     HoldKind = "repo-disabled"
+	HoldSkipped      HoldKind = "skipped" // by --skip-broken
+)
+
+// Hold says why a build is not taken.
+type Hold struct {
+	Kind  HoldKind `json:"kind"`
+	Build Package  `json:"build"`
+	Repo  string   `json:"repo,omitempty"`
+	// Pattern is the exclude word or lock line at Source that hides the build.
+	Pattern string  `json:"pattern,omitempty"`
+	Source  *Source `json:"source,omitempty"`
+}
+
+// Stock is the packages that exactly these groups have at the start.
+type Stock struct {
+	Groups   []GroupID `json:"groups"`
+	Packages []Package `json:"packages"`
+}
+
+// Start returns a group's packages before the run, sorted.
+func (p *Plan) Start(g *Group) []Package {
+	var pkgs []Package
+	for _, stock := range p.Installed {
+		if slices.Contains(stock.Groups, g.ID) {
+			pkgs = append(pkgs, stock.Packages...)
+		}
+	}
+	slices.Sort(pkgs)
+	return pkgs
+}
+
+// End returns a group's packages where the run ends, sorted.
+func (p *Plan) End(g *Group) []Package {
+	leaving := map[Package]bool{}
+	var incoming []Package
+	for _, c := range g.Changes {
+		leaving[c.From] = true
+		if c.To != "" {
+			incoming = append(incoming, c.To)
+		}
+	}
+	pkgs := slices.DeleteFunc(p.Start(g), func(pkg Package) bool { return leaving[pkg] })
+	pkgs = append(pkgs, incoming...)
+	slices.Sort(pkgs)
+	return slices.Compact(pkgs)
+}

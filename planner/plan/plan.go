@@ -1,0 +1,121 @@
+// Package plan defines the plan document: plain data with a versioned JSON
+// form. Every report, explanation, comparison and verification works from the
+// document alone, without the inventory or the repositories.
+package plan
+
+// FormatVersion is the version of the JSON form that this release writes. New
+// fields raise the minor number; a reader refuses an unknown major.
+const FormatVersion = "1.0"
+
+// Kind says where a plan's steps came from.
+type Kind string
+
+// The kinds of plan.
+const (
+	KindUpgrade  Kind = "upgrade"  // an OpenShift playbook
+	KindRecipe   Kind = "recipe"   // the user's own yum steps
+	KindSimulate Kind = "simulate" // one yum command on one host
+)
+
+// Plan is the predicted outcome of a run.
+type Plan struct {
+	FormatVersion string  `json:"format_version"`
+	Kind          Kind    `json:"kind"`
+	Verdict       Verdict `json:"verdict"`
+	// Summary is the cause of the verdict in a sentence or two.
+	Summary string `json:"summary"`
+	// Simulation is set, and its fields appear in the JSON, for KindSimulate.
+	*Simulation
+	Target Target `json:"target"`
+	Pins   []Pin  `json:"pins,omitempty"`
+	// Findings are ordered worst first.
+	Findings []Finding `json:"findings"`
+	// Fixes are ordered least invasive first.
+	Fixes     []Fix     `json:"fixes"`
+	FixSearch FixSearch `json:"fix_search,omitempty"`
+	Groups    []Group   `json:"groups"`
+	// Nodes holds the labels of OpenShift nodes, where they are known.
+	Nodes []NodeLabels `json:"nodes,omitempty"`
+	// Assumptions are premises that the answer rests on.
+	Assumptions []string `json:"assumptions,omitempty"`
+	// NotChecked lists the checks that could not be made offline.
+	NotChecked []string `json:"not_checked,omitempty"`
+	// IdleWaivers are the waivers that expired or matched nothing.
+	IdleWaivers []IdleWaiver `json:"idle_waivers,omitempty"`
+	Variables   []Variable   `json:"variables,omitempty"`
+	Inputs      []Input      `json:"inputs,omitempty"`
+	// Installed holds the packages at the start, each once. See Start and End.
+	Installed []Stock `json:"installed,omitempty"`
+	// Builds holds, for each name that the resolver looked at, the builds in
+	// the repositories. A name with no build has an empty list.
+	Builds map[string][]Build `json:"builds,omitempty"`
+}
+
+// Simulation is the answer to one yum command.
+type Simulation struct {
+	Outcome        Outcome  `json:"outcome"`
+	Changes        []Change `json:"changes"`
+	OrderDependent bool     `json:"order_dependent"`
+	// Trace is the resolver's steps in yum's own line format, if asked for.
+	Trace []string `json:"trace,omitempty"`
+}
+
+// Target is what an OpenShift run aims at. It is empty for other kinds.
+type Target struct {
+	Release string `json:"release,omitempty"`
+	// Version, PkgVersion and ImageTag are the effective openshift_version,
+	// openshift_pkg_version and openshift_image_tag.
+	Version    string `json:"version,omitempty"`
+	PkgVersion string `json:"pkg_version,omitempty"`
+	ImageTag   string `json:"image_tag,omitempty"`
+	// From is the version installed on the first master at the start.
+	From       string `json:"from,omitempty"`
+	Deployment string `json:"deployment,omitempty"`
+	Playbook   string `json:"playbook,omitempty"`
+	// Installer is the openshift-ansible build that the plan assumes.
+	Installer string `json:"installer,omitempty"`
+}
+
+// Pin says which version the packages that match a name or glob must end on.
+type Pin struct {
+	Packages string  `json:"packages"`
+	Version  string  `json:"version"`
+	Source   *Source `json:"source,omitempty"`
+}
+
+// Variable is an inventory variable that the plan read. Secrets are masked.
+type Variable struct {
+	Name   string  `json:"name"`
+	Value  string  `json:"value"`
+	Source *Source `json:"source,omitempty"`
+}
+
+// InputKind says what an Input is.
+type InputKind string
+
+// The kinds of input.
+const (
+	InputInventory  InputKind = "inventory"
+	InputHosts      InputKind = "hosts"
+	InputRepository InputKind = "repository"
+	InputRecipe     InputKind = "recipe"
+	InputNodes      InputKind = "nodes"
+	InputWaivers    InputKind = "waivers"
+)
+
+// Input names something that was planned, by checksum.
+type Input struct {
+	Kind InputKind `json:"kind"`
+	Name string    `json:"name"`
+	// Checksum is written algorithm:hex.
+	Checksum string `json:"checksum"`
+}
+
+// Build is a package in the repositories.
+type Build struct {
+	Package Package `json:"package"`
+	// Repos are the ids of the repositories that hold it.
+	Repos []string `json:"repos"`
+	// Hidden is set if no planned host could see the build during the run.
+	Hidden bool `json:"hidden,omitempty"`
+}
