@@ -1,0 +1,104 @@
+package repo
+
+import (
+	"iter"
+
+	"github.com/updrift/updrift/repo/internal/flat"
+)
+
+// Index is a read-only collection of packages, safe for concurrent use. Lookups
+// return packages in the index's own order, in slices that the caller may keep.
+type Index struct{ table *flat.Table }
+
+// NewIndex indexes headers, keeping their order and that of their lists. A package
+// that does not provide its own name and version is made to.
+func NewIndex(headers []Header) *Index {
+	var b flat.Builder
+	for _, h := range headers {
+		addHeader(&b, h)
+	}
+	return &Index{b.Table()}
+}
+
+func addHeader(b *flat.Builder, h Header) {
+	str := b.Strings.Add
+	for l, list := range [...][]Capability{
+		flat.Provides: h.Provides, flat.Requires: h.Requires, flat.Conflicts: h.Conflicts, flat.Obsoletes: h.Obsoletes,
+	} {
+		for _, c := range list {
+			b.Append(flat.List(l), b.Dep(flat.Dep{
+				Name: str(c.Name), Op: uint32(c.Op),
+				Epoch: str(c.EVR.Epoch), Version: str(c.EVR.Version), Release: str(c.EVR.Release),
+			}))
+		}
+	}
+	for _, path := range h.Files {
+		b.Append(flat.Files, uint32(str(path)))
+	}
+	n := h.NEVRA
+	b.Add(flat.Package{
+		Name: str(n.Name), Epoch: str(n.Epoch), Version: str(n.Version), Release: str(n.Release), Arch: str(n.Arch),
+		SourceRPM: str(h.SourceRPM), Size: h.Size,
+	})
+}
+
+// Len returns the number of packages.
+func (x *Index) Len() int { return len(x.table.Packages) }
+
+// At returns the ith package, for i from 0 to Len()-1.
+func (x *Index) At(i int) Package { return Package{x, uint32(i)} }
+
+// All yields every package.
+func (x *Index) All() iter.Seq[Package] {
+	return func(yield func(Package) bool) {
+		for i := 0; i < x.Len() && yield(x.At(i)); {
+			i++
+		}
+	}
+}
+
+// Named returns the builds of a name.
+func (x *Index) Named(name string) []Package { return x.packages(x.table.Named(name)) }
+
+// Providing returns the packages that provide a name, at any version. Files do
+// not count: see Owning.
+func (x *Index) Providing(name string) []Package { return x.mentioning(flat.Provides, name) }
+
+// Requiring returns the packages that require a name, at any version.
+func (x *Index) Requiring(name string) []Package { return x.mentioning(flat.Requires, name) }
+
+// Owning returns the packages whose Files hold a path. A repository's primary
+// metadata lists few paths: Repository.Owners knows the rest.
+func (x *Index) Owning(path string) []Package { return x.mentioning(flat.Files, path) }
+
+// Obsoleters returns the packages that obsolete anything.
+func (x *Index) Obsoleters() []Package { return x.packages(x.table.Obsoleters) }
+
+// Names yields each package name once, in no meaningful order.
+func (x *Index) Names() iter.Seq[string] { return x.table.Names() }
+
+// ProvideNames yields each provided name once, in no meaningful order.
+func (x *Index) ProvideNames() iter.Seq[string] { return x.table.Mentioned(flat.Provides) }
+
+// RequireNames yields each required name once, in no meaningful order.
+func (x *Index) RequireNames() iter.Seq[string] { return x.table.Mentioned(flat.Requires) }
+
+func (x *Index) mentioning(l flat.List, name string) []Package {
+	return x.packages(x.table.Mentions(l, name).Packages())
+}
+
+func (x *Index) packages(ids []uint32) []Package {
+	if len(ids) == 0 {
+		return nil
+	}
+	pkgs := make([]Package, len(ids))
+	for i, id := range ids {
+		pkgs[i] = Package{x, id}
+	}
+	return pkgs
+}
+
+func (x *Index) capability(id uint32) Capability {
+	d, s := &x.table.Deps[id], &x.table.Strings
+	return Capability{s.At(d.Name), Op(d.Op), EVR{s.At(d.Epoch), s.At(d.Version), s.At(d.Release)}}
+}

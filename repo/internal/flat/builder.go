@@ -1,0 +1,126 @@
+package flat
+
+import "slices"
+
+// Builder makes a Table, one package at a time. The zero value is ready to use.
+type Builder struct {
+	Strings Strings
+
+	table   Table
+	depIDs  map[Dep]uint32
+	pending [lists][]uint32
+}
+
+// Dep returns the index of a capability. A versioned one always gets an epoch,
+// and any other loses its version, so that equal capabilities are identical.
+func (b *Builder) Dep(d Dep) uint32 {
+	if d.Op == 0 {
+		d = Dep{Name: d.Name}
+	} else if d.Epoch == 0 {
+		d.Epoch = b.Strings.Add("0")
+	}
+	id, ok := b.depIDs[d]
+	if !ok {
+		if b.depIDs == nil {
+			b.depIDs = map[Dep]uint32{}
+		}
+		id = uint32(len(b.table.Deps))
+		b.depIDs[d] = id
+		b.table.Deps = append(b.table.Deps, d)
+	}
+	return id
+}
+
+// Append adds a result of Dep, or for Files a Str, to the package in hand.
+func (b *Builder) Append(l List, ref uint32) { b.pending[l] = append(b.pending[l], ref) }
+
+// Reverse turns every list of the package in hand round.
+func (b *Builder) Reverse() {
+	for _, refs := range b.pending {
+		slices.Reverse(refs)
+	}
+}
+
+// Add completes the package in hand. As in rpm, it provides its own name and version.
+func (b *Builder) Add(p Package) {
+	if p.Epoch == 0 {
+		p.Epoch = b.Strings.Add("0")
+	}
+	self := b.Dep(Dep{Name: p.Name, Op: Equal, Epoch: p.Epoch, Version: p.Version, Release: p.Release})
+	if !slices.Contains(b.pending[Provides], self) {
+		b.Append(Provides, self)
+	}
+	t := &b.table
+	if len(b.pending[Obsoletes]) > 0 {
+		t.Obsoleters = append(t.Obsoleters, uint32(len(t.Packages)))
+	}
+	p.bounds[0] = uint32(len(t.refs))
+	for l, refs := range b.pending {
+		t.refs = extend(t.refs, refs)
+		p.bounds[l+1] = uint32(len(t.refs))
+		b.pending[l] = refs[:0]
+	}
+	t.Packages = append(t.Packages, p)
+}
+
+// extend appends by doubling: append's own gentler growth would copy an array of
+// millions of entries five times over.
+func extend(to, more []uint32) []uint32 {
+	if len(to)+len(more) > cap(to) {
+		to = slices.Grow(to, max(len(to), len(more)))
+	}
+	return append(to, more...)
+}
+
+// Table finishes the table. The Builder must not be used again.
+func (b *Builder) Table() *Table {
+	t := b.table
+	t.Strings = b.Strings
+	*b = Builder{}
+	t.named = invert(t.Strings.Len(), func(p *postings) {
+		for i := len(t.Packages) - 1; i >= 0; i-- {
+			p.put(t.Packages[i].Name, uint32(i))
+		}
+	})
+	for _, l := range []List{Provides, Requires, Files} {
+		*t.postings(l) = invert(t.Strings.Len(), func(p *postings) { t.post(l, p) })
+	}
+	return &t
+}
+
+// post puts the position of every entry of one kind of list, last first.
+func (t *Table) post(l List, p *postings) {
+	for i := len(t.Packages) - 1; i >= 0; i-- {
+		b := &t.Packages[i].bounds
+		for at := b[l+1]; at > b[l]; {
+			at--
+			name := Str(t.refs[at])
+			if l != Files {
+				name = t.Deps[name].Name
+			}
+			p.put(name, at)
+		}
+	}
+}
+
+// invert is a counting sort. It calls walk twice, to count and then to place, and
+// walk puts its items in descending order.
+func invert(keys int, walk func(*postings)) postings {
+	p := postings{starts: make([]uint32, keys+1)}
+	walk(&p)
+	for i := range keys {
+		p.starts[i+1] += p.starts[i]
+	}
+	p.items = make([]uint32, p.starts[keys])
+	walk(&p)
+	return p
+}
+
+func (p *postings) put(key Str, item uint32) {
+	if p.items == nil {
+		p.starts[key]++
+		return
+	}
+	p.starts[key]--
+	p.items[p.starts[key]] = item
+}

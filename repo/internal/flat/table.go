@@ -1,0 +1,161 @@
+package flat
+
+import (
+	"iter"
+	"slices"
+	"sort"
+)
+
+// List names one of a package's lists.
+type List int
+
+// The lists of a package, in the order in which they are stored.
+const (
+	Provides List = iota
+	Requires
+	Conflicts
+	Obsoletes
+	Files
+	lists
+)
+
+// The bits of Dep.Op, which are rpm's sense flags.
+const (
+	Less    = 2
+	Greater = 4
+	Equal   = 8
+)
+
+// Dep is a capability. Each distinct one is stored once.
+type Dep struct {
+	Name, Epoch, Version, Release Str
+	Op                            uint32
+}
+
+// Package is one build.
+type Package struct {
+	Size                                int64
+	Name, Epoch, Version, Release, Arch Str
+	SourceRPM                           Str
+	PkgID                               Str // the checksum by which file lists refer to it
+
+	bounds [lists + 1]uint32 // list l is refs[bounds[l]:bounds[l+1]]
+	_      uint32            // padding, spelled out since these bytes are stored
+}
+
+// Table is a read-only collection of packages, numbered from 0.
+type Table struct {
+	Strings    Strings
+	Deps       []Dep
+	Packages   []Package
+	Obsoleters []uint32
+
+	refs  []uint32 // every package's lists: indexes into Deps or, for files, Strs
+	named postings // to package numbers
+	// To positions in refs. Those ascend with the packages, so the entries of one
+	// package are found by bisection.
+	providers, requirers, owners postings
+}
+
+// postings maps each Str to an ascending list of numbers.
+type postings struct{ starts, items []uint32 }
+
+func (p postings) of(s Str) []uint32 { return p.items[p.starts[s]:p.starts[s+1]] }
+
+// List returns one list of a package: Strs for Files, else indexes into Deps.
+func (t *Table) List(pkg uint32, l List) []uint32 {
+	b := &t.Packages[pkg].bounds
+	return t.refs[b[l]:b[l+1]]
+}
+
+// Named returns the packages that have a name.
+func (t *Table) Named(name string) []uint32 {
+	s, ok := t.Strings.Find(name)
+	if !ok {
+		return nil
+	}
+	return t.named.of(s)
+}
+
+// Mentions is where a name occurs in one kind of list.
+type Mentions struct {
+	table *Table
+	at    []uint32
+}
+
+// Mentions finds a name among the Provides, Requires or Files of all packages.
+func (t *Table) Mentions(l List, name string) Mentions {
+	s, ok := t.Strings.Find(name)
+	if !ok {
+		return Mentions{table: t}
+	}
+	return Mentions{t, t.postings(l).of(s)}
+}
+
+func (t *Table) postings(l List) *postings {
+	return [lists]*postings{Provides: &t.providers, Requires: &t.requirers, Files: &t.owners}[l]
+}
+
+// Len returns the number of mentions. A package may account for several.
+func (m Mentions) Len() int { return len(m.at) }
+
+// Dep returns the capability of the ith mention.
+func (m Mentions) Dep(i int) uint32 { return m.table.refs[m.at[i]] }
+
+// By narrows the mentions to those of one package.
+func (m Mentions) By(pkg uint32) Mentions {
+	b := &m.table.Packages[pkg].bounds
+	from, _ := slices.BinarySearch(m.at, b[0])
+	to := from
+	for to < len(m.at) && m.at[to] < b[lists] {
+		to++
+	}
+	return Mentions{m.table, m.at[from:to]}
+}
+
+// Packages returns the packages that make the mentions, ascending and once each.
+func (m Mentions) Packages() []uint32 {
+	found := make([]uint32, 0, len(m.at))
+	all, next := m.table.Packages, 0
+	for _, at := range m.at {
+		if next > 0 && at < all[next-1].bounds[lists] {
+			continue
+		}
+		next += 1 + sort.Search(len(all)-next, func(i int) bool { return at < all[next+i].bounds[lists] })
+		found = append(found, uint32(next-1))
+	}
+	return found
+}
+
+// Among is Packages restricted to members, which ascend. It walks the shorter side.
+func (m Mentions) Among(members []uint32) []uint32 {
+	if len(m.at) < len(members) {
+		return slices.DeleteFunc(m.Packages(), func(pkg uint32) bool {
+			_, member := slices.BinarySearch(members, pkg)
+			return !member
+		})
+	}
+	var found []uint32
+	for _, pkg := range members {
+		if m.By(pkg).Len() > 0 {
+			found = append(found, pkg)
+		}
+	}
+	return found
+}
+
+// Names yields each package name once.
+func (t *Table) Names() iter.Seq[string] { return t.keys(&t.named) }
+
+// Mentioned yields each name in the packages' Provides, Requires or Files once.
+func (t *Table) Mentioned(l List) iter.Seq[string] { return t.keys(t.postings(l)) }
+
+func (t *Table) keys(p *postings) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for s := range Str(t.Strings.Len()) {
+			if p.starts[s] != p.starts[s+1] && !yield(t.Strings.At(s)) {
+				return
+			}
+		}
+	}
+}

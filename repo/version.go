@@ -1,0 +1,154 @@
+// Package repo models rpm packages and the yum repositories that offer them:
+// versions and capabilities, a read-only index of packages, and the ways in which
+// metadata is read, fetched, cached and kept in snapshots.
+package repo
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// CompareVersions orders two version or release strings as rpm 4.11's rpmvercmp
+// does, returning -1, 0 or 1. That rpm knows "~", and takes "^" for a separator.
+func CompareVersions(a, b string) int {
+	for a != b {
+		a, b = skipSeparators(a), skipSeparators(b)
+		tildeA, tildeB := strings.HasPrefix(a, "~"), strings.HasPrefix(b, "~")
+		switch {
+		case tildeA && tildeB:
+			a, b = a[1:], b[1:]
+			continue
+		case tildeA:
+			return -1
+		case tildeB:
+			return 1
+		case a == "" || b == "":
+			return cmp.Compare(len(a), len(b))
+		}
+		var x, y string
+		x, a = cutSegment(a)
+		y, b = cutSegment(b)
+		if order := compareSegments(x, y); order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func skipSeparators(s string) string {
+	for s != "" && !isDigit(s[0]) && !isLetter(s[0]) && s[0] != '~' {
+		s = s[1:]
+	}
+	return s
+}
+
+// cutSegment splits off the leading run of digits or of letters.
+func cutSegment(s string) (segment, rest string) {
+	n, numeric := 1, isDigit(s[0])
+	for n < len(s) && (numeric && isDigit(s[n]) || !numeric && isLetter(s[n])) {
+		n++
+	}
+	return s[:n], s[n:]
+}
+
+// compareSegments puts words before numbers, which may be of any length.
+func compareSegments(x, y string) int {
+	switch numericX, numericY := isDigit(x[0]), isDigit(y[0]); {
+	case numericX && numericY:
+		x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
+		return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y))
+	case numericX:
+		return 1
+	case numericY:
+		return -1
+	}
+	return strings.Compare(x, y)
+}
+
+// EVR is an epoch, a version and a release. An empty Epoch compares as 0.
+type EVR struct{ Epoch, Version, Release string }
+
+// ParseEVR splits "[epoch:]version[-release]". The epoch is "0" unless given.
+func ParseEVR(s string) EVR {
+	evr := EVR{Epoch: "0", Version: s}
+	if epoch, rest, ok := strings.Cut(s, ":"); ok && strings.Trim(epoch, "0123456789") == "" {
+		evr.Epoch, evr.Version = cmp.Or(strings.TrimLeft(epoch, "0"), "0"), rest
+	}
+	evr.Version, evr.Release, _ = strings.Cut(evr.Version, "-")
+	return evr
+}
+
+// Compare returns -1 if a is older than b, 1 if it is newer, and otherwise 0.
+func (a EVR) Compare(b EVR) int {
+	if order := CompareVersions(a.epoch(), b.epoch()); order != 0 {
+		return order
+	}
+	if order := CompareVersions(a.Version, b.Version); order != 0 {
+		return order
+	}
+	return CompareVersions(a.Release, b.Release)
+}
+
+func (a EVR) epoch() string { return cmp.Or(a.Epoch, "0") }
+
+// String returns "[epoch:]version[-release]", leaving out an epoch of 0.
+func (a EVR) String() string {
+	s := a.Version
+	if a.epoch() != "0" {
+		s = a.Epoch + ":" + s
+	}
+	if a.Release != "" {
+		s += "-" + a.Release
+	}
+	return s
+}
+
+// NEVRA identifies a build. Its Epoch is always spelled, so == compares builds.
+type NEVRA struct {
+	Name string
+	EVR
+	Arch string
+}
+
+// ParseNEVRA reads "name-[epoch:]version-release.arch", and yum's other spelling,
+// "epoch:name-version-release.arch".
+func ParseNEVRA(s string) (NEVRA, error) {
+	rest, arch := cutLast(s, '.')
+	rest, release := cutLast(rest, '-')
+	name, version := cutLast(rest, '-')
+	if epoch, bare, ok := strings.Cut(name, ":"); ok && epoch != "" && strings.Trim(epoch, "0123456789") == "" {
+		name, version = bare, epoch+":"+version
+	}
+	n := NEVRA{Name: name, EVR: ParseEVR(version), Arch: arch}
+	n.Release = release
+	if name == "" || n.Version == "" || release == "" || arch == "" ||
+		strings.ContainsAny(n.Version+release+arch, ":-") || strings.ContainsAny(s, " \t\r\n") {
+		return NEVRA{}, fmt.Errorf("%q is not of the form name-[epoch:]version-release.arch", s)
+	}
+	return n, nil
+}
+
+// cutLast splits s at the last sep. Without one, before is empty.
+func cutLast(s string, sep byte) (before, after string) {
+	i := strings.LastIndexByte(s, sep)
+	return s[:max(i, 0)], s[i+1:]
+}
+
+// String returns "name-epoch:version-release.arch".
+func (n NEVRA) String() string {
+	return n.Name + "-" + n.epoch() + ":" + n.Version + "-" + n.Release + "." + n.Arch
+}
+
+// compareNEVRAs sorts by name, age and architecture. Versions that rpm holds equal
+// but that are spelled differently go by their spelling.
+func compareNEVRAs(a, b NEVRA) int {
+	if order := strings.Compare(a.Name, b.Name); order != 0 {
+		return order
+	}
+	return cmp.Or(a.Compare(b.EVR), strings.Compare(a.Arch, b.Arch),
+		strings.Compare(a.Version, b.Version), strings.Compare(a.Release, b.Release))
+}
