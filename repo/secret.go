@@ -3,10 +3,9 @@ package repo
 import (
 	"strings"
 	"unique"
-)
 
-// masked stands where a credential was.
-const masked = "***"
+	"github.com/updrift/updrift/repo/internal/fetch"
+)
 
 // Secret is a password. It is comparable, and its zero value is no password.
 // It holds only a pointer, so even reflection in fmt cannot print it.
@@ -31,7 +30,7 @@ func (s Secret) String() string {
 	if s.IsZero() {
 		return ""
 	}
-	return masked
+	return fetch.Masked
 }
 
 // MarshalText encodes the mask.
@@ -59,59 +58,7 @@ func (u URL) Equal(other URL) bool { return u == other }
 
 // String returns the address without user and password, and with the values
 // of its query masked, but for those that select a mirror list's repository.
-// It works on text, since a malformed address holds passwords too.
-func (u URL) String() string {
-	scheme, rest, ok := strings.Cut(u.text.reveal(), "://")
-	if ok {
-		scheme += "://"
-	} else {
-		scheme, rest = "", scheme
-	}
-	// A password typed without escapes may hold any character, so all up to
-	// the last @ goes, unless what precedes the path is plainly a host.
-	if at := strings.LastIndexByte(rest, '@'); at >= 0 && !startsWithHost(rest) {
-		rest = rest[at+1:]
-	}
-	rest, _, _ = strings.Cut(rest, "#")
-	rest, query, ok := strings.Cut(rest, "?")
-	if !ok {
-		return scheme + rest
-	}
-	return scheme + rest + "?" + maskQuery(query)
-}
+func (u URL) String() string { return fetch.Redact(u.text.reveal()) }
 
 // MarshalText encodes what String returns.
 func (u URL) MarshalText() ([]byte, error) { return []byte(u.String()), nil }
-
-// startsWithHost reports whether s opens with a host, an optional port and
-// then a path or query, as opposed to a user and password.
-func startsWithHost(s string) bool {
-	end := strings.IndexAny(s, "/?")
-	if end < 0 || strings.Contains(s[:end], "@") {
-		return false
-	}
-	_, port, hasPort := strings.Cut(s[:end], ":")
-	return !hasPort || port != "" && strings.Trim(port, "0123456789") == ""
-}
-
-func maskQuery(query string) string {
-	fields := strings.Split(query, "&")
-	for i, field := range fields {
-		switch name, _, named := strings.Cut(field, "="); {
-		case !named:
-			fields[i] = masked
-		case !selectsRepository(name):
-			fields[i] = name + "=" + masked
-		}
-	}
-	return strings.Join(fields, "&")
-}
-
-// selectsRepository knows the parameters of CentOS's and Fedora's mirror services.
-func selectsRepository(parameter string) bool {
-	switch parameter {
-	case "repo", "release", "arch", "infra", "content", "path", "country", "cc", "protocol":
-		return true
-	}
-	return false
-}

@@ -1,0 +1,48 @@
+package repo
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// place is where a definition points, in a comparable form that ignores the
+// order of base URLs, a final slash, and users and passwords.
+type place struct {
+	public string // the URLs without credentials, one a line
+	hidden Secret // their queries: a masked value may be a token, or may choose the content
+}
+
+func (d Definition) place() place {
+	var public, hidden []string
+	for _, u := range d.urls() {
+		address, query, hasQuery := strings.Cut(u.String(), "?")
+		if address = strings.TrimRight(address, "/"); hasQuery {
+			address += "?" + query
+			_, whole, _ := strings.Cut(u.text.reveal(), "?")
+			hidden = append(hidden, whole)
+		}
+		public = append(public, address)
+	}
+	lines := func(s []string) string {
+		slices.Sort(s)
+		return strings.Join(slices.Compact(s), "\n")
+	}
+	return place{lines(public), NewSecret(lines(hidden))}
+}
+
+func (p place) urls() []string { return strings.Split(p.public, "\n") }
+func (p place) String() string { return strings.Join(p.urls(), ", ") }
+
+// mirrorSource returns the list of mirrors that yum would read, if any.
+func (d Definition) mirrorSource() URL { return cmp.Or(d.Metalink, d.MirrorList) }
+
+func (d Definition) urls() []URL {
+	return slices.DeleteFunc(append(slices.Clone(d.BaseURLs), d.mirrorSource()), URL.IsZero)
+}
+
+// isFile reports whether the address needs no network.
+func (u URL) isFile() bool {
+	text := strings.ToLower(u.text.reveal())
+	return strings.HasPrefix(text, "file:") || strings.HasPrefix(text, "/")
+}

@@ -1,0 +1,84 @@
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// Sources says where repositories come from, and how to get at them.
+type Sources struct {
+	Snapshot string  // a directory with one ID/repodata for each repository; rules out the network
+	Given    []Given // win over the snapshot and over the hosts' own URLs
+	Offline  bool    // make no network request
+
+	CacheDir   string // empty switches the cache off
+	CacheBytes int64
+	Progress   io.Writer // gets progress bars if it is a terminal
+
+	// Captures hold no key and no password, so the user supplies them.
+	ClientCert  string   // PEM files, for given URLs and for definitions whose own are not at hand
+	ClientKey   string   // may be empty if ClientCert holds the key too
+	CACert      string   // trusted besides the system's authorities
+	GPGKeys     []string // files of keys trusted for repo_gpgcheck, besides a definition's own
+	Credentials string   // a file with a line https://USER:PASSWORD@HOST for each server or proxy
+}
+
+// Given is a repository that the user names: a directory, or else a URL.
+type Given struct {
+	ID  string
+	Dir string
+	URL URL
+}
+
+// ParseGiven reads ID=DIR or ID=URL.
+func ParseGiven(s string) (Given, error) {
+	id, location, ok := strings.Cut(s, "=")
+	switch {
+	case !ok || location == "" || strings.Contains(id, "://"):
+		return Given{}, fmt.Errorf("--repo %s: write ID=DIR or ID=URL", NewURL(s))
+	case checkID(id) != nil:
+		return Given{}, fmt.Errorf("--repo %q: %w", NewURL(id), checkID(id))
+	case strings.Contains(location, "://"):
+		return Given{ID: id, URL: NewURL(location)}, nil
+	}
+	return Given{ID: id, Dir: location}, nil
+}
+
+// checkID allows the characters that yum does, and only ids that can name a directory.
+func checkID(id string) error {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:"
+	if id == "" || id[0] == '.' || strings.Trim(id, allowed) != "" {
+		return errors.New("an id is made of letters, digits and -_.: and does not start with a dot")
+	}
+	return nil
+}
+
+// noNetwork names the flag that rules out the network, if one does.
+func (s Sources) noNetwork() string {
+	switch {
+	case s.Snapshot != "":
+		return "--snapshot"
+	case s.Offline:
+		return "--offline"
+	}
+	return ""
+}
+
+func (s Sources) check() error {
+	seen := map[string]bool{}
+	for _, g := range s.Given {
+		if seen[g.ID] {
+			return fmt.Errorf("--repo names %s twice", g.ID)
+		}
+		seen[g.ID] = true
+		if flag := s.noNetwork(); flag != "" && !g.URL.IsZero() && !g.URL.isFile() {
+			return fmt.Errorf("--repo %s=%s needs the network, which %s rules out; save it with updrift snapshot first, and give that directory", g.ID, g.URL, flag)
+		}
+	}
+	if s.ClientKey != "" && s.ClientCert == "" {
+		return errors.New("--client-key needs --client-cert")
+	}
+	return nil
+}
