@@ -19,9 +19,6 @@ type Group struct {
 	// Changes is the net change from the start to where the run ends.
 	Changes []Change `json:"changes"`
 	Images  []Image  `json:"images"`
-	// Held lists the installed packages that stay although a repository has
-	// another build that is newer or pinned.
-	Held []Hold `json:"held,omitempty"`
 	// Settings is the checksum of the hosts' yum settings at the start. It is
 	// empty for hosts that have no capture.
 	Settings string `json:"settings,omitempty"`
@@ -99,6 +96,12 @@ type Hold struct {
 	// Pattern is the exclude word or lock line at Source that hides the build.
 	Pattern string  `json:"pattern,omitempty"`
 	Source  *Source `json:"source,omitempty"`
+}
+
+// Held is a Hold on some groups.
+type Held struct {
+	Hold
+	Groups []GroupID `json:"groups"`
 }
 
 // Stock is the packages that exactly these groups have at the start.

@@ -46,6 +46,9 @@ type Plan struct {
 	Inputs      []Input      `json:"inputs,omitempty"`
 	// Installed holds the packages at the start, each once. See Start and End.
 	Installed []Stock `json:"installed,omitempty"`
+	// Held says why packages stay although a repository has another build that
+	// is newer or pinned.
+	Held []Held `json:"held,omitempty"`
 	// Builds holds, for each name that the resolver looked at, the builds in
 	// the repositories. A name with no build has an empty list.
 	Builds map[string][]Build `json:"builds,omitempty"`

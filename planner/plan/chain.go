@@ -1,0 +1,107 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Chain tells how a step's command leads to one of its decisions, a sentence a
+// link. It is empty for decision 0.
+func (s *Step) Chain(id DecisionID) []string {
+	var sentences []string
+	for _, link := range slices.Backward(s.ancestry(id)) {
+		sentences = append(sentences, s.Decisions[link-1].sentence())
+	}
+	return sentences
+}
+
+// ancestry returns a decision and those that led to it. A parent is always an
+// earlier decision, which also ends the walk on a damaged document.
+func (s *Step) ancestry(id DecisionID) []DecisionID {
+	var ids []DecisionID
+	for limit := DecisionID(len(s.Decisions)); id > 0 && id <= limit; id, limit = s.Decisions[id-1].Parent, id-1 {
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+func (d Decision) sentence() string {
+	pkg, old := d.Package.beside(d.Old, d.Evicted), d.Old.beside(d.Package)
+	switch d.Reason {
+	case Requested:
+		if d.Package == "" {
+			return fmt.Sprintf("The command's %q removes %s.", d.Argument, old)
+		}
+		return fmt.Sprintf("The command's %q selects %s%s.", d.Argument, pkg, d.eviction())
+	case Dependant:
+		return fmt.Sprintf("Installed %s requires %s, so it has to move too. Yum takes the newest build that it sees, %s%s.",
+			old, d.Need, d.Package.versionBeside(d.Old, d.Evicted), d.eviction())
+	case Dependency:
+		return fmt.Sprintf("%s requires %s, so yum takes %s%s%s.", d.Requirer.beside(), d.Need, pkg, d.openBound(), d.eviction())
+	case Cascade:
+		return fmt.Sprintf("Installed %s requires %s, so yum removes it too.", old, d.Need)
+	case Obsoletes:
+		return fmt.Sprintf("%s obsoletes %s, so yum takes it instead%s.", pkg, old, d.eviction())
+	case Conflict:
+		return fmt.Sprintf("To settle a conflict with %s, yum takes the newest build that it sees, %s%s.", d.Need, pkg, d.eviction())
+	case InstallOnlyLimit:
+		return fmt.Sprintf("That passes installonly_limit, so yum removes the oldest, %s.", old)
+	}
+	return fmt.Sprintf("Yum takes %s (%s).", pkg, d.Reason)
+}
+
+func (d Decision) eviction() string {
+	if d.Evicted == "" {
+		return ""
+	}
+	return ", and drops the " + d.Evicted.versionBeside(d.Package) + " that it had chosen"
+}
+
+func (d Decision) openBound() string {
+	if strings.Contains(d.Need, " = ") {
+		return ""
+	}
+	return ", the newest build that gives it"
+}
+
+// beside writes a build for people: its name, and as much of its version as
+// tells it from the others.
+func (p Package) beside(others ...Package) string {
+	return p.Name() + " " + p.versionBeside(others...)
+}
+
+func (p Package) versionBeside(others ...Package) string {
+	if slices.ContainsFunc(others, func(o Package) bool { return o != p && o.Version() == p.Version() }) {
+		return p.VersionRelease()
+	}
+	return p.Version()
+}
+
+// String says why the build is not taken, in a clause.
+func (h Hold) String() string {
+	build := h.Build.Name() + " " + h.Build.VersionRelease()
+	place := "the command line"
+	if h.Source != nil {
+		place = h.Source.String()
+	}
+	switch h.Kind {
+	case HoldNotAsked:
+		return fmt.Sprintf("%s is in repository %s, but no step selects it", build, h.Repo)
+	case HoldAlreadyNewer:
+		return fmt.Sprintf("the installed build is already newer than %s, and yum's install and update never go back", build)
+	case HoldExcluded:
+		return fmt.Sprintf("%s is excluded by %q (%s)", build, h.Pattern, place)
+	case HoldNotIncluded:
+		return fmt.Sprintf("%s is left out by the includepkgs of repository %s", build, h.Repo)
+	case HoldLocked:
+		return fmt.Sprintf("%s is locked out by %q (%s)", build, h.Pattern, place)
+	case HoldPriority:
+		return fmt.Sprintf("%s in repository %s is hidden by a repository of better priority", build, h.Repo)
+	case HoldDisabled:
+		return fmt.Sprintf("%s is only in repository %s, which is disabled", build, h.Repo)
+	case HoldSkipped:
+		return fmt.Sprintf("%s is dropped by --skip-broken", build)
+	}
+	return fmt.Sprintf("%s is not taken (%s)", build, h.Kind)
+}

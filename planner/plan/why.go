@@ -1,0 +1,203 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Explanation tells what happens to a package on some hosts, and why.
+type Explanation struct {
+	Hosts []string `json:"hosts"`
+	// Result is what happens, in a sentence.
+	Result string `json:"result"`
+	// Events are the steps that bear on the package, in order.
+	Events []Event `json:"events,omitempty"`
+	// Held says why other builds are not taken.
+	Held []string `json:"held,omitempty"`
+}
+
+// Event is what one step does to a package.
+type Event struct {
+	Task    string   `json:"task"`
+	Command []string `json:"command,omitempty"`
+	// Chain leads from the command to the change or the failure.
+	Chain []string `json:"chain"`
+}
+
+// Why explains what happens to a package, given by name or in full. Hosts with
+// the same story share an explanation. An empty host means all hosts.
+func (p *Plan) Why(pkg, host string) ([]Explanation, error) {
+	name := nameOf(pkg)
+	var all []Explanation
+	_, known := p.Builds[name]
+	for i := range p.Groups {
+		g := &p.Groups[i]
+		if host != "" && !slices.Contains(g.Hosts, host) {
+			continue
+		}
+		e, concerned := p.explain(g, name)
+		known = known || concerned
+		if host != "" {
+			e.Hosts = []string{host}
+		}
+		if same := slices.IndexFunc(all, e.sameStory); same >= 0 {
+			all[same].Hosts = slices.Concat(all[same].Hosts, e.Hosts)
+		} else {
+			all = append(all, e)
+		}
+	}
+	switch {
+	case host != "" && len(all) == 0:
+		return nil, fmt.Errorf("the plan has no host %q", host)
+	case !known:
+		return nil, fmt.Errorf("no host has a package %q, and no step looks for one; give a package's name", pkg)
+	}
+	return all, nil
+}
+
+// nameOf takes the name from a build as the JSON writes it.
+func nameOf(pkg string) string {
+	if strings.Contains(pkg, ":") {
+		return Package(pkg).Name()
+	}
+	return pkg
+}
+
+func (e Explanation) sameStory(o Explanation) bool {
+	return e.Result == o.Result && slices.Equal(e.Held, o.Held) &&
+		slices.EqualFunc(e.Events, o.Events, func(a, b Event) bool { return a.Task == b.Task && slices.Equal(a.Chain, b.Chain) })
+}
+
+// explain also reports whether the group has anything to do with the name.
+func (p *Plan) explain(g *Group, name string) (Explanation, bool) {
+	if g.Status == StatusNotPlanned {
+		return Explanation{Hosts: g.Hosts, Result: "Nothing is known of " + name + " here, for want of a capture."}, false
+	}
+	other := func(pkg Package) bool { return pkg.Name() != name }
+	before, after := slices.DeleteFunc(p.Start(g), other), slices.DeleteFunc(p.End(g), other)
+	e := Explanation{Hosts: g.Hosts, Result: result(name, before, after)}
+	concerned := len(before)+len(after) > 0
+	for i := range g.Steps {
+		s := &g.Steps[i]
+		chain := s.story(name)
+		concerned = concerned || len(chain) > 0
+		if len(chain) == 0 {
+			chain = s.Failure()
+		}
+		if len(chain) > 0 {
+			e.Events = append(e.Events, Event{Task: s.Task, Command: s.Command, Chain: chain})
+		}
+	}
+	for _, h := range p.Held {
+		if h.Build.Name() == name && slices.Contains(h.Groups, g.ID) {
+			e.Held = append(e.Held, h.String()+".")
+		}
+	}
+	switch {
+	case g.Status == StatusCutShort:
+		e.Held = append(e.Held, "A failure on another host ends the run early here.")
+	case len(e.Events)+len(e.Held) == 0 && len(before) > 0:
+		e.Held = []string{"No repository has a newer build."}
+	}
+	return e, concerned
+}
+
+func result(name string, before, after []Package) string {
+	versions := func(pkgs, others []Package) string {
+		var words []string
+		for _, pkg := range pkgs {
+			words = append(words, pkg.versionBeside(slices.Concat(pkgs, others)...))
+		}
+		return strings.Join(slices.Compact(words), " and ")
+	}
+	from, to := versions(before, after), versions(after, before)
+	switch {
+	case from == "" && to == "":
+		return name + " is not installed, before or after."
+	case from == "":
+		return fmt.Sprintf("%s is installed at %s.", name, to)
+	case to == "":
+		return fmt.Sprintf("%s %s is removed.", name, from)
+	case slices.Equal(before, after):
+		return fmt.Sprintf("%s stays at %s.", name, from)
+	}
+	return fmt.Sprintf("%s goes from %s to %s.", name, from, to)
+}
+
+// story is the step's part in a package's fate. It is empty if it has none.
+func (s *Step) story(name string) []string {
+	var chain []string
+	for _, c := range s.Changes {
+		if c.Name() == name {
+			chain = appendNew(chain, s.Chain(c.Decision)...)
+			if c.ReplacedBy != "" && s.reason(c.Decision) != Obsoletes {
+				chain = appendNew(chain, fmt.Sprintf("%s obsoletes %s, so yum removes that.", c.ReplacedBy.beside(), c.From.beside()))
+			}
+			chain = appendNew(chain, s.dragged(c)...)
+		}
+	}
+	return appendNew(chain, s.failure(func(p Problem) bool { return s.involves(p, name) })...)
+}
+
+func (s *Step) reason(id DecisionID) Reason {
+	if id < 1 || int(id) > len(s.Decisions) {
+		return ""
+	}
+	return s.Decisions[id-1].Reason
+}
+
+// dragged names the other changes that follow from one.
+func (s *Step) dragged(cause Change) []string {
+	var along []string
+	for _, c := range s.Changes {
+		if c.Name() == cause.Name() || c.Decision == cause.Decision || !slices.Contains(s.ancestry(c.Decision), cause.Decision) {
+			continue
+		}
+		if c.To == "" {
+			along = append(along, "the removal of "+c.Name())
+		} else {
+			along = append(along, c.To.beside(c.From))
+		}
+	}
+	if len(along) == 0 {
+		return nil
+	}
+	return []string{"That drags along " + strings.Join(along, ", ") + "."}
+}
+
+func (s *Step) involves(p Problem, name string) bool {
+	need, _, _ := strings.Cut(p.Need, " ")
+	return p.Package.Name() == name || need == name || p.Argument == name || strings.HasPrefix(p.Argument, name+"-") ||
+		slices.ContainsFunc(s.ancestry(p.Decision), func(id DecisionID) bool {
+			return s.Decisions[id-1].Package.Name() == name || s.Decisions[id-1].Old.Name() == name
+		})
+}
+
+// Failure tells how the step comes to fail. It is empty if it does not.
+func (s *Step) Failure() []string { return s.failure(func(Problem) bool { return true }) }
+
+func (s *Step) failure(chosen func(Problem) bool) []string {
+	var chain []string
+	for _, p := range s.Problems {
+		if !chosen(p) {
+			continue
+		}
+		chain = appendNew(chain, s.Chain(p.Decision)...)
+		chain = appendNew(chain, "The step fails: "+strings.TrimSuffix(p.Message, ".")+".")
+		for _, h := range p.Hidden {
+			chain = appendNew(chain, h.String()+".")
+		}
+	}
+	return chain
+}
+
+// appendNew adds the sentences that have not been said yet.
+func appendNew(said []string, sentences ...string) []string {
+	for _, sentence := range sentences {
+		if !slices.Contains(said, sentence) {
+			said = append(said, sentence)
+		}
+	}
+	return said
+}
