@@ -1,0 +1,144 @@
+package ansible
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/updrift/updrift/inventory/internal/document"
+	"github.com/updrift/updrift/inventory/internal/text"
+	"github.com/updrift/updrift/inventory/internal/value"
+	"github.com/updrift/updrift/inventory/internal/vault"
+	"github.com/updrift/updrift/repo"
+)
+
+// source is the text of a file, decoded and decrypted.
+type source struct {
+	name, text string
+	vaulted    bool
+	bom, utf16 bool
+}
+
+// ReadFile returns a file's bytes and its fingerprint.
+func ReadFile(path string) ([]byte, File, error) {
+	raw, err := text.ReadFile(path, document.MaxBytes)
+	sum := sha256.Sum256(raw)
+	return raw, File{Name: path, SHA256: hex.EncodeToString(sum[:])}, pathFirst(err)
+}
+
+// pathFirst rewords the system's "open hosts: ..." to begin with the file, as our other errors do.
+func pathFirst(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: %w", failed.Path, failed.Err)
+	}
+	return err
+}
+
+func (inv *Inventory) open(path string) (source, File, error) {
+	raw, file, err := ReadFile(path)
+	if err != nil {
+		return source{}, file, err
+	}
+	if !slices.Contains(inv.Files, file) {
+		inv.Files = append(inv.Files, file)
+	}
+	src := decode(path, raw)
+	if !vault.Encrypted(src.text) {
+		return src, file, nil
+	}
+	inv.warnOfEncoding(src)
+	if raw, err = vault.Open(src.text, inv.passwords); err != nil {
+		return src, file, fmt.Errorf("%s: %w", path, err)
+	}
+	src = decode(path, raw)
+	src.vaulted = true
+	return src, file, nil
+}
+
+func decode(name string, raw []byte) source {
+	return source{
+		name: name, text: text.Decode(raw),
+		bom:   bytes.HasPrefix(raw, []byte("\uFEFF")),
+		utf16: bytes.HasPrefix(raw, []byte{0xff, 0xfe}) || bytes.HasPrefix(raw, []byte{0xfe, 0xff}),
+	}
+}
+
+func (inv *Inventory) warnOfEncoding(src source) {
+	switch at := (repo.Position{File: src.name}); {
+	case src.utf16:
+		inv.warn(at, "the file is UTF-16, which Ansible will not read; save it as UTF-8")
+	case src.bom:
+		inv.warn(at, "the file begins with a byte-order mark, with which Ansible will not read it as meant; save it as UTF-8 without one")
+	}
+}
+
+// warnOfDocument warns about a source that was read as YAML or JSON.
+func (inv *Inventory) warnOfDocument(src source, doc document.Document) {
+	src.bom = false // YAML allows it
+	inv.warnOfEncoding(src)
+	if !utf8.ValidString(src.text) {
+		inv.warn(repo.Position{File: src.name}, "the file is not UTF-8, so Ansible will not read it; save it as UTF-8")
+	}
+	for _, key := range doc.Repeats {
+		name := fmt.Sprintf("the key %q", key)
+		if src.vaulted {
+			name = "a key"
+		}
+		inv.warn(repo.Position{File: src.name, Line: value.Line(key)}, "%s is given again, and the last value wins", name)
+	}
+}
+
+// readVariables returns the definitions in a source that is one mapping, or empty.
+func (inv *Inventory) readVariables(src source) ([]*Definition, error) {
+	doc, err := document.Parse(src.name, src.text)
+	if err != nil {
+		return nil, err
+	}
+	if doc.Root.Truthy() && doc.Root.Kind() != value.Map {
+		return nil, document.Errorf(src.name, value.Line(doc.Root), "variables must be a YAML mapping, written NAME: VALUE, not a %s", doc.Root.Kind())
+	}
+	inv.warnOfDocument(src, doc)
+	return src.defineAll(doc.Root), nil
+}
+
+func (s source) define(name string, v value.Value, line int) *Definition {
+	return &Definition{Name: name, Value: v, At: repo.Position{File: s.name, Line: line}, Vaulted: s.vaulted}
+}
+
+func (s source) defineAll(mapping value.Value) []*Definition {
+	entries := value.Entries(mapping)
+	defs := make([]*Definition, len(entries))
+	for i, e := range entries {
+		defs[i] = s.define(e.Key.String(), e.Value, value.Line(e.Key))
+	}
+	return defs
+}
+
+// isProgram reports whether Ansible would run the file, and not just read it.
+func isProgram(path, content string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&0o111 != 0 && (strings.HasPrefix(content, "#!") || strings.HasPrefix(content, "\x7fELF"))
+}
+
+func (inv *Inventory) readPassword(path string) error {
+	raw, err := text.ReadFile(path, maxLine)
+	if err != nil {
+		return pathFirst(err)
+	}
+	password := strings.Trim(text.Decode(raw), " \t\r\n\v\f")
+	switch {
+	case isProgram(path, password):
+		return fmt.Errorf("%s: this is a password script, which updrift does not run; give a file or pipe that holds its output", path)
+	case password == "":
+		return fmt.Errorf("%s: the vault password is empty", path)
+	}
+	inv.passwords = append(inv.passwords, password)
+	return nil
+}

@@ -1,0 +1,68 @@
+package inventory
+
+import (
+	"github.com/updrift/updrift/inventory/internal/ansible"
+	"github.com/updrift/updrift/inventory/internal/value"
+	"github.com/updrift/updrift/repo"
+)
+
+// Value is an immutable value with the type that Ansible gives it. Its zero value is Null.
+//
+//	Kind() Kind
+//	String() string            as Jinja prints it
+//	Bool() bool                as Ansible's "| bool" reads it
+//	Truthy() bool              as "if" reads it
+//	List() []Value             a List's items
+//	Keys() []string            a Map's keys, in the order written
+//	Get(key) (Value, bool)     a Map's value
+//	MarshalJSON()              as ansible-inventory encodes it
+type Value = value.Value
+
+// Kind is the type of a Value.
+type Kind = value.Kind
+
+// The kinds of Value.
+const (
+	Null   = value.Null
+	Bool   = value.Bool
+	Int    = value.Int
+	Float  = value.Float
+	String = value.String
+	List   = value.List
+	Map    = value.Map
+)
+
+// Variable is the definition that wins on a host.
+type Variable struct {
+	Name  string
+	Value Value         // Null if Unknown is set
+	Text  string        // as typed; on an INI host line, without the quotes that only hold the word together
+	At    repo.Position // the file is "-e" for a value on the command line
+	Extra bool          // from -e
+	// Secret says that Value and Text must not be printed: they come from a vault,
+	// directly or through a template, or are or hold a password, key or token.
+	Secret bool
+	// Unknown says in a clause why the variable has no value. It quotes no secret.
+	Unknown string
+}
+
+// Names returns the sorted names of the variables that are defined for a host.
+func (inv *Inventory) Names(host string) []string { return inv.data.Names(host) }
+
+// Var returns a host's variable, decrypted and rendered, and whether it is defined.
+func (inv *Inventory) Var(host, name string) (Variable, bool) {
+	d := inv.data.Find(host, name)
+	if d == nil {
+		return Variable{}, false
+	}
+	return newVariable(d, inv.data.Resolve(host, d)), true
+}
+
+func newVariable(d *ansible.Definition, r ansible.Resolved) Variable {
+	return Variable{Name: d.Name, Value: r.Value, Text: r.Text, At: d.At, Extra: d.Extra, Secret: r.Secret, Unknown: r.Unknown}
+}
+
+// Set returns a copy in which the variable is that string on every host, even over -e.
+func (inv *Inventory) Set(name, text string) *Inventory {
+	return &Inventory{data: inv.data.With(&ansible.Definition{Name: name, Value: value.OfString(text)}), limit: inv.limit}
+}
