@@ -1,0 +1,141 @@
+// Package compose decides what a report says, and in what order: it turns a plan, a diff or a
+// verification into an outline.
+package compose
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/updrift/updrift/report/internal/outline"
+)
+
+// leadLength bounds a sentence of the lead. Its full text is further down.
+const leadLength = 600
+
+// brief cuts s to about n bytes.
+func brief(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:n] + "..."
+}
+
+// distinct returns the values that are not zero, each once, in order.
+func distinct[T comparable](values []T) []T {
+	var zero T
+	var out []T
+	seen := map[T]bool{zero: true}
+	for _, v := range values {
+		if !seen[v] {
+			seen[v] = true
+			out = append(out, v)
+		}
+	}
+	return out
+}
+
+func each[T, U any](values []T, f func(T) U) []U {
+	out := make([]U, len(values))
+	for i, v := range values {
+		out[i] = f(v)
+	}
+	return out
+}
+
+func gather[T any](values []T, f func(T) []string) []string {
+	return distinct(slices.Concat(each(values, f)...))
+}
+
+func only[T any](values []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(v T) bool { return !keep(v) })
+}
+
+// groupBy returns the values that share a key, in the order in which the keys first appear.
+func groupBy[T any, K comparable](values []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, v := range values {
+		k := key(v)
+		if _, ok := index[k]; !ok {
+			index[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], v)
+	}
+	return groups
+}
+
+// likeness is a key that is equal for equal plain data.
+func likeness(values ...any) [sha256.Size]byte {
+	return sha256.Sum256(fmt.Appendf(nil, "%#v", values))
+}
+
+func few(names []string, width int) string { return outline.Names{Names: names}.Short(width).String() }
+
+func commas(parts ...string) string { return strings.Join(distinct(parts), ", ") }
+
+// counted is outline.Count, or nothing for none.
+func counted(n int, noun string) string {
+	if n == 0 {
+		return ""
+	}
+	return outline.Count(n, noun)
+}
+
+// codeOr is a cell that holds s or, if that is empty, says so in words.
+func codeOr(s, absent string) outline.Span {
+	if s == "" {
+		return outline.Plain(absent)
+	}
+	return outline.Code(s)
+}
+
+// blocks collects an item's blocks, and leaves out those that would be empty.
+type blocks []outline.Block
+
+func (b *blocks) add(more ...outline.Block) { *b = append(*b, more...) }
+
+func (b *blocks) field(label, text string) {
+	if text != "" {
+		b.add(outline.Field(label, text))
+	}
+}
+
+func (b *blocks) names(label string, names []string) {
+	if len(names) > 0 {
+		b.add(outline.Names{Label: label, Names: names})
+	}
+}
+
+func (b *blocks) hosts(hosts []string) { b.names(outline.Count(len(hosts), "host"), hosts) }
+
+func (b *blocks) list(label string, lines []string) {
+	if len(lines) == 1 {
+		b.field(label, lines[0])
+	} else if len(lines) > 1 {
+		b.add(outline.List{Label: label, Lines: outline.Lines(lines)})
+	}
+}
+
+func (b *blocks) table(rows [][]outline.Span, header ...string) {
+	if len(rows) > 0 {
+		b.add(outline.Table{Header: header, Rows: rows})
+	}
+}
+
+func (b *blocks) listing(label, language string, lines ...string) {
+	if text := strings.Join(lines, "\n"); text != "" {
+		b.add(outline.Listing{Label: label, Language: language, Text: text})
+	}
+}
+
+func bulletSection(title, noun string, weight outline.Weight, lines []string) outline.Section {
+	items := each(lines, func(line string) outline.Item { return outline.Bullet(outline.Plain(line)) })
+	return outline.Section{Title: title, Noun: noun, Weight: weight, Items: items}
+}

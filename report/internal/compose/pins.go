@@ -1,0 +1,151 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/report/internal/outline"
+)
+
+// pinRow is one pinned package or image, as the operator reads it.
+type pinRow struct {
+	name, before, pin, after string
+	mark                     outline.Badge
+}
+
+func (r pinRow) drifts() bool { return r.mark.Tone == outline.Bad }
+
+// pinRows returns a group's pinned packages and drifting images, those off their pin first.
+func pinRows(g plan.Group, imagePin string) []pinRow {
+	rows := each(g.Pinned, func(p plan.Pinned) pinRow {
+		before, after := versions(p.Before, p.After, strings.Contains(p.Pin, "-"))
+		return pinRow{p.Name, before, p.Pin, after, pinMark(p)}
+	})
+	for _, image := range g.Images {
+		if image.Drift {
+			after := cmp.Or(image.Resolves, imageTag(image.Image))
+			rows = append(rows, pinRow{image.Component + " (image)", imageTag(image.Before), imagePin, after, driftMark()})
+		}
+	}
+	return slices.Concat(only(rows, pinRow.drifts), only(rows, func(r pinRow) bool { return !r.drifts() }))
+}
+
+func driftMark() outline.Badge { return outline.Badge{Word: "DRIFT", Tone: outline.Bad} }
+
+// pinMark does not call a package on its pin merely because no finding stands for it:
+// the run may have stopped early, or not cover the host.
+func pinMark(p plan.Pinned) outline.Badge {
+	switch {
+	case p.Drift:
+		return driftMark()
+	case p.After == "":
+		return outline.Badge{Word: "removed"}
+	case p.Pin != "" && (p.Pin == p.After.Version() || p.Pin == p.After.VersionRelease()):
+		return outline.Badge{Word: "on pin", Tone: outline.Good}
+	case p.After == p.Before:
+		return outline.Badge{Word: "unchanged"}
+	}
+	return outline.Badge{}
+}
+
+// versions spells two builds with no more detail than it takes to tell them apart.
+func versions(from, to plan.Package, withRelease bool) (before, after string) {
+	switch {
+	case !withRelease && (from == to || from.Version() != to.Version()):
+		return from.Version(), to.Version()
+	case from == to || from.VersionRelease() != to.VersionRelease():
+		return from.VersionRelease(), to.VersionRelease()
+	}
+	return fullVersion(from) + "." + from.Arch(), fullVersion(to) + "." + to.Arch()
+}
+
+// fullVersion is as yum prints it: with the epoch unless that is 0.
+func fullVersion(p plan.Package) string {
+	if p.Epoch() == "0" || p.Epoch() == "" {
+		return p.VersionRelease()
+	}
+	return p.Epoch() + ":" + p.VersionRelease()
+}
+
+func imageTag(image string) string {
+	name := image[strings.LastIndex(image, "/")+1:]
+	if _, tag, ok := strings.Cut(name, ":"); ok {
+		return tag
+	}
+	return name
+}
+
+// pinComparison writes each row once, under all the hosts for which it holds.
+func pinComparison(p *plan.Plan) outline.Comparison {
+	var rows []sharedRow
+	for _, g := range p.Groups {
+		for _, r := range pinRows(g, p.Target.ImageTag) {
+			rows = append(rows, sharedRow{hosts: g.Hosts, urgent: r.drifts(), cells: []outline.Span{
+				outline.Code(r.name), codeOr(r.before, "-"), codeOr(r.pin, "-"), codeOr(r.after, "-"),
+				{Text: r.mark.Word, Tone: r.mark.Tone},
+			}})
+		}
+	}
+	c := shareRows(rows, "Package", "Before", "Pinned", "Predicted", "")
+	if p.Simulation != nil && len(c.Groups) == 1 {
+		c.Groups[0].Hosts = nil
+	}
+	return c
+}
+
+// sharedRow is a row of a table that holds for some hosts.
+type sharedRow struct {
+	cells  []outline.Span
+	hosts  []string
+	urgent bool
+}
+
+// shareRows merges equal rows, and makes a table of the rows that hold for the same hosts.
+// Tables with bad news come first, then those of more hosts.
+func shareRows(rows []sharedRow, header ...string) outline.Comparison {
+	merged := each(groupBy(rows, func(r sharedRow) string { return fmt.Sprintf("%+v", r.cells) }), func(same []sharedRow) sharedRow {
+		same[0].hosts = gather(same, func(r sharedRow) []string { return r.hosts })
+		return same[0]
+	})
+	var c outline.Comparison
+	for _, same := range groupBy(merged, func(r sharedRow) string { return strings.Join(r.hosts, "\x00") }) {
+		urgent := only(same, func(r sharedRow) bool { return r.urgent })
+		same = slices.Concat(urgent, only(same, func(r sharedRow) bool { return !r.urgent }))
+		table := outline.Table{Header: header, Rows: each(same, func(r sharedRow) []outline.Span { return r.cells })}
+		c.Groups = append(c.Groups, outline.HostTable{Hosts: same[0].hosts, Table: table, Urgent: len(urgent)})
+	}
+	slices.SortStableFunc(c.Groups, func(a, b outline.HostTable) int {
+		return cmp.Or(min(b.Urgent, 1)-min(a.Urgent, 1), len(b.Hosts)-len(a.Hosts))
+	})
+	return c
+}
+
+// matrix sets each pinned package against each set of groups that are alike in them.
+func matrix(p *plan.Plan) *outline.Matrix {
+	var m outline.Matrix
+	alike := groupBy(p.Groups, func(g plan.Group) [32]byte { return likeness(g.Status, pinRows(g, p.Target.ImageTag)) })
+	index := map[[2]string]int{}
+	for column, groups := range alike {
+		m.Columns = append(m.Columns, outline.MatrixColumn{
+			Title: groupTitle(groups), Hosts: groupHosts(groups), Status: statusBadge(groups[0].Status),
+		})
+		for _, r := range pinRows(groups[0], p.Target.ImageTag) {
+			key := [2]string{r.name, r.pin}
+			if _, ok := index[key]; !ok {
+				index[key] = len(m.Rows)
+				m.Rows = append(m.Rows, outline.MatrixRow{Package: r.name, Pinned: r.pin, Cells: make([]outline.MatrixCell, len(alike))})
+			}
+			// Of two architectures of one name, the one that drifts comes first and stays.
+			if cell := &m.Rows[index[key]].Cells[column]; *cell == (outline.MatrixCell{}) {
+				*cell = outline.MatrixCell{Before: r.before, After: r.after, Mark: r.mark}
+			}
+		}
+	}
+	if len(m.Rows) == 0 {
+		return nil
+	}
+	return &m
+}

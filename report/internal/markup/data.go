@@ -1,0 +1,105 @@
+package markup
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+)
+
+// JSON writes a document whose absent values are omitted, so that a null can only be an empty list.
+func JSON(w io.Writer, document any) error {
+	var encoded bytes.Buffer
+	e := json.NewEncoder(&encoded)
+	e.SetEscapeHTML(false)
+	e.SetIndent("", "  ")
+	if err := e.Encode(document); err != nil {
+		return err
+	}
+	out := make([]byte, 0, encoded.Len())
+	for line := range bytes.Lines(encoded.Bytes()) {
+		// No string spans lines, so these endings are always values.
+		if start, ok := bytes.CutSuffix(line, []byte(": null,\n")); ok {
+			line = []byte(string(start) + ": [],\n")
+		} else if start, ok := bytes.CutSuffix(line, []byte(": null\n")); ok {
+			line = []byte(string(start) + ": []\n")
+		}
+		out = appendEscaped(out, line)
+	}
+	_, err := w.Write(out)
+	return err
+}
+
+// appendEscaped escapes the invisible characters that encoding/json lets through to a terminal.
+// It escapes U+FFFD too, which encoding/json does only where it stands for a bad byte.
+func appendEscaped(out, line []byte) []byte {
+	for _, r := range string(line) {
+		if r < unicode.MaxASCII || unicode.IsGraphic(r) && r != utf8.RuneError {
+			out = utf8.AppendRune(out, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out
+}
+
+// YAML writes the same data as JSON, with the same names in the same order.
+func YAML(w io.Writer, document any) error {
+	var encoded bytes.Buffer
+	if err := JSON(&encoded, document); err != nil {
+		return err
+	}
+	d := json.NewDecoder(&encoded)
+	d.UseNumber()
+	root, err := yamlNode(d)
+	if err != nil {
+		return err
+	}
+	e := yaml.NewEncoder(w)
+	e.SetIndent(2)
+	if err := e.Encode(root); err != nil {
+		return err
+	}
+	return e.Close()
+}
+
+var (
+	yamlBare = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+	// Ansible reads YAML 1.1, in which these words are not strings.
+	yamlReserved = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
+)
+
+func yamlNode(d *json.Decoder) (*yaml.Node, error) {
+	token, err := d.Token()
+	if err != nil {
+		return nil, err
+	}
+	n := &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}
+	switch token := token.(type) {
+	case string:
+		if n.Tag = "!!str"; !yamlBare.MatchString(token) || yamlReserved.MatchString(token) {
+			n.Style = yaml.DoubleQuotedStyle
+		}
+	case json.Delim:
+		if n = (&yaml.Node{Kind: yaml.SequenceNode}); token == '{' {
+			n.Kind = yaml.MappingNode
+		}
+		for d.More() {
+			child, err := yamlNode(d)
+			if err != nil {
+				return nil, err
+			}
+			n.Content = append(n.Content, child)
+		}
+		_, err = d.Token()
+	}
+	return n, err
+}

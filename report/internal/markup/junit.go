@@ -1,0 +1,124 @@
+package markup
+
+import (
+	"encoding/xml"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/report/internal/outline"
+)
+
+// JUnitLimit leaves room under the 30 MB that GitLab reads of one file.
+const JUnitLimit = 25 << 20
+
+// junitNames is how many characters a test case spends on a list of hosts.
+const junitNames = 1000
+
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suites []*junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	junitCounts
+	Cases []junitCase `xml:"testcase"`
+}
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+	Skipped  int    `xml:"skipped,attr"`
+}
+
+type junitCase struct {
+	Class   string       `xml:"classname,attr"`
+	Name    string       `xml:"name,attr"`
+	Failure *junitResult `xml:"failure"`
+	Error   *junitResult `xml:"error"`
+	Skipped *junitResult `xml:"skipped"`
+	Output  string       `xml:"system-out,omitempty"`
+}
+
+// Jenkins reads the message and GitLab the body, so both are filled.
+type junitResult struct {
+	Message string `xml:"message,attr"`
+	Body    string `xml:",chardata"`
+}
+
+// JUnit writes the document's cases, which must start with the verdict so that no cut loses it.
+func JUnit(d outline.Document) (string, error) {
+	root := junitSuites{junitCounts: junitCounts{Name: "updrift"}}
+	room := budget(JUnitLimit)
+	seen := map[string]int{}
+	for i, c := range d.Cases {
+		written := newJUnitCase(c)
+		// GitLab drops all but the first case of a name.
+		if seen[written.Name]++; seen[written.Name] > 1 {
+			written.Name += fmt.Sprintf(" (%d)", seen[written.Name])
+		}
+		if encoded, err := xml.MarshalIndent(written, "    ", "  "); err != nil {
+			return "", err
+		} else if !room.spend(len(encoded)+1) && i > 0 {
+			rest := omittedCases(d.Cases[i:])
+			root.add(newJUnitCase(rest), rest.Status)
+			break
+		}
+		root.add(written, c.Status)
+	}
+	encoded, err := xml.MarshalIndent(root, "", "  ")
+	return xml.Header + string(encoded) + "\n", err
+}
+
+// omittedCases stands for cases that do not fit, and ends as badly as the worst of them.
+func omittedCases(rest []outline.Case) outline.Case {
+	c := outline.Case{Suite: "updrift", Name: "left out to fit", Status: outline.Skipped}
+	c.Message = outline.Count(len(rest), "case") + " did not fit. The HTML and JSON reports have everything."
+	for _, r := range rest {
+		c.Status = max(c.Status, r.Status)
+	}
+	return c
+}
+
+func newJUnitCase(c outline.Case) junitCase {
+	result := &junitResult{Message: visible(c.Message)}
+	result.Body = strings.TrimSpace(result.Message + "\n" + plainBlocks(clip(c.Body, leadRows), junitNames))
+	written := junitCase{Class: visible(c.Suite), Name: visible(c.Name)}
+	switch c.Status {
+	case outline.Passed:
+		written.Output = result.Body
+	case outline.Skipped:
+		written.Skipped = result
+	case outline.Failed:
+		written.Failure = result
+	case outline.Undecided:
+		written.Error = result
+	}
+	return written
+}
+
+func (r *junitSuites) add(c junitCase, status outline.Status) {
+	i := slices.IndexFunc(r.Suites, func(s *junitSuite) bool { return s.Name == c.Class })
+	if i < 0 {
+		i = len(r.Suites)
+		r.Suites = append(r.Suites, &junitSuite{junitCounts: junitCounts{Name: c.Class}})
+	}
+	r.Suites[i].Cases = append(r.Suites[i].Cases, c)
+	r.Suites[i].count(status)
+	r.count(status)
+}
+
+func (c *junitCounts) count(status outline.Status) {
+	c.Tests++
+	switch status {
+	case outline.Failed:
+		c.Failures++
+	case outline.Undecided:
+		c.Errors++
+	case outline.Skipped:
+		c.Skipped++
+	}
+}
