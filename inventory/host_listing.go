@@ -1,0 +1,134 @@
+package inventory
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/updrift/updrift/inventory/internal/capture"
+	"github.com/updrift/updrift/inventory/internal/pkglist"
+	"github.com/updrift/updrift/inventory/internal/rpmdb"
+	"github.com/updrift/updrift/repo"
+)
+
+// linesKey is the same for texts that have the same lines in any order. Its sums have
+// random seeds, so two different texts agree only by a chance of about 2^-128.
+type linesKey struct {
+	sums      [2]uint64
+	relations string // of a capture
+}
+
+var lineSeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
+
+func sumLines(s string) (sums [2]uint64) {
+	for line := range strings.SplitSeq(s, "\n") {
+		sums[0] += maphash.String(lineSeeds[0], line)
+		sums[1] += maphash.String(lineSeeds[1], line)
+	}
+	return sums
+}
+
+// readListing sets h.Listing. A plain list whose lines were seen before is not parsed.
+func (l *hostLoader) readListing(h *Host, source *hostSource, relations string) error {
+	key := linesKey{relations: relations}
+	if source.database == nil && !strings.HasPrefix(source.listing, "package ") {
+		key.sums = sumLines(source.listing)
+		l.mu.Lock()
+		h.Listing = l.byLines[key]
+		l.mu.Unlock()
+		if h.Listing != nil {
+			return nil
+		}
+	}
+	list, err := l.parseListing(source)
+	if err != nil {
+		return err
+	}
+	h.report(list, cmp.Or(source.where, "the list of packages"))
+	if relations != "" && source.dir != "" {
+		if err := l.addRelations(list.Entries, source.dir, relations); errors.Is(err, fs.ErrNotExist) {
+			h.Notes = append(h.Notes, "the capture's "+capture.StoreDir+" directory is missing or incomplete, so only a plain list of packages is known")
+			list.Unordered = false
+		} else if err != nil {
+			return err
+		}
+	}
+	listing := newListing(list.Entries)
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.byDigest == nil {
+		l.byDigest, l.byLines = map[string]*Listing{}, map[linesKey]*Listing{}
+	}
+	h.Listing = cmp.Or(l.byDigest[listing.digest], listing)
+	l.byDigest[listing.digest] = h.Listing
+	if list.Unordered {
+		l.byLines[key] = h.Listing
+	}
+	return nil
+}
+
+func (l *hostLoader) parseListing(source *hostSource) (list pkglist.List, err error) {
+	if source.database == nil {
+		list, err = pkglist.Parse(source.listing, &l.builds)
+	} else {
+		var headers []repo.Header
+		if headers, err = rpmdb.Read(source.database); err == nil {
+			list, err = pkglist.FromHeaders(headers, &l.builds)
+		}
+	}
+	if err != nil && source.where != "" {
+		err = fmt.Errorf("%s: %w", source.where, err)
+	}
+	return list, err
+}
+
+// addRelations takes the relations of entries from the store beside a host's directory.
+func (l *hostLoader) addRelations(entries []pkglist.Entry, hostDir, relations string) error {
+	dir, err := filepath.EvalSymlinks(hostDir)
+	if err != nil {
+		return err
+	}
+	dir = filepath.Join(dir, "..")
+	store, _ := l.stores.LoadOrStore(dir, capture.NewStore(dir, &l.builds))
+	stored, err := store.(*capture.Store).Entries(relations)
+	builds := make(map[repo.NEVRA]*pkglist.Build, len(stored))
+	for _, e := range stored {
+		builds[e.NEVRA] = e.Build
+	}
+	for i, e := range entries {
+		entries[i].Build = cmp.Or(e.Build, builds[e.NEVRA])
+	}
+	return err
+}
+
+// report turns what was wrong with a listing into one gap and one note.
+func (h *Host) report(list pkglist.List, where string) {
+	if len(list.Faults) > 0 {
+		f := list.Faults[0]
+		message := fmt.Sprintf("%s may be incomplete: line %d: %s", where, f.Line, f.Message)
+		if more := len(list.Faults) - 1; more > 0 {
+			message += fmt.Sprintf(" (and %d more)", more)
+		}
+		h.Gaps = append(h.Gaps, Gap{"installed packages", message})
+	}
+	const shown = 5
+	var lines []string
+	for _, n := range list.Skipped[:min(len(list.Skipped), shown)] {
+		lines = append(lines, strconv.Itoa(n))
+	}
+	switch n := len(list.Skipped); {
+	case n == 1:
+		h.Notes = append(h.Notes, fmt.Sprintf("line %s of %s is not a package and was skipped", lines[0], where))
+	case n > shown:
+		lines[shown-1] += fmt.Sprintf(" and %d more", n-shown)
+		fallthrough
+	case n > 1:
+		h.Notes = append(h.Notes, fmt.Sprintf("lines %s of %s are not packages and were skipped", strings.Join(lines, ", "), where))
+	}
+}

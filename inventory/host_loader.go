@@ -1,0 +1,131 @@
+package inventory
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"sync"
+
+	"github.com/updrift/updrift/inventory/internal/pkglist"
+	"github.com/updrift/updrift/inventory/internal/yumconf"
+)
+
+// hostLoader reads hosts concurrently, and makes them share whatever is the same.
+// The zero value is ready for use.
+type hostLoader struct {
+	builds pkglist.Builds
+
+	mu       sync.Mutex
+	byLines  map[linesKey]*Listing
+	byDigest map[string]*Listing
+	settings map[settingsKey]*sharedSettings
+	stores   sync.Map // by directory: *capture.Store
+}
+
+// loadedHost is a Host that still lacks its Yum.
+type loadedHost struct {
+	Host
+	settings *sharedSettings
+}
+
+// settingsKey is the same for hosts whose yum settings need to be parsed only once.
+type settingsKey struct {
+	files    [sha256.Size]byte
+	platform string
+}
+
+// sharedSettings holds the settings of the host whose name sorts first, so that it
+// does not depend on timing whose client certificate stands for all.
+type sharedSettings struct {
+	mu        sync.Mutex
+	host, dir string
+	*yumconf.Settings
+}
+
+func (l *hostLoader) load(place hostPlace) (*loadedHost, error) {
+	source, err := openHost(place)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { source.tree.Close() }()
+	h := &loadedHost{Host: Host{Name: place.name, Notes: source.notes}}
+	if err := l.read(h, source); err != nil {
+		return nil, fmt.Errorf("%s: %w", source.path, err)
+	}
+	return h, nil
+}
+
+func (l *hostLoader) read(h *loadedHost, source *hostSource) error {
+	facts, err := source.facts()
+	if err != nil {
+		return err
+	}
+	if facts.Stale {
+		h.Notes = append(h.Notes, "the last run of collect failed on the host, so its capture is from an earlier run")
+	}
+	if err := l.readListing(&h.Host, source, facts.Relations); err != nil {
+		return err
+	}
+	platform := h.Listing.platform
+	h.Kernel, h.Atomic = facts.Kernel, facts.Atomic || platform.atomic
+	h.Gaps = append(h.Gaps, platform.gaps...)
+	if !platform.yum3 && source.tree.Exists("/etc/dnf/dnf.conf") && !platform.dnf {
+		h.Gaps = append(h.Gaps, dnfGap())
+	}
+	if h.settings, err = l.readSettings(h, source); err != nil {
+		return err
+	}
+	h.NodeConfig, err = readNodeConfig(source.tree)
+	return err
+}
+
+func (l *hostLoader) readSettings(h *loadedHost, source *hostSource) (*sharedSettings, error) {
+	key := settingsKey{yumconf.Fingerprint(source.tree), h.Listing.platform.key}
+	l.mu.Lock()
+	if l.settings == nil {
+		l.settings = map[settingsKey]*sharedSettings{}
+	}
+	if l.settings[key] == nil {
+		l.settings[key] = &sharedSettings{}
+	}
+	shared := l.settings[key]
+	l.mu.Unlock()
+
+	shared.mu.Lock()
+	defer shared.mu.Unlock()
+	if shared.Settings != nil && shared.host < h.Name {
+		return shared, nil
+	}
+	settings, err := yumconf.Read(source.tree, h.Listing.yumFacts())
+	if err != nil || settings.Unusual {
+		return &sharedSettings{dir: source.dir, Settings: settings}, err
+	}
+	shared.host, shared.dir, shared.Settings = h.Name, source.dir, settings
+	return shared, nil
+}
+
+// finish completes hosts, which are in the order of their names, with nil for those absent.
+func (l *hostLoader) finish(hosts []*loadedHost) map[string]*Host {
+	l.builds.Index()
+	result := make(map[string]*Host, len(hosts))
+	made := map[*sharedSettings]*YumSettings{}
+	distinct := yumSettingsSet{}
+	for _, h := range hosts {
+		if h == nil {
+			continue
+		}
+		if made[h.settings] == nil {
+			made[h.settings] = distinct.add(newYumSettings(h.settings.Settings, h.settings.dir))
+		}
+		host := h.Host
+		host.Yum = made[h.settings]
+		host.Notes = append(host.Notes, h.settings.Notes...)
+		for _, gap := range h.settings.Gaps {
+			host.Gaps = append(host.Gaps, Gap(gap))
+		}
+		if host.Yum.Stock && host.Listing.platform.versionlock && !host.Yum.Versionlock {
+			host.Notes = append(host.Notes, "yum-plugin-versionlock is installed, but its settings were not captured, so no locks are assumed")
+		}
+		result[h.Name] = &host
+	}
+	return result
+}

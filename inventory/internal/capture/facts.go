@@ -1,0 +1,79 @@
+// Package capture is the collector and the two forms of its result: the text that it
+// prints on one host, and the directory in which many hosts' results are kept.
+package capture
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The files that a capture adds to a host's own.
+const (
+	FactsFile    = "/capture.txt"
+	PackagesFile = "/packages.txt"
+)
+
+// A capture opens with this word and the version of its format.
+const (
+	magic   = "updrift-capture"
+	version = "1"
+)
+
+// Facts are what a capture says besides packages and settings.
+type Facts struct {
+	Kernel    string
+	Atomic    bool
+	Relations string // the object in the Store that lists the host's builds
+	Stale     bool   // a later attempt to capture the host failed
+}
+
+// ParseFacts reads FactsFile. It ignores facts that a later release may add.
+func ParseFacts(content string) (Facts, error) {
+	first, rest, _ := strings.Cut(strings.TrimSpace(content), "\n")
+	if err := checkVersion(first); err != nil {
+		return Facts{}, err
+	}
+	var f Facts
+	for line := range strings.Lines(rest) {
+		switch key, value, _ := strings.Cut(strings.TrimSpace(line), " "); key {
+		case "kernel":
+			f.Kernel = value
+		case "kind":
+			f.Atomic = value == "atomic"
+		case "relations":
+			f.Relations = value
+		case "stale":
+			f.Stale = true
+		}
+	}
+	return f, nil
+}
+
+func checkVersion(line string) error {
+	found, ok := strings.CutPrefix(strings.TrimSpace(line), magic+" ")
+	if !ok {
+		return fmt.Errorf("it does not start with %q", magic+" "+version)
+	}
+	if found != version {
+		return fmt.Errorf("it is a capture of format %.20q, and this updrift reads format %s; use a newer updrift", found, version)
+	}
+	return nil
+}
+
+// String returns the content of FactsFile.
+func (f Facts) String() string {
+	lines := []string{magic + " " + version, "kind rpm"}
+	if f.Atomic {
+		lines[1] = "kind atomic"
+	}
+	if f.Kernel != "" {
+		lines = append(lines, "kernel "+f.Kernel)
+	}
+	if f.Relations != "" {
+		lines = append(lines, "relations "+f.Relations)
+	}
+	if f.Stale {
+		lines = append(lines, "stale")
+	}
+	return strings.Join(lines, "\n") + "\n"
+}

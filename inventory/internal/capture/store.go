@@ -1,0 +1,109 @@
+package capture
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/google/renameio/v2"
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/updrift/updrift/inventory/internal/pkglist"
+)
+
+// StoreDir lies beside the hosts' directories.
+const StoreDir = ".relations"
+
+const maxObject = 128 << 20
+
+// Store holds the relations of a capture's packages, each once. Its objects are gzipped
+// texts, named by the SHA-256 of the text. An object is either one package as a complete
+// listing spells it, or the names of a host's packages' objects, one a line.
+type Store struct {
+	dir    string
+	builds *pkglist.Builds
+	read   sync.Map // by object: func() ([]pkglist.Entry, error)
+	sound  sync.Map // objects known to be whole on disk
+}
+
+// NewStore returns the store of the capture in dir. What it reads goes into builds.
+func NewStore(dir string, builds *pkglist.Builds) *Store { return &Store{dir: dir, builds: builds} }
+
+// Entries returns the packages of a host's Facts.Relations. The error is
+// fs.ErrNotExist if the store does not hold them.
+func (s *Store) Entries(relations string) ([]pkglist.Entry, error) {
+	return s.once("set", relations, func(names string) (all []pkglist.Entry, err error) {
+		for name := range strings.FieldsSeq(names) {
+			entries, err := s.once("build", name, func(block string) ([]pkglist.Entry, error) {
+				list, err := pkglist.Parse(block, s.builds)
+				return list.Entries, err
+			})
+			if err != nil {
+				return nil, err
+			}
+			if all = append(all, entries...); len(all) > pkglist.MaxPackages {
+				return nil, fmt.Errorf("more than the limit of %d packages", pkglist.MaxPackages)
+			}
+		}
+		return all, nil
+	})
+}
+
+func (s *Store) once(kind, name string, parse func(string) ([]pkglist.Entry, error)) ([]pkglist.Entry, error) {
+	load, _ := s.read.LoadOrStore(kind+name, sync.OnceValues(func() ([]pkglist.Entry, error) {
+		content, err := s.get(name)
+		if err != nil {
+			return nil, err
+		}
+		return parse(content)
+	}))
+	return load.(func() ([]pkglist.Entry, error))()
+}
+
+func objectName(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	return hex.EncodeToString(sum[:])
+}
+
+func (s *Store) get(name string) (string, error) {
+	if sum, err := hex.DecodeString(name); err != nil || len(sum) != sha256.Size {
+		return "", fmt.Errorf("%.80q names no object in %s", name, StoreDir)
+	}
+	file := filepath.Join(StoreDir, name+".gz")
+	f, err := os.OpenInRoot(s.dir, file)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = f.Close() }()
+	var content strings.Builder
+	if r, err := gzip.NewReader(f); err == nil {
+		_, _ = io.Copy(&content, io.LimitReader(r, maxObject)) // the sum below judges the result
+	}
+	if objectName(content.String()) != name {
+		return "", fmt.Errorf("%s is damaged; run updrift collect again", file)
+	}
+	return content.String(), nil
+}
+
+// put stores a text, unless a sound copy is there, and returns its name.
+func (s *Store) put(content string) (string, error) {
+	name := objectName(content)
+	if _, err := s.get(name); err == nil {
+		return name, nil
+	}
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = io.WriteString(w, content) // into memory
+	_ = w.Close()
+	if err := os.MkdirAll(filepath.Join(s.dir, StoreDir), fs.ModePerm); err != nil {
+		return "", err
+	}
+	return name, renameio.WriteFile(filepath.Join(s.dir, StoreDir, name+".gz"), packed.Bytes(), 0o666)
+}

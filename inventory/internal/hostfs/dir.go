@@ -1,0 +1,112 @@
+package hostfs
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"syscall"
+)
+
+// OpenDir returns the tree whose root is a directory.
+func OpenDir(dir string) (*Tree, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newTree(directory{"/": root}), nil
+}
+
+// directory keeps each visited directory open, by its path on the host, so that a
+// file costs one open however deep it lies.
+type directory map[string]*os.Root
+
+func (d directory) root(dir string) (*os.Root, error) {
+	if root, ok := d[dir]; ok {
+		return root, nil
+	}
+	parent, err := d.root(path.Dir(dir))
+	if err != nil {
+		return nil, err
+	}
+	root, err := parent.OpenRoot(path.Base(dir))
+	if err == nil {
+		d[dir] = root
+	}
+	return root, cause(err)
+}
+
+func (d directory) open(dir, name string) (*os.File, error) {
+	root, err := d.root(dir)
+	if err != nil {
+		return nil, err
+	}
+	// O_NONBLOCK spares the calls with which Go would set and unset it.
+	f, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return f, cause(err)
+}
+
+func (d directory) list(dir string) (map[string]fs.FileMode, error) {
+	f, err := d.open(dir, ".")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	entries, err := f.ReadDir(-1)
+	modes := make(map[string]fs.FileMode, len(entries))
+	for _, e := range entries {
+		modes[e.Name()] = e.Type()
+	}
+	return modes, cause(err)
+}
+
+func (d directory) read(name string, limit int64) ([]byte, error) {
+	f, err := d.open(path.Dir(name), path.Base(name))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, cause(err)
+	}
+	return readAll(f, info.Size(), limit)
+}
+
+func (d directory) link(name string) (string, error) {
+	root, err := d.root(path.Dir(name))
+	if err != nil {
+		return "", err
+	}
+	target, err := root.Readlink(path.Base(name))
+	return target, cause(err)
+}
+
+func (d directory) close() {
+	for _, root := range d {
+		_ = root.Close()
+	}
+}
+
+// readAll reads r, which is expected to hold size bytes, and refuses more than limit.
+func readAll(r io.Reader, size, limit int64) ([]byte, error) {
+	if size > limit {
+		return nil, tooLarge(limit)
+	}
+	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	n, err := buf.ReadFrom(io.LimitReader(r, limit+1))
+	if n > limit {
+		return nil, tooLarge(limit)
+	}
+	return buf.Bytes(), cause(err)
+}
+
+// cause drops the operation and path from err: the caller names the file as the host would.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

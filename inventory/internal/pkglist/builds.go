@@ -1,0 +1,103 @@
+package pkglist
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// Build is a package with its relations, shared by all the hosts that have it.
+type Build struct {
+	NEVRA   repo.NEVRA
+	Sum     [sha256.Size]byte // of Format's text
+	Header  repo.Header       // until Builds.Index
+	Package repo.Package      // after it
+}
+
+// Builds holds each distinct package of many listings once. The zero value is ready
+// for concurrent use.
+type Builds struct {
+	mu     sync.RWMutex
+	bySum  map[[sha256.Size]byte]*Build
+	byText map[string]*Build // blocks of complete listings, as they were typed
+}
+
+// Add returns the build that has h's name and relations.
+func (b *Builds) Add(h repo.Header) *Build {
+	// rpm itself meets rpmlib() requirements, and repository metadata leaves them out.
+	h.Requires = slices.DeleteFunc(h.Requires, func(c repo.Capability) bool { return strings.HasPrefix(c.Name, "rpmlib(") })
+	sum := sha256.Sum256([]byte(Format(h)))
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.bySum == nil {
+		b.bySum, b.byText = map[[sha256.Size]byte]*Build{}, map[string]*Build{}
+	}
+	if b.bySum[sum] == nil {
+		h = cloned(h)
+		b.bySum[sum] = &Build{NEVRA: h.NEVRA, Sum: sum, Header: h}
+	}
+	return b.bySum[sum]
+}
+
+// cloned copies h's strings, which are pieces of a listing of several megabytes.
+func cloned(h repo.Header) repo.Header {
+	clone := func(texts ...*string) {
+		for _, s := range texts {
+			*s = strings.Clone(*s)
+		}
+	}
+	n := &h.NEVRA
+	clone(&n.Name, &n.Epoch, &n.Version, &n.Release, &n.Arch, &h.SourceRPM)
+	for _, list := range [][]repo.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+		for i := range list {
+			c := &list[i]
+			clone(&c.Name, &c.EVR.Epoch, &c.EVR.Version, &c.EVR.Release)
+		}
+	}
+	for i := range h.Files {
+		clone(&h.Files[i])
+	}
+	return h
+}
+
+func (b *Builds) known(block string) *Build {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.byText[block]
+}
+
+func (b *Builds) remember(block string, build *Build) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.byText[strings.Clone(block)] = build
+}
+
+// Index puts all builds into one index, in an order that does not depend on the
+// order in which they came, and gives each its Package. Nothing may be added after it.
+func (b *Builds) Index() {
+	builds := slices.SortedFunc(maps.Values(b.bySum), func(x, y *Build) int { return bytes.Compare(x.Sum[:], y.Sum[:]) })
+	headers := make([]repo.Header, len(builds))
+	for i, build := range builds {
+		headers[i] = build.Header
+	}
+	index := repo.NewIndex(headers)
+	for i, build := range builds {
+		build.Package, build.Header = index.At(i), repo.Header{}
+	}
+}
+
+// FromHeaders returns the list of an rpm database.
+func FromHeaders(headers []repo.Header, builds *Builds) (List, error) {
+	var p parser
+	for _, h := range headers {
+		if h.NEVRA.Name != signingKey {
+			p.add(Entry{h.NEVRA, true, builds.Add(h)}.detached())
+		}
+	}
+	return p.List, p.check()
+}

@@ -1,0 +1,129 @@
+package pkglist
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// QueryFormat makes rpm -qa print a complete listing.
+const QueryFormat = `package %{NAME}-%{EPOCHNUM}:%{VERSION}-%{RELEASE}.%{ARCH}\nsource %{SOURCERPM}\n` +
+	`[provides %{PROVIDENEVRS}\n][requires %{REQUIRENEVRS}\n][conflicts %{CONFLICTNEVRS}\n]` +
+	`[obsoletes %{OBSOLETENEVRS}\n][file %{FILENAMES}\n]`
+
+// complete reads one package of a complete listing: the line "package NEVRA", at which
+// from starts, and all up to the next such line. A block seen before is not parsed again.
+func (p *parser) complete(nevra, from string) bool {
+	n, ok := parseNEVRA(nevra)
+	if !ok {
+		if strings.Contains(nevra, " ") { // "package x is not installed"
+			return false
+		}
+		p.fault("%.160q is not a whole name-version-release.arch", nevra)
+		return true
+	}
+	body := p.rest
+	if strings.HasPrefix(body, "package ") {
+		body = ""
+	} else if end := strings.Index(body, "\npackage "); end >= 0 {
+		body = body[:end+1]
+	}
+	block := from[:len(from)-len(p.rest)+len(body)]
+	if build := p.builds.known(block); build != nil {
+		p.rest, p.line = p.rest[len(body):], p.line+strings.Count(body, "\n")
+		p.add(Entry{n, true, build}.detached())
+		return true
+	}
+	complaints := len(p.Skipped) + len(p.Faults)
+	h := p.relations(n, len(p.rest)-len(body))
+	if n.Name == signingKey {
+		return true
+	}
+	build := p.builds.Add(h)
+	if complaints == len(p.Skipped)+len(p.Faults) && len(from)-len(p.rest) == len(block) {
+		p.builds.remember(block, build)
+	}
+	p.add(Entry{n, true, build}.detached())
+	return true
+}
+
+// detached takes the names from the build, so that e does not keep the listing's text alive.
+func (e Entry) detached() Entry {
+	e.NEVRA = e.Build.NEVRA
+	return e
+}
+
+// relations reads the lines of a package until only left bytes remain.
+func (p *parser) relations(n repo.NEVRA, left int) repo.Header {
+	h := repo.Header{NEVRA: n}
+	lists := map[string]*[]repo.Capability{
+		"provides": &h.Provides, "requires": &h.Requires, "conflicts": &h.Conflicts, "obsoletes": &h.Obsoletes,
+	}
+	for len(p.rest) > left && len(p.Skipped)+len(p.Faults) <= maxStray {
+		rest := p.rest
+		line := p.next()
+		switch key, value := firstField(line); {
+		case line == "" || value == "(none)" || n.Name == signingKey && lists[key] != nil:
+		case key == "file":
+			h.Files = append(h.Files, value)
+		case key == "source":
+			h.SourceRPM = value
+		case lists[key] != nil:
+			if c, ok := parseRelation(value); ok {
+				*lists[key] = append(*lists[key], c)
+			} else {
+				p.fault("a relation of %s is cut off", n.Name)
+			}
+		case isFailure(line):
+			p.fault("rpm or yum reported %.160q", line)
+		case key == "package" && !strings.Contains(value, " ") || isPlainPackage(key):
+			p.rest, p.line = rest, p.line-1
+			return h
+		default:
+			p.stray(key, value)
+		}
+	}
+	return h
+}
+
+func isPlainPackage(word string) bool {
+	_, ok := parseNEVRA(word)
+	return ok && endsInArch(word)
+}
+
+// parseRelation also takes names with blanks, which rpm allows: font(dejavu sans).
+func parseRelation(s string) (repo.Capability, bool) {
+	if c, err := repo.ParseCapability(s); err == nil {
+		return c, true
+	}
+	words := strings.Fields(s)
+	if len(words) == 0 || strings.Trim(words[len(words)-1], "<=>") == "" {
+		return repo.Capability{}, false
+	}
+	split := max(len(words)-2, 0)
+	c, err := repo.ParseCapability("name " + strings.Join(words[split:], " "))
+	if err != nil {
+		split = len(words)
+	}
+	c.Name = strings.Join(words[:split], " ")
+	return c, c.Name != ""
+}
+
+// Format returns a package as a complete listing spells it.
+func Format(h repo.Header) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "package %s\n", h.NEVRA)
+	if h.SourceRPM != "" {
+		fmt.Fprintf(&b, "source %s\n", h.SourceRPM)
+	}
+	for i, list := range [][]repo.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+		for _, c := range list {
+			b.WriteString([]string{"provides ", "requires ", "conflicts ", "obsoletes "}[i] + c.String() + "\n")
+		}
+	}
+	for _, path := range h.Files {
+		b.WriteString("file " + path + "\n")
+	}
+	return b.String()
+}

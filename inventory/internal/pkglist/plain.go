@@ -1,0 +1,146 @@
+package pkglist
+
+import (
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+const signingKey = "gpg-pubkey"
+
+// IsX86 reports whether packages of an architecture can be installed on x86_64.
+func IsX86(arch string) bool {
+	switch arch {
+	case "x86_64", "noarch", "i686", "i586", "i486", "i386", "athlon", "amd64", "ia32e":
+		return true
+	}
+	return false
+}
+
+// isArch is what tells a package from any other word with two dashes and a dot.
+func isArch(s string) bool {
+	switch s {
+	case "src", "aarch64", "ppc", "ppc64", "ppc64le", "ppc64p7", "s390", "s390x", "ia64", "sparc64", "sparcv9",
+		"armv5tel", "armv6hl", "armv7l", "armv7hl", "armv7hnl", "riscv64", "loongarch64", "mips64el", "x86_64_v2":
+		return true
+	}
+	return IsX86(s)
+}
+
+// word reads the first field of a line of rpm -qa. What follows it, such as the date
+// of --last or a sosreport's columns, does not matter.
+func (p *parser) word(word string) bool {
+	if strings.HasPrefix(word, signingKey+"-") {
+		return true
+	}
+	word = strings.TrimSuffix(word, ".rpm")
+	if end := strings.LastIndexAny(word, ".-"); end < 0 || !isArch(word[end+1:]) {
+		return false
+	} else if word[end] == '-' {
+		word = word[:end] + "." + word[end+1:]
+	}
+	return p.nevra(word, strings.Contains(word, ":"))
+}
+
+func (p *parser) nevra(s string, epochKnown bool) bool {
+	n, ok := parseNEVRA(s)
+	if ok {
+		p.add(Entry{NEVRA: n, EpochKnown: epochKnown})
+	}
+	return ok
+}
+
+// parseNEVRA also takes the "(none)" that %{EPOCH} prints.
+func parseNEVRA(s string) (repo.NEVRA, bool) {
+	n, err := repo.ParseNEVRA(strings.Replace(s, "(none):", "0:", 1))
+	return n, err == nil && !strings.ContainsAny(n.Name, `/:"'=,`)
+}
+
+// columns reads the usual --queryformat layouts: name, an optional epoch, version, release
+// and architecture, between blanks, commas or bars. Version and release may be one column.
+func (p *parser) columns(line string) bool {
+	if len(line) > 1024 {
+		return false
+	}
+	f := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,|;", r) })
+	if len(f) >= 2 && f[0] == signingKey {
+		return true
+	}
+	if len(f) < 2 || len(f) > 5 {
+		return false
+	}
+	var evra string
+	switch last := f[len(f)-1]; {
+	case len(f) == 2 && strings.Count(last, "-") == 1 && endsInArch(last):
+		evra = last
+	case !isArch(last):
+		return false
+	case len(f) == 3 && strings.Count(f[1], "-") == 1:
+		evra = f[1] + "." + last
+	case len(f) == 4:
+		evra = f[1] + "-" + f[2] + "." + last
+	case len(f) == 5:
+		evra = f[1] + ":" + f[2] + "-" + f[3] + "." + last
+	}
+	return strings.ContainsAny(evra[:max(strings.IndexByte(evra, '-'), 0)], "0123456789") &&
+		p.nevra(f[0]+"-"+evra, strings.Contains(evra, ":"))
+}
+
+// table says which part of yum list's output is being read.
+type table uint8
+
+const (
+	noHeading table = iota
+	installedPackages
+	otherPackages
+)
+
+func (p *parser) heading(line string) bool {
+	switch strings.ToLower(line) {
+	case "installed packages", "extra packages":
+		p.table = installedPackages
+	case "available packages", "updated packages", "available upgrades", "obsoleting packages":
+		p.table = otherPackages
+	default:
+		return strings.HasPrefix(line, "Loaded plugins:")
+	}
+	return true
+}
+
+// yumRow reads "name.arch  [epoch:]version-release  repository". Yum breaks the
+// line after a column that is too wide.
+func (p *parser) yumRow(first, more string) bool {
+	dot := strings.LastIndexByte(first, '.')
+	if dot <= 0 || !isArch(first[dot+1:]) {
+		return false
+	}
+	if more == "" {
+		more = p.continuation(func(field string) bool { return strings.Count(field, "-") == 1 && !endsInArch(field) })
+	}
+	evr, from := firstField(more)
+	if from == "" {
+		from = p.continuation(isInstalledFrom)
+	}
+	if p.table == noHeading && from != "" && !isInstalledFrom(from) {
+		return false // an available package, in filtered output
+	}
+	if strings.Count(evr, "-") != 1 || !p.nevra(first[:dot]+"-"+evr+first[dot:], true) {
+		p.fault("the version of %.160q is missing", first)
+	}
+	return true
+}
+
+func endsInArch(s string) bool { return isArch(s[strings.LastIndexByte(s, '.')+1:]) }
+
+func isInstalledFrom(column string) bool {
+	return strings.HasPrefix(column, "@") || column == "installed"
+}
+
+// continuation reads the next line if its first field fits.
+func (p *parser) continuation(fits func(field string) bool) string {
+	line, _, _ := strings.Cut(p.rest, "\n")
+	if first, _ := firstField(strings.TrimSpace(line)); !fits(first) {
+		return ""
+	}
+	return p.next()
+}

@@ -1,0 +1,162 @@
+// Package yumconf reads a host's yum configuration as RHEL 7's yum 3.4.3 does:
+// yum.conf, the repositories, the variables and the plugins.
+package yumconf
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/inventory/internal/hostfs"
+	"github.com/updrift/updrift/repo"
+)
+
+const mainFile = "/etc/yum.conf"
+
+// stockInstallOnly is RHEL 7's default for installonlypkgs.
+const stockInstallOnly = "kernel kernel-bigmem kernel-enterprise kernel-smp kernel-debug kernel-unsupported " +
+	"kernel-source kernel-devel kernel-PAE kernel-PAE-debug " +
+	"installonlypkg(kernel) installonlypkg(kernel-module) installonlypkg(vm)"
+
+// Facts are what yum learns from the installed packages.
+type Facts struct {
+	Arch, BaseArch string
+	// Releasever returns $releasever, given distroverpkg, or "" if no package tells.
+	Releasever func(distroverpkg []string) string
+}
+
+// Gap is a setting whose effect on yum's answer is not known.
+type Gap struct{ Subject, Message string }
+
+// Settings is a host's yum configuration.
+type Settings struct {
+	Exclude                []repo.Pattern
+	Obsoletes              bool
+	InstallOnlyLimit       int
+	InstallOnly, Protected []string
+	MultilibPolicy         string
+
+	Plugins, Versionlock, Priorities bool
+	Locks                            []repo.Pattern
+	LockFile                         string
+
+	Repos []repo.Definition
+
+	Stock bool // there is no yum.conf
+	// Unusual says that something was read that Fingerprint does not cover.
+	Unusual bool
+	Gaps    []Gap
+	Notes   []string
+}
+
+type reader struct {
+	Settings
+	tree            *hostfs.Tree
+	lines, expanded int // counted against the limits
+	said            map[string]bool
+}
+
+// Read returns the configuration in a host's files. What yum itself would refuse is an error.
+func Read(tree *hostfs.Tree, facts Facts) (*Settings, error) {
+	r := &reader{tree: tree, said: map[string]bool{}}
+	vars, err := r.variables()
+	if err != nil {
+		return nil, err
+	}
+	main := &values{r: r}
+	file := r.mainFile()
+	if r.Stock = file == ""; r.Stock {
+		r.note("no yum.conf was captured, so RHEL 7's stock settings are assumed")
+	} else {
+		// Yum reads [main] before it knows $releasever and $basearch.
+		ini, err := r.parse(file, vars)
+		if err != nil {
+			return nil, err
+		}
+		main.section = ini.byName["main"]
+	}
+	r.readMain(main)
+	r.addBuiltins(vars, main, facts)
+	if err := r.readPlugins(main, vars); err != nil {
+		return nil, err
+	}
+	if err := r.readRepos(file, main, vars); err != nil {
+		return nil, err
+	}
+	return &r.Settings, main.err
+}
+
+// mainFile returns yum's configuration file, or "" if there is none.
+func (r *reader) mainFile() string {
+	for _, name := range []string{"/etc/yum/yum.conf", mainFile} {
+		if r.exists(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (r *reader) readMain(main *values) {
+	r.Exclude = main.words("exclude", "")
+	r.Obsoletes = main.boolean("obsoletes", true)
+	r.InstallOnly = main.strings("installonlypkgs", stockInstallOnly)
+	r.Protected = main.strings("protected_packages", "yum glob:/etc/yum/protected.d/*.conf")
+	r.Plugins = main.boolean("plugins", r.Stock)
+	if limit := main.str("installonly_limit", ""); limit != "0" && limit != "<off>" {
+		if r.InstallOnlyLimit = main.integer("installonly_limit", 3); r.InstallOnlyLimit < 2 {
+			main.fail("installonly_limit", "0, or at least 2")
+		}
+	}
+	if r.MultilibPolicy = main.str("multilib_policy", "best"); r.MultilibPolicy != "best" && r.MultilibPolicy != "all" {
+		main.fail("multilib_policy", "best or all")
+	}
+	r.checkFixed(main, "main")
+	if flags := main.strings("tsflags", ""); slices.Contains(flags, "test") || slices.Contains(flags, "noscripts") {
+		r.unmodelled(main, "tsflags")
+	}
+}
+
+// variables returns the first line of each file in /etc/yum/vars. Yum passes over links.
+func (r *reader) variables() (map[string]string, error) {
+	files, err := r.glob("/etc/yum/vars/*")
+	vars := map[string]string{}
+	for _, file := range files {
+		if r.tree.IsLink(file) {
+			continue
+		}
+		content, err := r.text(file)
+		if err != nil {
+			return nil, err
+		}
+		line, _, _ := strings.Cut(content, "\n")
+		vars[strings.TrimPrefix(file, "/etc/yum/vars/")] = strings.TrimSpace(line)
+	}
+	return vars, err
+}
+
+func (r *reader) addBuiltins(vars map[string]string, main *values, facts Facts) {
+	distroverpkg := main.strings("distroverpkg", "system-release(releasever) redhat-release")
+	if slices.ContainsFunc(distroverpkg, func(name string) bool { return !strings.Contains(name, "-release") }) {
+		r.Unusual = true
+	}
+	for name, value := range map[string]string{
+		"arch": facts.Arch, "basearch": facts.BaseArch, "releasever": facts.Releasever(distroverpkg),
+	} {
+		if _, set := vars[name]; !set && value != "" {
+			vars[name] = value
+		}
+	}
+}
+
+// gap and note say each thing once, although yum.conf is parsed twice.
+func (r *reader) gap(subject, format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !r.said[message] {
+		r.said[message], r.Gaps = true, append(r.Gaps, Gap{subject, message})
+	}
+}
+
+func (r *reader) note(format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !r.said[message] {
+		r.said[message], r.Notes = true, append(r.Notes, message)
+	}
+}

@@ -1,0 +1,173 @@
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// nearestBuild chooses the model for a build that is nowhere to be found. It prefers the
+// same architecture, then the most leading segments in common, then the closest older
+// build, then the closest newer one. Epochs play no part, since n's may be unknown.
+func nearestBuild(n repo.NEVRA, builds []repo.Package) repo.Package {
+	if len(builds) == 0 {
+		return repo.Package{}
+	}
+	rank := func(p repo.Package) (otherArch, shared, side int) {
+		if p.Arch() != n.Arch {
+			otherArch = 1
+		}
+		if compareWithoutEpoch(p.EVR(), n.EVR) > 0 {
+			side = 1
+		}
+		return otherArch, sharedSegments(p.EVR(), n.EVR), side
+	}
+	return slices.MinFunc(builds, func(a, b repo.Package) int {
+		archA, sharedA, sideA := rank(a)
+		archB, sharedB, sideB := rank(b)
+		closer := compareWithoutEpoch(a.EVR(), b.EVR())
+		if sideA == 0 {
+			closer = -closer
+		}
+		return cmp.Or(archA-archB, sharedB-sharedA, sideA-sideB, closer, b.EVR().Compare(a.EVR()), strings.Compare(a.Arch(), b.Arch()))
+	})
+}
+
+func compareWithoutEpoch(a, b repo.EVR) int {
+	a.Epoch = b.Epoch
+	return a.Compare(b)
+}
+
+func sharedSegments(a, b repo.EVR) int {
+	x, y := strings.Split(a.Version+".-."+a.Release, "."), strings.Split(b.Version+".-."+b.Release, ".")
+	n := 0
+	for n < min(len(x), len(y)) && x[n] == y[n] {
+		n++
+	}
+	return n
+}
+
+// restamped returns model as the build n: wherever model's relations and paths name its
+// own version, they name n's. That keeps the exact links between the packages of one source.
+func restamped(model repo.Header, n repo.NEVRA) repo.Header {
+	from := model.NEVRA
+	relations := func(list []repo.Capability) []repo.Capability {
+		list = slices.Clone(list)
+		for i := range list {
+			list[i].EVR = restampedEVR(list[i].EVR, from.EVR, n.EVR)
+		}
+		return list
+	}
+	paths := strings.NewReplacer(
+		from.Version+"-"+from.Release, n.Version+"-"+n.Release,
+		from.Name+"-"+from.Version, n.Name+"-"+n.Version,
+	)
+	h := repo.Header{
+		NEVRA: n, SourceRPM: paths.Replace(model.SourceRPM), Size: model.Size,
+		Provides: relations(model.Provides), Requires: relations(model.Requires),
+		Conflicts: relations(model.Conflicts), Obsoletes: relations(model.Obsoletes),
+	}
+	for _, path := range model.Files {
+		h.Files = append(h.Files, paths.Replace(path))
+	}
+	return h
+}
+
+func restampedEVR(evr, from, to repo.EVR) repo.EVR {
+	// A kernel provides its release with the architecture appended.
+	suffix, sameRelease := strings.CutPrefix(evr.Release, from.Release)
+	switch {
+	case evr.Version != from.Version:
+		return evr
+	case sameRelease && (suffix == "" || suffix[0] == '.'):
+		evr.Release = to.Release + suffix
+	case evr.Release != "":
+		return evr
+	}
+	if evr.Version = to.Version; evr.Epoch == from.Epoch {
+		evr.Epoch = to.Epoch
+	}
+	return evr
+}
+
+// fitter corrects inferred relations by the one thing known about the real ones:
+// rpm let these packages be installed together.
+type fitter struct {
+	*relater
+	headers []repo.Header
+	byText  map[string]int // so that hosts share a header that was corrected alike
+}
+
+// fit returns, for each inferred package that does not fit the host, the number of a header that does.
+func (f *fitter) fit(origins []*origin, host *repo.Set) map[*origin]int {
+	fits := map[*origin]int{}
+	for _, o := range origins {
+		if o.model.IsZero() {
+			continue
+		}
+		p := o.pkg
+		requires := f.metRequirements(p, host)
+		conflicts := slices.DeleteFunc(p.Conflicts(), func(c repo.Capability) bool {
+			return slices.ContainsFunc(host.Providing(c.Name), func(q repo.Package) bool { return q != p && q.Gives(c) })
+		})
+		var replaced []string // installed, so not yet replaced by the real build
+		obsoletes := slices.DeleteFunc(p.Obsoletes(), func(c repo.Capability) bool {
+			hit := slices.ContainsFunc(host.Named(c.Name), func(q repo.Package) bool {
+				return q != p && c.Overlaps(repo.Capability{Name: c.Name, Op: repo.Equal, EVR: q.EVR()})
+			})
+			if hit && c.Name != p.Name() {
+				replaced = append(replaced, c.Name)
+			}
+			return hit
+		})
+		if slices.Equal(requires, p.Requires()) && len(conflicts)+len(obsoletes) == len(p.Conflicts())+len(p.Obsoletes()) {
+			continue
+		}
+		key := fmt.Sprint(o.draft, requires, conflicts, obsoletes)
+		if _, ok := f.byText[key]; !ok {
+			h := p.Header()
+			h.Requires, h.Conflicts, h.Obsoletes = requires, conflicts, obsoletes
+			h.Provides = slices.DeleteFunc(h.Provides, func(c repo.Capability) bool { return slices.Contains(replaced, c.Name) })
+			f.byText[key], f.headers = len(f.headers), append(f.headers, h)
+		}
+		fits[o] = f.byText[key]
+	}
+	return fits
+}
+
+// metRequirements returns p's requirements as the host meets them. One that is not met
+// cannot be real, as when the model requires a package that later builds split off. Where
+// the host has another build of a provider, the link stays, without a version, so that a
+// change to that package still shows as a change to something that p needs.
+func (f *fitter) metRequirements(p repo.Package, host *repo.Set) []repo.Capability {
+	var met []repo.Capability
+	for _, c := range p.Requires() {
+		providers := host.Providing(c.Name)
+		switch {
+		case strings.HasPrefix(c.Name, "/") || c.Rich() || slices.ContainsFunc(providers, func(q repo.Package) bool { return q.Gives(c) }):
+			met = append(met, c)
+		case len(providers) > 0:
+			met = append(met, repo.Capability{Name: c.Name})
+		default:
+			if name := f.installedProvider(c.Name, host); name != "" && name != p.Name() {
+				met = append(met, repo.Capability{Name: name})
+			}
+		}
+	}
+	return met
+}
+
+// installedProvider returns the name of an installed package of which another build provides capability.
+func (f *fitter) installedProvider(capability string, host *repo.Set) string {
+	for _, index := range f.indexes {
+		for _, q := range index.Providing(capability) {
+			if len(host.Named(q.Name())) > 0 {
+				return q.Name()
+			}
+		}
+	}
+	return ""
+}
