@@ -1,0 +1,171 @@
+package images
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// class is the hosts with the same images.
+type class struct {
+	hosts         []string
+	before, after []image
+	upgraded      bool
+}
+
+func (m *Model) classify(run Run) []*class {
+	type key struct {
+		profile
+		State
+	}
+	var classes []*class
+	seen := map[key]*class{}
+	for i, h := range m.cluster.Hosts {
+		if !h.Roles.Has(facts.Master | facts.Node) {
+			continue
+		}
+		k := key{m.profiles[i], run.State(h)}
+		c := seen[k]
+		if c == nil {
+			c = m.newClass(k.profile, k.State, run.Versions.ImageTag)
+			seen[k] = c
+			classes = append(classes, c)
+		}
+		c.hosts = append(c.hosts, h.Name)
+	}
+	return classes
+}
+
+func (m *Model) newClass(p profile, state State, tag string) *class {
+	service, target := m.cluster.Service(), m.cluster.Target
+	c := &class{upgraded: state.Upgraded}
+
+	before := scene{Model: m, profile: p, masterBinary: binaryTag(state.Before, service), nodeBinary: binaryTag(state.Before, service+"-node")}
+	before.tag = cmp.Or(before.masterBinary, before.nodeBinary)
+	before.start = cmp.Or(facts.ReleaseOf(before.tag), target-1)
+	before.release = before.start
+	if p.stored.value != "" && before.start < facts.R310 {
+		before.profile.format = p.stored
+	}
+	if before.tag != "" {
+		// A tag spelled out in the inventory is the one wanted, not the one that runs.
+		c.before = slices.DeleteFunc(before.images(), func(i image) bool {
+			return i.name == "" || (i.from.kind == bySetting || i.from.kind == byInstaller) && i.from.name != "" && i.from.at != nodeConfig
+		})
+	}
+	if state.Upgraded {
+		after := scene{
+			Model: m, profile: p, release: target, start: before.start, tag: tag,
+			masterBinary: binaryTag(state.After, service), nodeBinary: binaryTag(state.After, service+"-node"),
+			frozen: m.freezesFormat(),
+		}
+		c.after = slices.DeleteFunc(after.images(), func(i image) bool { return i.name == "" })
+	}
+	return c
+}
+
+func (c *class) rows(tag string, answers answers) []plan.Image {
+	rows := []plan.Image{}
+	if !c.upgraded {
+		for _, i := range c.before {
+			rows = append(rows, plan.Image{Component: i.component, Image: string(i.name), Before: string(i.name), TagFrom: "not upgraded by this run"})
+		}
+	}
+	for _, i := range c.after {
+		row := plan.Image{
+			Component: i.component, Image: string(i.name), TagFrom: i.from.String(),
+			Resolves: answers[i.name].resolves, Drift: i.drifts(tag),
+		}
+		if old, ok := find(c.before, i.component); ok {
+			row.Before = string(old.name)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func find(images []image, component string) (image, bool) {
+	for _, i := range images {
+		if i.component == component {
+			return i, true
+		}
+	}
+	return image{}, false
+}
+
+func (t tagSource) String() string {
+	switch t.kind {
+	case byPackage:
+		return "the " + t.name + " package"
+	case byImage:
+		return "the build in the " + t.name + " image"
+	default:
+		return cmp.Or(t.name, "the installer")
+	}
+}
+
+// use is the images that have one tag for one reason, and so share a finding.
+type use struct {
+	from   tagSource
+	tag    string
+	images []image
+	hosts  map[reference][]string
+}
+
+func usesOf(classes []*class) []*use {
+	var uses []*use
+	for _, c := range classes {
+		for _, i := range c.after {
+			at := slices.IndexFunc(uses, func(u *use) bool {
+				return u.from.kind == i.from.kind && u.from.name == i.from.name && u.tag == i.name.tag()
+			})
+			if at < 0 {
+				at, uses = len(uses), append(uses, &use{from: i.from, tag: i.name.tag(), hosts: map[reference][]string{}})
+			}
+			u := uses[at]
+			if u.hosts[i.name] == nil {
+				u.images = append(u.images, i)
+			}
+			u.hosts[i.name] = append(u.hosts[i.name], c.hosts...)
+		}
+	}
+	return uses
+}
+
+// finding starts a finding about some of the images. Its subject is the setting
+// behind the tag, or else the component.
+func (u *use) finding(rule plan.Rule, about []image, message string) plan.Finding {
+	var hosts []string
+	for _, i := range about {
+		hosts = append(hosts, u.hosts[i.name]...)
+	}
+	slices.Sort(hosts)
+	subject := about[0].component
+	if u.from.kind == byImageTag || u.from.kind == bySetting {
+		subject = u.from.name
+	}
+	f := plan.NewFinding(rule, subject, slices.Compact(hosts), message)
+	f.Actual = u.tag
+	if at := u.from.at; at.File != "" {
+		f.Source = &at
+	}
+	return f
+}
+
+// phrase names the images' components as the subject of a sentence.
+func (u *use) phrase() string {
+	var names []string
+	for _, i := range u.images {
+		if !slices.Contains(names, i.component) {
+			names = append(names, i.component)
+		}
+	}
+	last := len(names) - 1
+	if last == 0 {
+		return "The " + names[0] + " image"
+	}
+	return "The " + strings.Join(names[:last], ", ") + " and " + names[last] + " images"
+}
