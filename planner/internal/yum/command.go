@@ -1,0 +1,171 @@
+package yum
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Verb is a command of yum's, under its main name.
+type Verb string
+
+// The verbs. upgrade and upgrade-to are VerbUpdate and VerbUpdateTo with obsoletes on.
+const (
+	VerbInstall    Verb = "install"
+	VerbReinstall  Verb = "reinstall"
+	VerbUpdate     Verb = "update"
+	VerbUpdateTo   Verb = "update-to"
+	VerbDowngrade  Verb = "downgrade"
+	VerbRemove     Verb = "remove"
+	VerbDistroSync Verb = "distro-sync"
+	VerbSwap       Verb = "swap"
+)
+
+// Command is a parsed yum command line.
+type Command struct {
+	Verb  Verb
+	Specs []string // for a swap, those of both halves
+
+	word   string // the verb as typed
+	halves []step // of a swap
+	flags  flags
+}
+
+// step is a verb other than swap, and its specs.
+type step struct {
+	verb  Verb
+	word  string
+	specs []string
+}
+
+func (c Command) steps() []step {
+	if c.Verb == VerbSwap {
+		return c.halves
+	}
+	return []step{{c.Verb, c.word, c.Specs}}
+}
+
+// DownloadOnly reports whether yum would stop short of running the transaction.
+// Resolve takes no notice of that.
+func (c Command) DownloadOnly() bool { return c.flags.downloadOnly }
+
+// Parse reads yum's arguments, which may begin with "yum" or "sudo yum". It passes over
+// options that cannot change the answer, and refuses by name what is not modelled.
+func Parse(args []string) (Command, error) {
+	args, err := trimProgram(args)
+	if err != nil {
+		return Command{}, err
+	}
+	var c Command
+	words, err := c.flags.parse(args)
+	if err != nil {
+		return Command{}, err
+	}
+	if len(words) == 0 {
+		return Command{}, errors.New("the yum command has no verb, such as install or update")
+	}
+	if words[0] == string(VerbSwap) {
+		return c.swap(words[1:])
+	}
+	s, err := parseStep(words)
+	c.Verb, c.word, c.Specs = s.verb, s.word, s.specs
+	return c, err
+}
+
+func trimProgram(args []string) ([]string, error) {
+	if len(args) > 0 && args[0] == "sudo" {
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return nil, nil
+	}
+	switch path.Base(args[0]) {
+	case "yum":
+		return args[1:], nil
+	case "dnf":
+		return nil, errors.New("dnf is not modelled: it resolves differently from yum 3")
+	}
+	return args, nil
+}
+
+func parseVerb(word string) (Verb, bool) {
+	switch word {
+	case "install", "reinstall", "update", "update-to", "downgrade", "remove", "distro-sync":
+		return Verb(word), true
+	case "upgrade":
+		return VerbUpdate, true
+	case "upgrade-to":
+		return VerbUpdateTo, true
+	case "erase":
+		return VerbRemove, true
+	case "distribution-synchronization":
+		return VerbDistroSync, true
+	}
+	return "", false
+}
+
+func (s step) forcesObsoletes() bool {
+	return s.verb == VerbDistroSync || strings.HasPrefix(s.word, "upgrade")
+}
+
+func parseStep(words []string) (step, error) {
+	verb, ok := parseVerb(words[0])
+	if !ok {
+		return step{}, fmt.Errorf("yum %s is not modelled; the verbs are install, reinstall, update, upgrade, "+
+			"update-to, upgrade-to, downgrade, remove, erase, distro-sync and swap", words[0])
+	}
+	s := step{verb, words[0], words[1:]}
+	if verb == VerbDistroSync && len(s.specs) > 0 {
+		switch s.specs[0] {
+		case "full":
+			return step{}, errors.New("yum distro-sync full is not modelled: it compares checksums that a listing lacks")
+		case "diff", "different":
+			s.specs = s.specs[1:]
+		}
+	}
+	if len(s.specs) == 0 && verb != VerbUpdate && verb != VerbUpdateTo && verb != VerbDistroSync {
+		return step{}, fmt.Errorf("yum %s needs at least one package", s.word)
+	}
+	for _, text := range s.specs {
+		switch bare := strings.TrimPrefix(text, "-"); {
+		case strings.TrimSpace(bare) == "":
+			return step{}, fmt.Errorf("%q names no package", text)
+		case bare[0] == '@':
+			return step{}, fmt.Errorf("%s: groups are not modelled; name the packages instead", bare)
+		case strings.HasSuffix(bare, ".rpm"):
+			return step{}, fmt.Errorf("%s: package files are not modelled; give their directory as a repository and name the package", path.Base(withoutQuery(bare)))
+		}
+	}
+	return s, nil
+}
+
+// withoutQuery cuts off the part of a URL that may hold a token.
+func withoutQuery(s string) string {
+	s, _, _ = strings.Cut(s, "?")
+	return s
+}
+
+// swap reads "A B...", or two commands with "--" between them.
+func (c Command) swap(words []string) (Command, error) {
+	first, second := words[:min(1, len(words))], words[min(1, len(words)):]
+	if i := slices.Index(words, "--"); i >= 0 {
+		first, second = words[:i], words[i+1:]
+	}
+	if len(first) == 0 || len(second) == 0 {
+		return Command{}, errors.New("yum swap needs a package to remove and one to install")
+	}
+	c.Verb = VerbSwap
+	for i, half := range [][]string{first, second} {
+		if _, ok := parseVerb(half[0]); !ok && !strings.HasPrefix(half[0], "group") {
+			half = slices.Concat([]string{"remove", "install"}[i:i+1], half)
+		}
+		s, err := parseStep(half)
+		if err != nil {
+			return Command{}, err
+		}
+		c.halves, c.Specs = append(c.halves, s), append(c.Specs, s.specs...)
+	}
+	return c, nil
+}

@@ -1,0 +1,208 @@
+package yum
+
+import (
+	"math"
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// HidingKind says what keeps a build out of the pool.
+type HidingKind string
+
+// The kinds of hiding, in the order in which yum applies them.
+const (
+	Visible     HidingKind = ""
+	Disabled    HidingKind = "disabled"     // its repository is
+	Arch        HidingKind = "arch"         // it is for another architecture, or a source package
+	Excluded    HidingKind = "excluded"     // Pattern matches it
+	NotIncluded HidingKind = "not-included" // no word of includepkgs matches it; Pattern is the first
+	Priority    HidingKind = "priority"     // the better repository By has its name
+	Locked      HidingKind = "locked"       // Pattern locks its name to another version, or bars this one
+	Cost        HidingKind = "cost"         // the cheaper repository By has the same build
+)
+
+// Hiding says whether and why yum does not see a build.
+type Hiding struct {
+	Kind    HidingKind
+	Pattern repo.Pattern
+	By      string
+}
+
+// offer is a build in one repository.
+type offer struct {
+	repo.Package
+	from   *source
+	hidden *Hiding
+}
+
+// rule is a word of exclude= or includepkgs=.
+type rule struct {
+	spec
+	pattern repo.Pattern
+}
+
+func rules(patterns []repo.Pattern) []rule {
+	prepared := make([]rule, len(patterns))
+	for i, p := range patterns {
+		prepared[i] = rule{foldedSpec(p.Text), p}
+	}
+	return prepared
+}
+
+// offersOf returns the builds of a name in sources, each judged.
+func (w *world) offersOf(name string, sources []*source) []offer {
+	var offers []offer
+	lower := strings.ToLower(name)
+	for _, s := range sources {
+		offers = s.appendOffers(offers, name, lower)
+	}
+	// Costs count the copies that a plugin is about to hide, so both can vanish
+	// (costExcludePackages); but a plugin's reason is the one that is told.
+	costly := costlyCopies(offers)
+	if w.Priorities {
+		hideOutranked(offers)
+	}
+	if locks := w.locks[lower]; len(locks) > 0 {
+		hideLocked(offers, locks)
+	}
+	for i, cheaper := range costly {
+		if offers[i].hidden.Kind == Visible {
+			offers[i].hidden = &Hiding{Kind: Cost, By: cheaper.ID}
+		}
+	}
+	return offers
+}
+
+func (s *source) appendOffers(offers []offer, name, lower string) []offer {
+	builds := s.index.Named(name)
+	if len(builds) == 0 {
+		return offers
+	}
+	relevant := func(r rule) bool { return r.admits(lower) }
+	excludes, includes := filter(s.excludes, relevant), filter(s.includes, relevant)
+	visible := new(Hiding)
+	for _, p := range builds {
+		hidden := visible
+		if !s.Enabled {
+			hidden = &Hiding{Kind: Disabled}
+		} else if parseArch(p.Arch()) == foreign {
+			hidden = &Hiding{Kind: Arch}
+		} else if r := firstMatch(excludes, p); r != nil {
+			hidden = &Hiding{Kind: Excluded, Pattern: r.pattern}
+		} else if len(s.includes) > 0 && firstMatch(includes, p) == nil {
+			hidden = &Hiding{Kind: NotIncluded, Pattern: s.includes[0].pattern}
+		}
+		offers = append(offers, offer{p, s, hidden})
+	}
+	return offers
+}
+
+func firstMatch(rules []rule, p repo.Package) *rule {
+	for i := range rules {
+		if rules[i].matches(p.NEVRA()) {
+			return &rules[i]
+		}
+	}
+	return nil
+}
+
+// costlyCopies finds the offers that a cheaper repository has too. Offers come cheapest first.
+func costlyCopies(offers []offer) map[int]*source {
+	if len(offers) == 0 || offers[0].from.Cost == offers[len(offers)-1].from.Cost {
+		return nil
+	}
+	cheapest, costly := map[repo.NEVRA]*source{}, map[int]*source{}
+	for i, o := range offers {
+		if o.hidden.Kind != Visible {
+			continue
+		}
+		if s := cheapest[o.NEVRA()]; s == nil {
+			cheapest[o.NEVRA()] = o.from
+		} else if s.Cost < o.from.Cost {
+			costly[i] = s
+		}
+	}
+	return costly
+}
+
+// hideOutranked is the priorities plugin, which goes by name alone.
+func hideOutranked(offers []offer) {
+	best, by := math.MaxInt, ""
+	for _, o := range offers {
+		if o.hidden.Kind == Visible && o.from.Priority < best {
+			best, by = o.from.Priority, o.from.ID
+		}
+	}
+	for i, o := range offers {
+		if o.hidden.Kind == Visible && o.from.Priority > best {
+			offers[i].hidden = &Hiding{Kind: Priority, By: by}
+		}
+	}
+}
+
+// lock is a line of the versionlock plugin's list, in lower case.
+type lock struct {
+	evr     repo.EVR
+	bars    bool // a "!" line
+	pattern repo.Pattern
+}
+
+// parseLocks reads lines as exclude_hook does. Whatever follows the last dot is taken
+// for an architecture, and a "*" elsewhere is no glob: such a lock hides every build.
+func parseLocks(lines []repo.Pattern) map[string][]lock {
+	locks := map[string][]lock{}
+	for _, line := range lines {
+		text := strings.ToLower(strings.TrimSpace(line.Text))
+		if text == "" || text[0] == '#' {
+			continue
+		}
+		l := lock{pattern: line, evr: repo.EVR{Epoch: "0"}}
+		text, l.bars = strings.CutPrefix(text, "!")
+		if epoch, rest, ok := strings.Cut(text, ":"); ok {
+			l.evr.Epoch, text = epoch, rest
+		}
+		text, _ = cutLast(text, '.')
+		text, l.evr.Release = cutLast(text, '-')
+		text, l.evr.Version = cutLast(text, '-')
+		locks[text] = append(locks[text], l)
+	}
+	return locks
+}
+
+// cutLast splits s at the last sep. Without one it splits off the last byte, as
+// the -1 of a failed search does in yum's splitFilename.
+func cutLast(s string, sep byte) (before, after string) {
+	if i := strings.LastIndexByte(s, sep); i >= 0 {
+		return s[:i], s[i+1:]
+	}
+	return s[:max(0, len(s)-1)], s
+}
+
+func hideLocked(offers []offer, locks []lock) {
+	for i, o := range offers {
+		if l := hidingLock(locks, o.EVR()); l != nil && o.hidden.Kind == Visible {
+			offers[i].hidden = &Hiding{Kind: Locked, Pattern: l.pattern}
+		}
+	}
+}
+
+func hidingLock(locks []lock, evr repo.EVR) *lock {
+	evr.Version, evr.Release = strings.ToLower(evr.Version), strings.ToLower(evr.Release)
+	var other *lock
+	held := false
+	for i, l := range locks {
+		switch {
+		case l.bars && l.evr == evr:
+			return &locks[i]
+		case l.evr == evr:
+			held = true
+		case !l.bars && other == nil:
+			other = &locks[i]
+		}
+	}
+	if held {
+		return nil
+	}
+	return other
+}

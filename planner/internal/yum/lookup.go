@@ -1,0 +1,209 @@
+package yum
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// hostProviders returns the installed packages that provide a name or own it as a path.
+func (w *world) hostProviders(name string) []*pkg {
+	pkgs, ok := w.holders[name]
+	if ok {
+		return pkgs
+	}
+	found := w.host.Providing(name)
+	if isPath(name) {
+		found = slices.Concat(found, w.host.Owning(name), w.host.Owning(otherSpelling(name)))
+	}
+	for _, p := range found {
+		if q := w.onHost(p); !slices.Contains(pkgs, q) {
+			pkgs = append(pkgs, q)
+		}
+	}
+	w.holders[name] = pkgs
+	return pkgs
+}
+
+// hostGiving returns the installed packages that give a need, leaving or not.
+func (w *world) hostGiving(need repo.Capability) []*pkg {
+	pkgs := w.hostProviders(need.Name)
+	if need.Op != repo.Any {
+		return filter(pkgs, func(p *pkg) bool { return p.Gives(need) })
+	}
+	if len(pkgs) == 0 && needsFileLists(need.Name) && len(w.needsOfHost().partial) > 0 {
+		return w.listedOwners(need.Name).installed
+	}
+	return pkgs
+}
+
+// poolProviders returns the names of which some build in primary metadata provides a
+// name or owns it as a path.
+func (w *world) poolProviders(name string) []*family {
+	families, ok := w.offers[name]
+	if ok {
+		return families
+	}
+	for _, s := range w.sources {
+		found := s.index.Providing(name)
+		if isPath(name) {
+			found = append(found, s.index.Owning(name)...)
+		}
+		families = w.appendFamilies(families, found)
+	}
+	w.offers[name] = families
+	return families
+}
+
+func (w *world) appendFamilies(families []*family, pkgs []repo.Package) []*family {
+	previous := ""
+	for _, p := range pkgs {
+		if name := p.Name(); name != previous {
+			previous = name
+			if f := w.family(name); !slices.Contains(families, f) {
+				families = append(families, f)
+			}
+		}
+	}
+	return families
+}
+
+// gives judges by primary metadata.
+func (p *pkg) gives(need repo.Capability) bool {
+	return p.Gives(need) || isPath(need.Name) && p.Owns(need.Name)
+}
+
+// poolGiving returns the available builds that give a need.
+func (w *world) poolGiving(need repo.Capability) []*pkg {
+	var pkgs []*pkg
+	for _, f := range w.poolProviders(need.Name) {
+		for _, p := range w.available(f) {
+			if p.gives(need) {
+				pkgs = append(pkgs, p)
+			}
+		}
+	}
+	if needsFileLists(need.Name) {
+		w.noteMissingLists(need.Name)
+		for _, p := range w.listedOwners(need.Name).pool {
+			if !p.dropped && !slices.Contains(pkgs, p) {
+				pkgs = append(pkgs, p)
+			}
+		}
+	}
+	return pkgs
+}
+
+// namesFor returns, sorted, the names in sources that could match a spec.
+func namesFor(s spec, sources []*source) []string {
+	names := s.leadingNames()
+	if s.glob() {
+		stem := s.stem()
+		for _, src := range sources {
+			for name := range src.index.Names() {
+				if strings.HasPrefix(name, stem) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// poolMatching returns the available builds that a spec matches.
+func (w *world) poolMatching(s spec) []*pkg {
+	var pkgs []*pkg
+	for _, name := range namesFor(s, w.sources) {
+		pkgs = append(pkgs, w.matchingBuilds(s, name)...)
+	}
+	return pkgs
+}
+
+func (w *world) matchingBuilds(s spec, name string) []*pkg {
+	if s.spells(name) {
+		return w.available(w.family(name))
+	}
+	// Most names that a glob admits have no match, and need not be judged.
+	matches := func(p repo.Package) bool { return s.matches(p.NEVRA()) }
+	for _, src := range w.sources {
+		if slices.ContainsFunc(src.index.Named(name), matches) {
+			return filter(w.available(w.family(name)), func(p *pkg) bool { return matches(p.Package) })
+		}
+	}
+	return nil
+}
+
+// hostMatching returns the installed packages that a spec matches.
+func (w *world) hostMatching(s spec) []*pkg {
+	if s.glob() {
+		return w.hostPackages(func(p repo.Package) bool { return s.admits(p.Name()) && s.matches(p.NEVRA()) })
+	}
+	var pkgs []*pkg
+	for _, name := range s.leadingNames() {
+		for _, p := range w.host.Named(name) {
+			if s.matches(p.NEVRA()) {
+				pkgs = append(pkgs, w.onHost(p))
+			}
+		}
+	}
+	return pkgs
+}
+
+// asCapability reads a spec that matched no package as a name, a path or "name op version".
+func asCapability(text string) repo.Capability {
+	need, err := repo.ParseCapability(strings.Replace(text, " == ", " = ", 1))
+	if err != nil || isPath(text) {
+		return repo.Capability{Name: text}
+	}
+	return need
+}
+
+// hostByCapability has no globbing, unlike poolByCapability (returnInstalledPackagesByDep).
+func (w *world) hostByCapability(text string) []*pkg { return w.hostGiving(asCapability(text)) }
+
+// hostBySpec returns the installed packages that a spec names, in either way.
+func (w *world) hostBySpec(text string) []*pkg {
+	if pkgs := w.hostMatching(newSpec(text)); len(pkgs) > 0 {
+		return pkgs
+	}
+	return w.hostByCapability(text)
+}
+
+// poolBySpec returns the available builds that a spec names, in either way.
+func (w *world) poolBySpec(text string) []*pkg {
+	if pkgs := w.poolMatching(newSpec(text)); len(pkgs) > 0 {
+		return pkgs
+	}
+	return w.poolByCapability(text)
+}
+
+func (w *world) poolByCapability(text string) []*pkg {
+	need := asCapability(text)
+	if need.Op != repo.Any || !isGlob(text) {
+		return w.poolGiving(need)
+	}
+	var pkgs []*pkg
+	for _, s := range w.sources {
+		found := w.globProviders(s, newSpec(text))
+		for _, f := range w.appendFamilies(nil, found) {
+			pkgs = append(pkgs, filter(w.available(f), func(p *pkg) bool { return slices.Contains(found, p.Package) })...)
+		}
+	}
+	return slices.Compact(sorted(pkgs))
+}
+
+// globProviders returns a repository's packages with a provide or a path that a glob matches.
+func (w *world) globProviders(s *source, glob spec) []repo.Package {
+	var found []repo.Package
+	for name := range s.index.ProvideNames() {
+		if strings.HasPrefix(name, glob.prefix) && glob.spells(name) {
+			found = append(found, s.index.Providing(name)...)
+		}
+	}
+	if strings.ContainsAny(glob.text[:1], "/*?") {
+		found = append(found, w.globOwners(s, glob)...)
+	}
+	return found
+}

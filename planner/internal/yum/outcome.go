@@ -1,0 +1,153 @@
+package yum
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/updrift/updrift/repo"
+)
+
+func (r *resolver) outcome() Outcome {
+	switch {
+	case r.failed():
+		return Error
+	case r.idle || r.size == 0:
+		return Nothing
+	}
+	return Changes
+}
+
+// ending is what two runs must share to count as the same.
+type ending struct {
+	outcome Outcome
+	moves   map[*pkg]bool // whether it comes in
+}
+
+func (r *resolver) ending() ending {
+	end := ending{r.outcome(), map[*pkg]bool{}}
+	if end.outcome == Changes {
+		for _, e := range r.live() {
+			end.moves[e.pkg.identity()] = e.pkg.incoming()
+		}
+	}
+	return end
+}
+
+func (a ending) equal(b ending) bool { return a.outcome == b.outcome && maps.Equal(a.moves, b.moves) }
+
+func (r *resolver) result() Result {
+	result := Result{Outcome: r.outcome(), After: r.host, Unmatched: r.unmatched, Unchanged: r.unchanged, Trace: r.trace}
+	l := &ledger{index: make(map[*cause]int, len(r.history)), decisions: make([]Decision, 0, r.size/2)}
+	for _, e := range r.history {
+		l.number(e.why)
+	}
+	for _, c := range r.remarks {
+		l.number(c)
+	}
+	if result.Outcome == Changes {
+		result.Changes = r.changes(l)
+		result.After = apply(r.host, result.Changes)
+	}
+	result.Problems = r.listProblems(l)
+	result.Decisions = l.decisions
+	for _, p := range slices.Compact(sorted(r.skipped)) {
+		result.Skipped = append(result.Skipped, p.Package)
+	}
+	return result
+}
+
+// listProblems tells each problem once, though yum meets it in every pass.
+func (r *resolver) listProblems(l *ledger) []Problem {
+	problems := r.problems
+	if r.fatal != nil {
+		problems = []problem{*r.fatal}
+	}
+	var list []Problem
+	told := map[problem]bool{}
+	for _, p := range problems {
+		if key := (problem{kind: p.kind, pkg: p.pkg, other: p.other, need: p.need, argument: p.argument}); !told[key] {
+			told[key] = true
+			list = append(list, Problem{
+				Kind: p.kind, Message: p.message, Package: p.pkg.handle(), Other: p.other.handle(), Need: p.need,
+				Argument: p.argument, ByRPM: p.byRPM, Decision: l.number(p.why),
+			})
+		}
+	}
+	return list
+}
+
+// changes pairs each incoming build with the installed one that it takes the place of.
+func (r *resolver) changes(l *ledger) []Change {
+	entries := r.live()
+	slices.SortStableFunc(entries, func(a, b *entry) int { return comparePkgs(a.pkg, b.pkg) })
+	var changes []Change
+	told := make(map[*pkg]bool, len(entries))
+	for _, e := range filter(entries, (*entry).incoming) {
+		if told[e.pkg] {
+			continue
+		}
+		old := e.predecessor(told)
+		told[e.pkg], told[old] = true, true
+		changes = append(changes, Change{
+			Action: action(old, e.pkg), From: old.handle(), To: e.pkg.Package, Repo: e.pkg.from.ID,
+			Dependency: e.forNeed, Decision: l.number(e.why),
+		})
+	}
+	for _, e := range filter(entries, (*entry).leaving) {
+		if told[e.pkg] {
+			continue
+		}
+		told[e.pkg] = true
+		e = cmp.Or(e.pkg.as(obsoleted), e)
+		change := Change{Action: Remove, From: e.pkg.Package, Dependency: e.forNeed, Decision: l.number(e.why)}
+		if e.state == obsoleted && e.heir.incoming() {
+			change.Action, change.To, change.Repo = Obsolete, e.heir.Package, e.heir.from.ID
+		}
+		changes = append(changes, change)
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.name(), b.name()) })
+	return changes
+}
+
+func (c Change) name() string { return cmp.Or(c.From.Name(), c.To.Name()) }
+
+// predecessor returns the leaving build of e's name that is not yet taken, or nil.
+func (e *entry) predecessor(taken map[*pkg]bool) *pkg {
+	if e.pkg.twin != nil || e.state == adding {
+		return e.pkg.twin
+	}
+	leaving := filter(e.pkg.family.installed, func(i *pkg) bool { return i.leaving() && !taken[i] })
+	return cmp.Or(
+		last(filter(leaving, func(i *pkg) bool { return i.arch == e.pkg.arch })),
+		last(filter(leaving, func(i *pkg) bool { return !i.arch.parallel(e.pkg.arch) || i == e.updates })),
+	)
+}
+
+func action(old, p *pkg) Action {
+	switch {
+	case old == nil:
+		return Install
+	case old == p.twin:
+		return Reinstall
+	case old.newer(p):
+		return Downgrade
+	}
+	return Update
+}
+
+func apply(host *repo.Set, changes []Change) *repo.Set {
+	var add, remove []repo.Package
+	for _, c := range changes {
+		if c.Action == Reinstall {
+			continue // the installed copy knows all its files
+		}
+		if !c.From.IsZero() {
+			remove = append(remove, c.From)
+		}
+		if !c.To.IsZero() && c.Action != Obsolete {
+			add = append(add, c.To)
+		}
+	}
+	return host.With(add, remove)
+}

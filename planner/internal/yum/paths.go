@@ -1,0 +1,136 @@
+package yum
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+func isPath(name string) bool { return strings.HasPrefix(name, "/") }
+
+// inPrimary reports whether primary metadata lists such a path.
+func inPrimary(path string) bool {
+	return strings.Contains(path, "bin/") || strings.HasPrefix(path, "/etc/") || path == "/usr/lib/sendmail"
+}
+
+func needsFileLists(name string) bool { return isPath(name) && !inPrimary(name) }
+
+// otherSpelling returns a path as seen through the links from /bin, /sbin, /lib and
+// /lib64 into /usr, in whichever direction applies, or else "".
+func otherSpelling(path string) string {
+	short, inUsr := strings.CutPrefix(path, "/usr")
+	for _, dir := range [...]string{"/bin/", "/sbin/", "/lib/", "/lib64/"} {
+		if strings.HasPrefix(short, dir) {
+			if inUsr {
+				return short
+			}
+			return "/usr" + path
+		}
+	}
+	return ""
+}
+
+// pathOwners is what the repositories' full file lists say of one path.
+type pathOwners struct {
+	installed, pool []*pkg
+	unlisted        []*source // those that could not say
+}
+
+// listedOwners reads the full file lists. They speak for the host too, since a
+// package known only from primary metadata lacks most of its paths.
+func (w *world) listedOwners(path string) pathOwners {
+	owners, ok := w.listed[path]
+	if ok {
+		return owners
+	}
+	for _, s := range w.all {
+		if !s.Enabled && !w.needsOfHost().partial[s.index] {
+			continue
+		}
+		found, err := s.Content.Owners(path)
+		if !w.readable(err) {
+			owners.unlisted = append(owners.unlisted, s)
+		}
+		for _, p := range found {
+			f, same := w.family(p.Name()), func(q *pkg) bool { return q.Package == p }
+			owners.installed = append(owners.installed, filter(f.installed, same)...)
+			owners.pool = append(owners.pool, filter(w.pool(f), same)...)
+		}
+	}
+	w.listed[path] = owners
+	return owners
+}
+
+// readable reports whether a file list was at hand. A damaged one fails the resolution.
+func (w *world) readable(err error) bool {
+	if err != nil && !errors.Is(err, repo.ErrNoFileLists) && w.err == nil {
+		w.err = err
+	}
+	return err == nil
+}
+
+// noteMissingLists records that the answer turned on who in the pool owns a path.
+func (w *world) noteMissingLists(path string) {
+	for _, s := range w.listedOwners(path).unlisted {
+		if s.Enabled {
+			w.noteMissingList(s, path)
+		}
+	}
+}
+
+func (w *world) noteMissingList(s *source, path string) {
+	w.noteGap(s.ID, fmt.Sprintf("the file lists of repository %s are not at hand, and are needed to tell what owns %s", s.ID, path))
+}
+
+// globOwners returns a repository's packages with a path that a glob matches.
+func (w *world) globOwners(s *source, glob spec) []repo.Package {
+	var found []repo.Package
+	for p := range s.index.All() {
+		paths := p.Files()
+		if !inPrimary(glob.text) {
+			listed, err := s.Content.Files(p)
+			if !w.readable(err) {
+				w.noteMissingList(s, glob.text)
+			}
+			paths = append(paths, listed...)
+		}
+		if slices.ContainsFunc(paths, glob.spells) {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+// hostNeeds is what only a look at every installed package can tell.
+type hostNeeds struct {
+	paths   []string             // required, sorted
+	rich    []string             // required boolean expressions, sorted
+	partial map[*repo.Index]bool // repositories from whose primary metadata some are known
+}
+
+func (w *world) needsOfHost() *hostNeeds {
+	if w.hostNeeds != nil {
+		return w.hostNeeds
+	}
+	n := &hostNeeds{partial: map[*repo.Index]bool{}}
+	for _, p := range w.host.Packages() {
+		for _, need := range p.Requires() {
+			if isPath(need.Name) {
+				n.paths = append(n.paths, need.Name)
+			} else if need.Rich() {
+				n.rich = append(n.rich, need.Name)
+			}
+		}
+		if slices.ContainsFunc(w.all, func(s *source) bool { return s.index == p.Index() }) {
+			n.partial[p.Index()] = true
+		}
+	}
+	slices.Sort(n.paths)
+	slices.Sort(n.rich)
+	n.paths, n.rich = slices.Compact(n.paths), slices.Compact(n.rich)
+	w.hostNeeds = n
+	return n
+}

@@ -1,0 +1,175 @@
+package yum
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// pkg is a build on the host or in the pool. One resolution has one pkg for each.
+type pkg struct {
+	repo.Package
+	evr    repo.EVR
+	family *family
+	from   *source // nil if installed
+	twin   *pkg    // for a build in the pool, the installed one with its NEVRA
+	arch   arch
+
+	dropped bool // taken out of the pool during this run
+	indexed bool // entered in world.requirers
+}
+
+// family is the builds of one name.
+type family struct {
+	name      string
+	installed []*pkg // oldest first
+	pool      []*pkg // visible, one for each NEVRA, in no order; see world.pool
+	loaded    bool
+	entries   []*entry // this run's, in order of addition
+}
+
+func (p *pkg) installed() bool { return p.from == nil }
+
+// handle returns the public form of p, which may be nil.
+func (p *pkg) handle() repo.Package {
+	if p == nil {
+		return repo.Package{}
+	}
+	return p.Package
+}
+
+// identity is the same for an installed build and its copy in the pool.
+func (p *pkg) identity() *pkg { return cmp.Or(p.twin, p) }
+
+func (p *pkg) newer(q *pkg) bool   { return p.evr.Compare(q.evr) > 0 }
+func (p *pkg) sameEVR(q *pkg) bool { return p.evr.Compare(q.evr) == 0 }
+
+// supersedes reports whether p is a newer build that cannot stand beside q.
+func (p *pkg) supersedes(q *pkg) bool { return !p.arch.parallel(q.arch) && p.newer(q) }
+
+// obsoletes looks at q's name and version alone, not at what else q provides.
+func (p *pkg) obsoletes(q *pkg) bool { return slices.ContainsFunc(p.Obsoletes(), q.self().Overlaps) }
+
+func (p *pkg) self() repo.Capability {
+	return repo.Capability{Name: p.family.name, Op: repo.Equal, EVR: p.evr}
+}
+
+// requiresExactly reports whether need is among p's requirements, word for word.
+func (p *pkg) requiresExactly(need repo.Capability) bool {
+	return slices.Contains(p.RequiresNamed(need.Name), need)
+}
+
+// String spells p as yum's messages do: any epoch comes first.
+func (p *pkg) String() string {
+	s := p.family.name + "-" + p.evr.Version + "-" + p.evr.Release + "." + p.Arch()
+	if p.evr.Epoch != "0" {
+		s = p.evr.Epoch + ":" + s
+	}
+	return s
+}
+
+// comparePkgs is yum's order of packages: an installed build follows its copy in the pool.
+func comparePkgs(p, q *pkg) int {
+	if p.family != q.family {
+		return strings.Compare(p.family.name, q.family.name)
+	}
+	if order := cmp.Or(p.evr.Compare(q.evr), strings.Compare(p.Arch(), q.Arch())); order != 0 || p.from == q.from {
+		return order
+	}
+	if p.installed() || !q.installed() && p.from.ID > q.from.ID {
+		return 1
+	}
+	return -1
+}
+
+func sorted(pkgs []*pkg) []*pkg {
+	slices.SortStableFunc(pkgs, comparePkgs)
+	return pkgs
+}
+
+// filter returns the items that pass, in a new slice.
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// find returns the first item that passes, or nil.
+func find[T any](items []*T, wanted func(*T) bool) *T {
+	if i := slices.IndexFunc(items, wanted); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+// byName groups packages, in order of name.
+func byName(pkgs []*pkg) [][]*pkg {
+	pkgs = slices.Clone(pkgs)
+	slices.SortStableFunc(pkgs, func(p, q *pkg) int { return strings.Compare(p.family.name, q.family.name) })
+	var groups [][]*pkg
+	for len(pkgs) > 0 {
+		n := 1
+		for n < len(pkgs) && pkgs[n].family == pkgs[0].family {
+			n++
+		}
+		groups, pkgs = append(groups, pkgs[:n:n]), pkgs[n:]
+	}
+	return groups
+}
+
+// newest returns those builds of one name that have its highest version.
+func newest(builds []*pkg) []*pkg {
+	var top []*pkg
+	for _, p := range slices.Backward(builds) { // the newest tend to be last
+		order := 1
+		if len(top) > 0 {
+			order = p.evr.Compare(top[0].evr)
+		}
+		if order > 0 {
+			top = top[:0]
+		}
+		if order >= 0 {
+			top = append(top, p)
+		}
+	}
+	return sorted(top)
+}
+
+// newestPerArch returns, of the builds of one name, the newest for each architecture.
+func newestPerArch(builds []*pkg) []*pkg {
+	var top [noarch + 1]*pkg
+	for _, p := range builds {
+		if top[p.arch] == nil || p.newer(top[p.arch]) {
+			top[p.arch] = p
+		}
+	}
+	return filter(top[:], func(p *pkg) bool { return p != nil })
+}
+
+// perName applies pick to the builds of each name.
+func perName(pkgs []*pkg, pick func([]*pkg) []*pkg) []*pkg {
+	var picked []*pkg
+	for _, builds := range byName(pkgs) {
+		picked = append(picked, pick(builds)...)
+	}
+	return picked
+}
+
+// installedAs returns the installed builds of one architecture, oldest first.
+func (f *family) installedAs(a arch) []*pkg {
+	return filter(f.installed, func(p *pkg) bool { return p.arch == a })
+}
+
+// last returns the end of a list, or nil.
+func last(pkgs []*pkg) *pkg {
+	if len(pkgs) == 0 {
+		return nil
+	}
+	return pkgs[len(pkgs)-1]
+}

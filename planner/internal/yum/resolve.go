@@ -1,0 +1,142 @@
+package yum
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// Resolve predicts what a command does to a host. That yum would fail is a Result;
+// the error is for file lists that are damaged. It is safe for concurrent use.
+func Resolve(h Host, c Command, o Options) (Result, error) {
+	w := newWorld(h, c)
+	if refusal := w.checkRepos(h.Repos, c); refusal != nil {
+		return Result{Outcome: Error, After: w.host, Problems: []Problem{*refusal}}, nil
+	}
+	first := w.resolve(c, 0, o.Trace)
+	result := first.result()
+	if result.Outcome == Changes {
+		first.noteRichNeeds()
+		if !o.NoFileConflicts {
+			result.FileConflicts = first.fileConflicts()
+		}
+	}
+	result.Consulted, result.Gaps = w.consulted(), slices.Clone(w.gaps)
+
+	if reruns := first.order.reruns(); reruns > 0 {
+		end := first.ending()
+		for run := 1; run <= reruns && !result.OrderDependent; run++ {
+			result.OrderDependent = !end.equal(w.resolve(c, run, false).ending())
+		}
+	}
+	if w.err != nil {
+		return Result{}, w.err
+	}
+	return result, nil
+}
+
+// checkRepos returns why yum would stop before it looks at a package, if it would.
+func (w *world) checkRepos(repos []Repo, c Command) *Problem {
+	if id := c.unknownRepo(repos); id != "" {
+		return &Problem{Kind: NoRepository, Argument: id, Decision: -1, Message: fmt.Sprintf("the host defines no repository %s", id)}
+	}
+	if !slices.ContainsFunc(c.steps(), func(s step) bool { return s.verb != VerbRemove }) {
+		return nil
+	}
+	enabled := c.EnabledRepos(repos)
+	if len(enabled) == 0 {
+		return &Problem{Kind: NoRepository, Decision: -1, Message: "no repository is enabled"}
+	}
+	for _, r := range enabled {
+		if r.Content == nil {
+			w.noteGap(r.ID, fmt.Sprintf("repository %s is enabled, but its metadata is not at hand", r.ID))
+		}
+	}
+	return nil
+}
+
+// resolver is one run of yum, under one order.
+type resolver struct {
+	*world
+	transaction
+	order order
+
+	tablesMade      bool // see drop
+	obsoletesPaused bool
+	reinstalling    bool
+	providing       *cause // of the provider being installed
+	depth           int    // of calls of update
+	indexedTo       int    // see indexRequirers
+
+	checkFiles, checkConflicts bool
+	last                       *pkg                     // the provider most recently settled on
+	culprit                    *pkg                     // whom --skip-broken blames for the current problem
+	blamed                     map[repo.Capability]*pkg // this pass's answers of providerState
+
+	problems  []problem
+	fatal     *problem // stops yum at once
+	remarks   []*cause // decisions that added no entry
+	unmatched []string
+	unchanged []Unchanged
+	skipped   []*pkg
+	idle      bool // the command found no work
+
+	tracing bool
+	trace   []string
+}
+
+// problem is a Problem while resolving.
+type problem struct {
+	kind                ProblemKind
+	message, argument   string
+	pkg, other, culprit *pkg
+	need                repo.Capability
+	why                 *cause
+	byRPM               bool
+}
+
+// resolve runs the command from the start. The families hold the entries, so this
+// ends the life of any earlier run.
+func (w *world) resolve(c Command, run int, trace bool) *resolver {
+	w.unlisted = nil
+	for _, f := range w.families {
+		f.entries = nil
+		for _, p := range f.pool {
+			p.dropped = false
+		}
+	}
+	r := &resolver{world: w, order: order{run: run}, blamed: map[repo.Capability]*pkg{}, tracing: trace}
+	// Either half of a swap can end it.
+	r.idle = slices.ContainsFunc(c.steps(), func(s step) bool { return !r.perform(s) })
+	if !r.idle && !r.failed() {
+		r.build()
+		if !r.failed() && r.size > 0 {
+			r.handToRPM()
+		}
+	}
+	return r
+}
+
+func (r *resolver) failed() bool { return len(r.problems) > 0 || r.fatal != nil }
+
+func (r *resolver) abort(p problem) {
+	if r.fatal == nil {
+		r.fatal = &p
+	}
+}
+
+func (r *resolver) giveUp(why *cause) {
+	r.abort(problem{kind: Endless, why: why, message: "yum goes in circles and never settles on a transaction"})
+}
+
+func (w *world) consulted() []string {
+	var names []string
+	for name, f := range w.families {
+		if f.loaded && slices.ContainsFunc(w.all, func(s *source) bool { return len(f.pool) > 0 || len(s.index.Named(name)) > 0 }) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,114 @@
+package yum
+
+import "github.com/updrift/updrift/repo"
+
+// Outcome is how a yum command ends.
+type Outcome string
+
+// The outcomes. Only Error has an exit status other than 0.
+const (
+	Changes Outcome = "changes"
+	Nothing Outcome = "nothing"
+	Error   Outcome = "error"
+)
+
+// Result is what a command would do to a host.
+type Result struct {
+	Outcome   Outcome
+	After     *repo.Set // the host's own set unless Outcome is Changes
+	Changes   []Change  // by name; empty unless Outcome is Changes
+	Decisions []Decision
+	Problems  []Problem // why Outcome is Error
+
+	Unmatched []string       // specs that match nothing, installed or available
+	Unchanged []Unchanged    // specs that match, but asked for no change
+	Skipped   []repo.Package // dropped by --skip-broken
+
+	OrderDependent bool // yum may end otherwise, by the order of its hash tables
+	FileConflicts  []FileConflict
+	Gaps           []Gap
+
+	Consulted []string // sorted names of the pool's packages that the resolver looked at
+	Trace     []string // the resolver's lines, as yum prints them
+}
+
+// Action is the kind of a Change.
+type Action string
+
+// The actions.
+const (
+	Install   Action = "install"
+	Update    Action = "update"
+	Downgrade Action = "downgrade"
+	Reinstall Action = "reinstall"
+	Remove    Action = "remove"
+	Obsolete  Action = "obsolete" // From leaves because To replaces it; To has a change of its own
+)
+
+// Change is one package's part in a transaction. Applying every From and To of a
+// Result's changes to the host gives After.
+type Change struct {
+	Action     Action
+	From, To   repo.Package // From is zero for Install, and To for Remove
+	Repo       string       // where To comes from
+	Dependency bool         // yum lists it as "for dependencies"
+	Decision   int          // index into Result.Decisions
+}
+
+// ProblemKind says what stops a command.
+type ProblemKind string
+
+// The kinds of problem, with the fields that each sets.
+const (
+	MissingNeed      ProblemKind = "missing-need"      // Package requires Need, which the host would lack
+	Conflicting      ProblemKind = "conflict"          // Package conflicts with Need, which Other gives
+	MultilibVersions ProblemKind = "multilib"          // Package and Other are two versions of one name
+	ProtectedPackage ProblemKind = "protected"         // Package would be removed
+	NoPackage        ProblemKind = "no-package"        // Argument names nothing to work on
+	NoRepository     ProblemKind = "no-repository"     // none is enabled, or Argument names an unknown one
+	NoBuild          ProblemKind = "no-build"          // Package must be updated, and the pool has no build of it
+	Endless          ProblemKind = "endless"           // yum gives up or never ends
+	ObsoletedPackage ProblemKind = "obsoleted"         // Other obsoletes Package, and both would be installed
+	InstalledPackage ProblemKind = "already-installed" // rpm takes Package for the installed Other
+)
+
+// Problem is one reason why yum, or rpm after it, fails.
+type Problem struct {
+	Kind           ProblemKind
+	Message        string // in plain words
+	Package, Other repo.Package
+	Need           repo.Capability
+	Argument       string
+	ByRPM          bool // yum accepts the plan, and rpm refuses it
+	Decision       int  // index of the decision that led to it; -1 only for NoRepository
+}
+
+// Inaction says why a spec that matches asked for no change.
+type Inaction string
+
+// The reasons for inaction, and the package that Unchanged names for each.
+const (
+	AlreadyInstalled Inaction = "already-installed" // the installed match, which nothing visible improves on
+	NewerInstalled   Inaction = "newer-installed"   // the installed build, newer than every match
+	NotInstalled     Inaction = "not-installed"     // an available match, where the verb needs an installed one
+	NotAvailable     Inaction = "not-available"     // the installed match, where the verb needs an available one
+	Superseded       Inaction = "superseded"        // the installed package that obsoletes the match
+	NoOlderBuild     Inaction = "no-older-build"    // the installed package, which cannot be downgraded
+	Spared           Inaction = "running-kernel"    // the running kernel, which yum does not remove
+)
+
+// Unchanged is a spec that matches a package, but put nothing into the transaction.
+type Unchanged struct {
+	Spec    string
+	Why     Inaction
+	Package repo.Package
+}
+
+// FileConflict is a regular file that two packages from different sources both own.
+type FileConflict struct {
+	Path              string
+	Incoming, Staying repo.Package
+}
+
+// Gap is something missing or not modelled on which the answer rests.
+type Gap struct{ Subject, Message string }

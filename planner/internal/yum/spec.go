@@ -1,0 +1,137 @@
+package yum
+
+import (
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// spec names packages, on the command line or in an exclude: one of a build's seven
+// spellings, or a shell glob for one.
+type spec struct {
+	text   string
+	prefix string // the literal start: all of text, unless it is a glob
+	fold   bool   // ignore case; text is in lower case
+}
+
+func newSpec(text string) spec {
+	s := spec{text: text, prefix: text}
+	if isGlob(text) {
+		s.prefix = text[:strings.IndexAny(text, "*?[")]
+	}
+	return s
+}
+
+func foldedSpec(text string) spec {
+	s := newSpec(strings.ToLower(text))
+	s.fold = true
+	return s
+}
+
+func isGlob(s string) bool {
+	open := strings.IndexByte(s, '[')
+	return strings.ContainsAny(s, "*?") || open >= 0 && strings.LastIndexByte(s, ']') > open+1
+}
+
+func (s spec) glob() bool { return len(s.prefix) < len(s.text) }
+
+// stem returns the literal start without an epoch. The name of every match is a
+// leading part of it or, for a glob, may begin with it.
+func (s spec) stem() string {
+	switch rest := strings.TrimLeft(s.prefix, "0123456789"); {
+	case rest == "" && s.glob():
+		return "" // the digits may be an epoch's
+	case strings.HasPrefix(rest, ":"):
+		return rest[1:]
+	}
+	return s.prefix
+}
+
+// leadingNames returns the names that the stem spells out in full.
+func (s spec) leadingNames() []string {
+	stem := s.stem()
+	var names []string
+	for i := range len(stem) {
+		if stem[i] == '-' || stem[i] == '.' {
+			names = append(names, stem[:i])
+		}
+	}
+	return append(names, stem)
+}
+
+// admits reports whether a build of that name could match.
+func (s spec) admits(name string) bool {
+	if s.fold {
+		name = strings.ToLower(name)
+	}
+	stem := s.stem()
+	if rest, ok := strings.CutPrefix(stem, name); ok {
+		return rest == "" || rest[0] == '-' || rest[0] == '.'
+	}
+	return s.glob() && strings.HasPrefix(name, stem)
+}
+
+// matches tries the spellings of parsePackages. name-epoch:version-release without
+// an architecture is not among them, and neither is name-version.arch.
+func (s spec) matches(n repo.NEVRA) bool {
+	if s.spells(n.Name) {
+		return true
+	}
+	vr := n.Version + "-" + n.Release
+	full := n.Epoch + ":" + n.Name + "-" + vr + "." + n.Arch
+	nvra := full[len(n.Epoch)+1:]
+	return s.spells(nvra[:len(n.Name)+1+len(n.Version)]) || s.spells(nvra[:len(n.Name)+1+len(vr)]) ||
+		s.spells(nvra) || s.spells(full) || s.spells(n.Name+"."+n.Arch) || s.spells(n.String())
+}
+
+func (s spec) spells(text string) bool {
+	if s.fold {
+		text = strings.ToLower(text)
+	}
+	return text == s.text || s.glob() && globMatch(s.text, text)
+}
+
+// globMatch is Python's fnmatch, which unlike path.Match lets * cross a slash,
+// negates a class with "!", and has no escapes.
+func globMatch(pattern, text string) bool {
+	afterStar, resume := -1, 0
+	for p, t := 0, 0; p < len(pattern) || t < len(text); {
+		if p < len(pattern) && pattern[p] == '*' {
+			p++
+			afterStar, resume = p, t
+			continue
+		}
+		if p < len(pattern) && t < len(text) {
+			if width, ok := matchOne(pattern[p:], text[t]); ok {
+				p, t = p+width, t+1
+				continue
+			}
+		}
+		if afterStar < 0 || resume == len(text) {
+			return false
+		}
+		resume++
+		p, t = afterStar, resume
+	}
+	return true
+}
+
+// matchOne holds c against the pattern's first element, whose width it returns.
+func matchOne(pattern string, c byte) (width int, ok bool) {
+	if pattern[0] != '[' {
+		return 1, pattern[0] == '?' || pattern[0] == c
+	}
+	class, negated := strings.CutPrefix(pattern[1:], "!")
+	end := strings.IndexByte(class[min(1, len(class)):], ']') + 1 // a leading "]" is a member
+	if end == 0 {
+		return 1, c == '['
+	}
+	for i := 0; i < end; i++ {
+		low, high := class[i], class[i]
+		if i+2 < end && class[i+1] == '-' {
+			high, i = class[i+2], i+2
+		}
+		ok = ok || low <= c && c <= high
+	}
+	return len(pattern) - len(class) + end + 1, ok != negated
+}

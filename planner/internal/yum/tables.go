@@ -1,0 +1,171 @@
+package yum
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// yum works out once which builds update or replace installed packages, and does not
+// think again when the pool shrinks. So the functions here read the pool as it was,
+// and only then leave out what has been dropped.
+
+// pair is an installed package and a build that updates or replaces it.
+type pair struct{ old, new *pkg }
+
+// updates returns a name's rows of the table of updates. Only newest builds are in
+// it, which is why a package that has to move goes all the way.
+func (w *world) updates(f *family) []pair {
+	if len(f.installed) == 0 {
+		return nil
+	}
+	pool := w.pool(f)
+	if w.unlisted != nil {
+		pool = filter(pool, func(p *pkg) bool { return p != w.unlisted })
+	}
+	candidates := filter(newestPerArch(pool), func(p *pkg) bool {
+		return find(f.installed, func(i *pkg) bool { return i.arch == p.arch && !p.newer(i) }) == nil
+	})
+	var pairs []pair
+	consider := func(old, p *pkg) {
+		if old != nil && p != nil && p.newer(old) && !p.dropped && !slices.Contains(pairs, pair{old, p}) {
+			pairs = append(pairs, pair{old, p})
+		}
+	}
+	if len(f.installed) == 1 && len(candidates) == 1 {
+		consider(f.installed[0], candidates[0])
+		return pairs
+	}
+	for _, class := range []func(arch) bool{func(a arch) bool { return a == amd64 }, arch.is32Bit} {
+		consider(highest(f.installed, class), highest(candidates, class))
+	}
+	return pairs
+}
+
+// highest returns the newest of the builds that are noarch or of a class, or nil.
+func highest(builds []*pkg, class func(arch) bool) *pkg {
+	var top *pkg
+	for _, p := range builds {
+		if (class(p.arch) || p.arch == noarch) && (top == nil || p.newer(top) || p.sameEVR(top) && p.arch < top.arch) {
+			top = p
+		}
+	}
+	return top
+}
+
+// obsoleterNames returns the names of which some build obsoletes some version of a name.
+func (w *world) obsoleterNames(name string) []*family {
+	if w.obsoleting == nil {
+		w.obsoleting = map[string][]*family{}
+		for _, s := range w.sources {
+			for _, p := range s.index.Obsoleters() {
+				for _, o := range p.Obsoletes() {
+					w.obsoleting[o.Name] = w.appendFamilies(w.obsoleting[o.Name], []repo.Package{p})
+				}
+			}
+		}
+	}
+	return w.obsoleting[name]
+}
+
+// obsoleters returns the builds of a name whose Obsoletes count: only its newest.
+func (w *world) obsoleters(f *family) []*pkg {
+	if !w.Obsoletes {
+		return nil
+	}
+	return filter(newest(w.pool(f)), func(p *pkg) bool { return len(p.Obsoletes()) > 0 })
+}
+
+// obsoletersOf returns the available obsoleters of p, in package order.
+func (w *world) obsoletersOf(p *pkg) []*pkg {
+	if !w.Obsoletes {
+		return nil
+	}
+	var found []*pkg
+	for _, f := range w.obsoleterNames(p.family.name) {
+		found = append(found, filter(w.obsoleters(f), func(o *pkg) bool { return !o.dropped && o.obsoletes(p) })...)
+	}
+	return sorted(found)
+}
+
+// obsoletedOnHost returns the installed packages that p obsoletes, leaving or not.
+func (w *world) obsoletedOnHost(p *pkg) []*pkg {
+	var victims []*pkg
+	for _, o := range p.Obsoletes() {
+		for _, i := range w.family(o.Name).installed {
+			if o.Overlaps(i.self()) && !slices.Contains(victims, i) {
+				victims = append(victims, i)
+			}
+		}
+	}
+	return victims
+}
+
+// replacedBy returns the installed packages that the table of replacements pairs with p.
+func (w *world) replacedBy(p *pkg) []*pkg {
+	victims := w.obsoletedOnHost(p)
+	if len(victims) == 0 || !slices.Contains(w.obsoleters(p.family), p) {
+		return nil
+	}
+	return filter(victims, func(i *pkg) bool { return w.replaces(p, i) })
+}
+
+// replacementsOf returns the builds that the table of replacements pairs with an installed package.
+func (w *world) replacementsOf(i *pkg) []*pkg {
+	return filter(w.obsoletersOf(i), func(p *pkg) bool { return w.replaces(p, i) })
+}
+
+func (w *world) replaces(obsoleter, i *pkg) bool {
+	if top := last(obsoleter.family.installed); top != nil && !obsoleter.newer(top) {
+		return false
+	}
+	return obsoleter.arch == i.arch || find(w.obsoleters(obsoleter.family), func(p *pkg) bool { return p.arch == i.arch }) == nil
+}
+
+// archSuits keeps a 32-bit build from replacing a noarch package (_valid_obsoleter_arch).
+func (w *world) archSuits(obsoleter, i *pkg) bool {
+	return w.MultilibPolicy == MultilibAll || i.arch != noarch || !obsoleter.arch.is32Bit()
+}
+
+// successor returns the end of the chain of builds that obsolete p, or nil if there
+// is none or the chain is a circle.
+func (r *resolver) successor(p *pkg) *pkg {
+	var chain []*pkg
+	for next := r.nextObsoleter(p); next != nil; next = r.nextObsoleter(next) {
+		if slices.Contains(chain, next) {
+			return nil
+		}
+		chain = append(chain, next)
+	}
+	return last(chain)
+}
+
+func (r *resolver) nextObsoleter(p *pkg) *pkg {
+	found := filter(r.obsoletersOf(p), func(o *pkg) bool {
+		return o.family != p.family || slices.ContainsFunc(o.Obsoletes(), func(c repo.Capability) bool {
+			return c.Op != repo.Any && c.Overlaps(p.self())
+		})
+	})
+	if len(found) == 0 {
+		return nil
+	}
+	if inLine := filter(found, func(o *pkg) bool { return !o.arch.parallel(p.arch) }); len(inLine) > 0 {
+		found = inLine
+	}
+	return slices.MinFunc(anyOf(&r.order, p.family.name, byName(found)), func(a, b *pkg) int {
+		if x, y := p.arch.distance(a.arch), p.arch.distance(b.arch); x > 0 && y > 0 {
+			return cmp.Compare(x, y)
+		}
+		return cmp.Compare(a.arch, b.arch)
+	})
+}
+
+// drop takes a build out of the pool. If yum has not made its tables yet it makes
+// them now, without that build.
+func (r *resolver) drop(p *pkg) {
+	if !r.tablesMade {
+		r.tablesMade, r.unlisted = true, p
+	}
+	p.dropped = true
+}

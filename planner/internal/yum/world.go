@@ -1,0 +1,167 @@
+package yum
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// world is a host and its repositories under one command's settings. It is a view
+// on the shared indexes that works out a name's builds when first asked for them.
+type world struct {
+	settings
+	host    *repo.Set
+	all     []*source // every repository at hand: cheapest first, then by id
+	sources []*source // the enabled ones
+	locks   map[string][]lock
+
+	families   map[string]*family
+	holders    map[string][]*pkg    // see hostProviders
+	offers     map[string][]*family // see poolProviders
+	requirers  map[string][]*pkg    // of the builds that were ever incoming, by required name
+	obsoleting map[string][]*family // see obsoleterNames
+	listed     map[string]pathOwners
+	hostNeeds  *hostNeeds
+
+	unlisted *pkg // dropped in this run before yum made its tables
+
+	gaps []Gap
+	err  error // the first file list that could not be read
+}
+
+// source is a repository at hand, with its patterns prepared.
+type source struct {
+	Repo
+	index    *repo.Index
+	excludes []rule // yum.conf's, the command line's and its own, less those turned off
+	includes []rule
+}
+
+func newWorld(h Host, c Command) *world {
+	w := &world{
+		settings: c.settings(h.Config),
+		host:     cmp.Or(h.Installed, new(repo.Set)),
+		families: map[string]*family{}, holders: map[string][]*pkg{}, offers: map[string][]*family{},
+		requirers: map[string][]*pkg{}, listed: map[string]pathOwners{},
+	}
+	if w.Versionlock {
+		w.locks = parseLocks(w.Locks)
+	}
+	var common []rule
+	if !turnsOff(w.disableExcludes, "main") {
+		common = slices.Clip(rules(w.Exclude))
+	}
+	for _, r := range c.configure(h.Repos) {
+		if r.Content == nil {
+			continue
+		}
+		s := &source{Repo: r, index: r.Content.Index(), excludes: common}
+		if !turnsOff(w.disableExcludes, r.ID) {
+			s.excludes = append(common, rules(r.Exclude)...)
+		}
+		if !turnsOff(w.disableIncludes, r.ID) {
+			s.includes = rules(r.IncludePkgs)
+		}
+		w.all = append(w.all, s)
+	}
+	slices.SortStableFunc(w.all, func(a, b *source) int {
+		return cmp.Or(cmp.Compare(a.Cost, b.Cost), strings.Compare(a.ID, b.ID))
+	})
+	w.sources = filter(w.all, func(s *source) bool { return s.Enabled })
+	return w
+}
+
+func turnsOff(words []string, id string) bool {
+	return slices.Contains(words, "all") || slices.Contains(words, id)
+}
+
+func (w *world) family(name string) *family {
+	f := w.families[name]
+	if f == nil {
+		f = &family{name: name}
+		for _, p := range w.host.Named(name) {
+			f.installed = append(f.installed, &pkg{Package: p, evr: p.EVR(), arch: parseArch(p.Arch()), family: f})
+		}
+		w.families[name] = f
+	}
+	return f
+}
+
+// onHost returns the pkg of a member of the installed set.
+func (w *world) onHost(p repo.Package) *pkg {
+	return find(w.family(p.Name()).installed, func(q *pkg) bool { return q.Package == p })
+}
+
+// hostPackages returns the installed packages that pass, in package order.
+func (w *world) hostPackages(keep func(repo.Package) bool) []*pkg {
+	var pkgs []*pkg
+	for _, p := range w.host.Packages() {
+		if keep(p) {
+			pkgs = append(pkgs, w.onHost(p))
+		}
+	}
+	return pkgs
+}
+
+// pool returns a name's visible builds as the command starts. Of equal NEVRAs it
+// keeps the copy that yum would download.
+func (w *world) pool(f *family) []*pkg {
+	if f.loaded {
+		return f.pool
+	}
+	f.loaded = true
+	offers := w.offersOf(f.name, w.sources)
+	builds := make([]pkg, 0, len(offers)) // one allocation for the name
+	f.pool = make([]*pkg, 0, len(offers))
+	for _, o := range offers {
+		if o.hidden.Kind != Visible {
+			continue
+		}
+		p := pkg{Package: o.Package, evr: o.EVR(), arch: parseArch(o.Arch()), family: f, from: o.from}
+		same := func(q *pkg) bool { return q.arch == p.arch && q.evr == p.evr }
+		if find(f.pool, same) == nil {
+			p.twin = find(f.installed, same)
+			builds = append(builds, p)
+			f.pool = append(f.pool, &builds[len(builds)-1])
+		}
+	}
+	return f.pool
+}
+
+// available returns what is left of a name's builds in the pool.
+func (w *world) available(f *family) []*pkg {
+	pool := w.pool(f)
+	if slices.ContainsFunc(pool, func(p *pkg) bool { return p.dropped }) {
+		return filter(pool, func(p *pkg) bool { return !p.dropped })
+	}
+	return pool
+}
+
+// installOnly reports whether builds of p's name are installed beside one another.
+func (w *world) installOnly(p *pkg) bool {
+	return slices.ContainsFunc(w.InstallOnly, func(name string) bool {
+		return name == p.family.name || p.Gives(repo.Capability{Name: name})
+	})
+}
+
+// runningKernel returns the installed package that the host was booted from, or nil.
+func (w *world) runningKernel() *pkg {
+	if w.RunningKernel == "" {
+		return nil
+	}
+	if owners := w.host.Owning("/boot/vmlinuz-" + w.RunningKernel); len(owners) > 0 {
+		return w.onHost(owners[0])
+	}
+	// A plain listing has no files.
+	return find(w.hostProviders("kernel"), func(p *pkg) bool {
+		return p.evr.Version+"-"+p.evr.Release+"."+p.Arch() == w.RunningKernel
+	})
+}
+
+func (w *world) noteGap(subject, message string) {
+	if gap := (Gap{subject, message}); !slices.Contains(w.gaps, gap) {
+		w.gaps = append(w.gaps, gap)
+	}
+}
