@@ -15,15 +15,12 @@ import (
 // leadLength bounds a sentence of the lead. Its full text is further down.
 const leadLength = 600
 
-// brief cuts s to about n bytes.
+// brief cuts s to n characters.
 func brief(s string, n int) string {
-	if len(s) <= n {
+	if utf8.RuneCountInString(s) <= n {
 		return s
 	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n] + "..."
+	return string([]rune(s)[:n]) + "..."
 }
 
 // distinct returns the values that are not zero, each once, in order.

@@ -18,7 +18,7 @@ func Diff(diff *plan.Diff) outline.Document {
 	hosts := gather(diff.Groups, func(g plan.GroupDiff) []string { return g.Hosts })
 	d.Tally = commas(findingTally(diff.New, "new "), countedAs(len(diff.Resolved), "resolved"),
 		counted(len(hosts), "changed host"), idleWaiverTally(diff.IdleWaivers))
-	d.Lead = diffLead(diff)
+	d.Lead, d.Footer = diffLead(diff), diffFooter(diff.Inputs)
 
 	resolved := findingSection("Resolved findings", outline.Notable, diff.Resolved, "")
 	for i := range resolved.Items {
@@ -27,7 +27,7 @@ func Diff(diff *plan.Diff) outline.Document {
 		(*blocks)(&item.Blocks).hosts(item.Hosts)
 	}
 	d.Sections = []outline.Section{
-		findingSection("New findings", outline.Essential, diff.New, ""),
+		findingSection("New findings", outline.Essential, diff.New, firstNew(diff)),
 		fixSection(diff.Fixes, true),
 		causeSection(diff),
 		resolved,
@@ -86,14 +86,20 @@ func diffLead(d *plan.Diff) []outline.Block {
 		causes = append(causes, few(each(d.Variables, func(p plan.Pair) string { return p.Name }), 100)+" changed.")
 	}
 	lead.field("Cause", brief(strings.Join(causes, " "), leadLength))
-	if i := slices.IndexFunc(d.New, open); i >= 0 {
-		lead.field("New", brief(cmp.Or(d.New[i].Cause, d.New[i].Message), leadLength))
-	}
+	lead.field("New", firstNew(d))
 	if c := endComparison(d); len(c.Groups) > 0 {
 		lead.add(c)
 	}
 	lead.add(firstFix(d.Fixes)...)
 	return lead
+}
+
+func firstNew(d *plan.Diff) string {
+	i := slices.IndexFunc(d.New, open)
+	if i < 0 {
+		return ""
+	}
+	return brief(cmp.Or(d.New[i].Cause, d.New[i].Message), leadLength)
 }
 
 func arrived(d *plan.Diff) []plan.Package {

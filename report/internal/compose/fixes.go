@@ -75,8 +75,8 @@ func actionBlocks(a plan.FixAction, told string, nameHosts bool) []outline.Block
 	if sentence(a.Summary) != sentence(told) {
 		b.field("", sentence(a.Summary))
 	}
-	if nameHosts && len(a.Commands) > 0 {
-		b.hosts(a.Hosts)
+	if nameHosts && len(a.Commands) > 0 && len(a.Hosts) > 0 {
+		b.add(outline.Names{Label: "On " + outline.Count(len(a.Hosts), "host"), Names: a.Hosts, Exact: true})
 	}
 	b.listing("Run as root", "sh", a.Commands...)
 	b.listing("Write", "", a.Edit...)

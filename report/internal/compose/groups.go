@@ -147,5 +147,13 @@ func yumCommand(args []string) string {
 	if args[0] == "yum" {
 		args = args[1:]
 	}
-	return strings.TrimSpace("yum " + shellquote.Join(args...))
+	return strings.Join(append([]string{"yum"}, each(args, quoted)...), " ")
+}
+
+// quoted prefers 'a*' to shellquote's a\*, since that is how people type a glob.
+func quoted(arg string) string {
+	if escaped := shellquote.Join(arg); escaped == arg || strings.Contains(arg, "'") {
+		return escaped
+	}
+	return "'" + arg + "'"
 }

@@ -3,6 +3,8 @@ package compose
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/report/internal/outline"
@@ -23,7 +25,7 @@ func inputSection(inputs []plan.Input) outline.Section {
 	items := each(inputs, func(in plan.Input) outline.Item {
 		return outline.Bullet(outline.Plain(string(in.Kind)+" "), outline.Code(in.Name), outline.Plain(" "), outline.Code(in.Checksum))
 	})
-	return outline.Section{Title: "Inputs", Noun: "input checksum", Items: items}
+	return outline.Section{Title: "Inputs", Noun: "input checksum", Weight: outline.Notable, Items: items}
 }
 
 // inputsFooter is one checksum of all the others, so that even a report that is cut says what was planned.
@@ -31,9 +33,24 @@ func inputsFooter(inputs []plan.Input) string {
 	if len(inputs) == 0 {
 		return ""
 	}
-	sum := sha256.New()
-	for _, in := range inputs {
-		sum.Write([]byte(in.Checksum + "\n"))
+	checksums := each(inputs, func(in plan.Input) string { return in.Checksum })
+	return fmt.Sprintf("Planned by updrift from %s, together %s.", outline.Count(len(inputs), "input"), together(checksums))
+}
+
+func diffFooter(inputs []plan.Pair) string {
+	if len(inputs) == 0 {
+		return ""
 	}
-	return fmt.Sprintf("Planned by updrift from %s, together sha256:%.8x.", outline.Count(len(inputs), "input"), sum.Sum(nil))
+	older := gather(inputs, func(p plan.Pair) []string { return strings.Split(p.Old, ", ") })
+	newer := gather(inputs, func(p plan.Pair) []string { return strings.Split(p.New, ", ") })
+	return fmt.Sprintf("The new plan's inputs are together %s, and the old one's %s.", together(newer), together(older))
+}
+
+// together is the start of the SHA-256 of the distinct checksums, sorted, a line each.
+func together(checksums []string) string {
+	sum := sha256.New()
+	for _, checksum := range slices.Sorted(slices.Values(distinct(checksums))) {
+		sum.Write([]byte(checksum + "\n"))
+	}
+	return fmt.Sprintf("sha256:%.8x", sum.Sum(nil))
 }

@@ -26,8 +26,8 @@ func pinRows(g plan.Group, imagePin string) []pinRow {
 	})
 	for _, image := range g.Images {
 		if image.Drift {
-			after := cmp.Or(image.Resolves, imageTag(image.Image))
-			rows = append(rows, pinRow{image.Component + " (image)", imageTag(image.Before), imagePin, after, driftMark()})
+			before, after := cmp.Or(imageTag(image.Before), "?"), cmp.Or(image.Resolves, imageTag(image.Image))
+			rows = append(rows, pinRow{image.Component + " (image)", before, imagePin, after, driftMark()})
 		}
 	}
 	return slices.Concat(only(rows, pinRow.drifts), only(rows, func(r pinRow) bool { return !r.drifts() }))

@@ -27,7 +27,7 @@ func Plan(p *plan.Plan) outline.Document {
 		outcome = []outline.Section{traceSection(p.Trace)}
 	}
 	d.Sections = slices.Concat(d.Sections, []outline.Section{
-		findingSection("Findings", outline.Essential, p.Findings, p.Summary),
+		findingSection("Findings", outline.Essential, p.Findings, brief(p.Summary, leadLength)),
 		fixSection(p.Fixes, p.Simulation == nil),
 		playbookSection(p.Fixes),
 		idleWaiverSection(p.IdleWaivers),

@@ -98,7 +98,7 @@ func transactionSummary(changes []plan.Change) []outline.Block {
 		total += c.Size
 	}
 	var b blocks
-	b.field("Summary", strings.Join(lines, "; "))
+	b.list("Transaction summary", lines)
 	if total > 0 {
 		b.field("Total download size", yumSize(total))
 	}

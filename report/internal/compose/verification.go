@@ -32,7 +32,8 @@ func Verification(v *plan.Verification) outline.Document {
 		lead.field("Note", fmt.Sprintf("The plan's own verdict was %q, not clean.", v.PlanVerdict))
 	}
 	rows := each(known, func(d plan.Difference) sharedRow {
-		cells := []outline.Span{outline.Code(d.Subject), shortValue(d, d.Expected), shortValue(d, d.Actual)}
+		expected, actual := shortValues(d)
+		cells := []outline.Span{outline.Code(d.Subject), codeOr(expected, "absent"), codeOr(actual, "absent")}
 		return sharedRow{cells: cells, hosts: d.Hosts}
 	})
 	if len(rows) > 0 {
@@ -70,16 +71,18 @@ func judgeVerification(v *plan.Verification) (verdict outline.Badge, meaning str
 	return verdict, meaning, status
 }
 
-// shortValue is a value for the lead's table: a build without the name that the row has already,
-// and only the start of a checksum.
-func shortValue(d plan.Difference, value string) outline.Span {
-	if p := plan.Package(value); strings.Contains(value, ":") && p.Name() == d.Subject && !strings.Contains(value, " ") {
-		value = fullVersion(p)
+// shortValues fits a difference into the lead's table: of builds the versions, and of checksums the start.
+func shortValues(d plan.Difference) (expected, actual string) {
+	isBuild := func(s string) bool {
+		return s == "" || strings.Contains(s, ":") && !strings.Contains(s, " ") && plan.Package(s).Name() == d.Subject
 	}
-	if strings.HasPrefix(value, "sha") {
-		value = brief(value, 19)
+	switch {
+	case isBuild(d.Expected) && isBuild(d.Actual):
+		return versions(plan.Package(d.Expected), plan.Package(d.Actual), false)
+	case strings.HasPrefix(d.Expected, "sha"):
+		return brief(d.Expected, 19), brief(d.Actual, 19)
 	}
-	return codeOr(brief(value, 100), "absent")
+	return brief(d.Expected, 100), brief(d.Actual, 100)
 }
 
 // differenceSection has an item for the differences on each set of hosts.

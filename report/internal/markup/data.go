@@ -3,6 +3,7 @@ package markup
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -36,7 +37,7 @@ func JSON(w io.Writer, document any) error {
 	return err
 }
 
-// appendEscaped escapes the invisible characters that encoding/json lets through to a terminal.
+// appendEscaped escapes the invisible characters that the encoders let through in quoted strings.
 // It escapes U+FFFD too, which encoding/json does only where it stands for a bad byte.
 func appendEscaped(out, line []byte) []byte {
 	for _, r := range string(line) {
@@ -63,12 +64,14 @@ func YAML(w io.Writer, document any) error {
 	if err != nil {
 		return err
 	}
-	e := yaml.NewEncoder(w)
+	encoded.Reset()
+	e := yaml.NewEncoder(&encoded)
 	e.SetIndent(2)
-	if err := e.Encode(root); err != nil {
+	if err := errors.Join(e.Encode(root), e.Close()); err != nil {
 		return err
 	}
-	return e.Close()
+	_, err = w.Write(appendEscaped(nil, encoded.Bytes()))
+	return err
 }
 
 var (

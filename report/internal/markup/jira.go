@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -125,6 +126,9 @@ func jiraEscape(s string) string {
 		case c == '\\': // two backslashes are a line break
 			out.WriteString("&bsol;")
 			continue
+		case strings.IndexByte("|+^~", c) >= 0: // not every parser honours a backslash before these
+			fmt.Fprintf(&out, "&#%d;", c)
+			continue
 		case c == '-' || c == '_':
 			if !insideWord(s, i) {
 				out.WriteByte('\\')
@@ -133,7 +137,7 @@ func jiraEscape(s string) string {
 			if jiraIcon.MatchString(s[i:]) || strings.HasPrefix(s[i:], "://") {
 				out.WriteByte('\\')
 			}
-		case strings.IndexByte("+*^~|[]{}?!&", c) >= 0:
+		case strings.IndexByte("*[]{}?!&", c) >= 0:
 			out.WriteByte('\\')
 		}
 		out.WriteByte(s[i])

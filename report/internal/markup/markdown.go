@@ -100,7 +100,7 @@ func markdownLine(text outline.Text) string {
 }
 
 func markdownSpan(s outline.Span) string {
-	if s.Code && strings.TrimSpace(s.Text) != "" {
+	if s.Code {
 		return markdownCode(visible(s.Text))
 	}
 	return markdownProse(s.Text)
@@ -125,8 +125,7 @@ func markdownProse(s string) string {
 func markdownEscape(s string) string {
 	var out strings.Builder
 	for i := range len(s) {
-		if strings.IndexByte("\\`*[]<>|&~#$@", s[i]) >= 0 || s[i] == '_' && !insideWord(s, i) ||
-			strings.HasPrefix(s[i:], "://") || s[i] == '.' && strings.EqualFold(s[max(i-3, 0):i], "www") {
+		if strings.IndexByte("\\`*[]<>|&~#$@", s[i]) >= 0 || s[i] == '_' && !insideWord(s, i) {
 			out.WriteByte('\\')
 		}
 		out.WriteByte(s[i])
@@ -134,10 +133,18 @@ func markdownEscape(s string) string {
 	return out.String()
 }
 
+// markdownCode keeps pipes out of code spans: parsers disagree on them in a table.
 func markdownCode(s string) string {
-	// Parsers disagree on a pipe in a code span in a table, above all after a backslash.
-	if strings.Contains(s, "|") {
-		return markdownEscape(s)
+	parts := strings.Split(s, "|")
+	for i, part := range parts {
+		parts[i] = codeSpan(part)
+	}
+	return strings.Join(parts, `\|`)
+}
+
+func codeSpan(s string) string {
+	if strings.TrimSpace(s) == "" {
+		return s
 	}
 	fence := backticks(s, 1)
 	if len(fence) > 1 || strings.TrimSpace(s) != s {

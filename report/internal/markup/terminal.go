@@ -27,10 +27,27 @@ func Terminal(d outline.Document, width int, colour bool) string {
 	for _, s := range shownSections(d.Sections, false) {
 		b.WriteString(t.section(s))
 	}
-	if d.Footer != "" {
-		b.WriteString("\n" + t.blocks(paragraph(d.Footer), ""))
+	if closing := t.blocks(closingNotes(d), ""); closing != "" {
+		b.WriteString("\n" + closing)
 	}
 	return b.String()
+}
+
+func closingNotes(d outline.Document) []outline.Block {
+	var notes []outline.Block
+	var elsewhere []string
+	for _, s := range shownSections(d.Sections, true) {
+		if s.Weight == outline.Bulky {
+			elsewhere = append(elsewhere, s.Title)
+		}
+	}
+	if len(elsewhere) > 0 && len(d.Trace) == 0 {
+		notes = paragraph("With --format html or markdown: " + strings.Join(elsewhere, "; ") + ".")
+	}
+	if d.Footer != "" {
+		notes = append(notes, outline.Note(d.Footer))
+	}
+	return notes
 }
 
 type terminal struct {
@@ -126,11 +143,7 @@ func (t terminal) blocks(blocks []outline.Block, indent string) string {
 			out.WriteString(t.wrap(indent+t.label(b.Label), hang, b.Text))
 		case outline.Names:
 			prefix := indent + t.label(b.Label)
-			room := t.width - columns(prefix)
-			if indent != "" { // below the first screen a list may take two lines
-				room *= 2
-			}
-			out.WriteString(t.wrap(prefix, indent+"  ", b.Short(room)))
+			out.WriteString(t.wrap(prefix, indent+"  ", b.Short(t.width-columns(prefix))))
 		case outline.List:
 			out.WriteString(t.list(b, indent))
 		case outline.Table:

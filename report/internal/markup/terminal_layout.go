@@ -53,7 +53,7 @@ func (t terminal) words(text outline.Text) []string {
 func (t terminal) table(table outline.Table, indent string) string {
 	header := make([]string, len(table.Header))
 	for i, word := range table.Header {
-		header[i] = t.paint(bold, strings.ToUpper(word))
+		header[i] = strings.ToUpper(word)
 	}
 	grid, rowIndent := [][]string{header}, indent
 	for _, row := range table.Rows {
@@ -63,7 +63,7 @@ func (t terminal) table(table outline.Table, indent string) string {
 		}
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = t.paint(toneStyle(cell.Tone), visible(cell.Text))
+			cells[i] = visible(cell.Text)
 		}
 		grid = append(grid, cells)
 	}
@@ -74,7 +74,7 @@ func (t terminal) table(table outline.Table, indent string) string {
 
 	var out strings.Builder
 	if lines != nil {
-		out.WriteString(lines[0])
+		out.WriteString(t.paint(bold, lines[0]) + "\n")
 	}
 	for _, row := range table.Rows {
 		switch {
@@ -84,7 +84,7 @@ func (t terminal) table(table outline.Table, indent string) string {
 			out.WriteString(t.wrap(indent+"- ", indent+"  ", rowSentence(table.Header, row)))
 		default:
 			lines = lines[1:]
-			out.WriteString(lines[0])
+			out.WriteString(t.paint(toneStyle(row[len(row)-1].Tone), lines[0]) + "\n")
 		}
 	}
 	return out.String()
@@ -123,7 +123,7 @@ func align(grid [][]string, indent string, width int) []string {
 		if columns(line) > width {
 			return nil
 		}
-		lines = append(lines, line+"\n")
+		lines = append(lines, line)
 	}
 	if len(lines) != len(grid) { // tablewriter drops a row that is blank
 		return nil

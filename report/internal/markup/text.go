@@ -95,7 +95,7 @@ func rowSentence(header []string, row []outline.Span) outline.Text {
 	text := outline.Text{row[0]}
 	separator := ": "
 	for i := 1; i < len(row); i++ {
-		if row[i].Text == "" {
+		if row[i].Text == "" || row[i] == outline.Plain("-") {
 			continue
 		}
 		if header[i] != "" {

@@ -3,6 +3,7 @@ package outline
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // Span is a run of text in one style.
@@ -43,6 +44,8 @@ type Paragraph struct {
 type Names struct {
 	Label string
 	Names []string
+	// Exact is set where the reader has to act on each name, so that they are worth more room.
+	Exact bool
 }
 
 // List is bullet points or, as a Chain, numbered lines each of which leads to the next.
@@ -88,22 +91,25 @@ func (Listing) block()    {}
 
 // Short returns the names that fit in about width characters, at least one, and a count of the rest.
 func (n Names) Short(width int) Text {
+	if n.Exact {
+		width *= 4
+	}
 	var text Text
 	used := 0
 	for i, name := range n.Names {
-		rest := ""
+		rest, length := "", utf8.RuneCountInString(name)
 		if i < len(n.Names)-1 {
 			rest = fmt.Sprintf(" and %d more", len(n.Names)-i-1)
 		}
 		if i > 0 {
-			if used+len(", ")+len(name)+len(rest) > width {
+			if used+len(", ")+length+len(rest) > width {
 				return append(text, Plain(fmt.Sprintf(" and %d more", len(n.Names)-i)))
 			}
 			text = append(text, Plain(", "))
 			used += len(", ")
 		}
 		text = append(text, Code(name))
-		used += len(name)
+		used += length
 	}
 	return text
 }
