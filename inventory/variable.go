@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"github.com/updrift/updrift/inventory/internal/ansible"
+	"github.com/updrift/updrift/inventory/internal/secret"
 	"github.com/updrift/updrift/inventory/internal/value"
 	"github.com/updrift/updrift/repo"
 )
@@ -44,6 +45,8 @@ type Variable struct {
 	Secret bool
 	// Unknown says in a clause why the variable has no value. It quotes no secret.
 	Unknown string
+
+	opaque bool // the secret could be anywhere in Value
 }
 
 // Names returns the sorted names of the variables that are defined for a host.
@@ -58,8 +61,32 @@ func (inv *Inventory) Var(host, name string) (Variable, bool) {
 	return newVariable(d, inv.data.Resolve(host, d)), true
 }
 
+// Written is Var for the variable as it stands in its file: templates are not rendered,
+// and a value that is encrypted by itself stays so.
+func (inv *Inventory) Written(host, name string) (Variable, bool) {
+	d := inv.data.Find(host, name)
+	if d == nil {
+		return Variable{}, false
+	}
+	return newVariable(d, d.Written()), true
+}
+
+// Masked returns the variable fit to print: if it is Secret, with *** in Value and Text
+// for the secrets that it holds, or for all of it.
+func (v Variable) Masked() Variable {
+	if !v.Secret {
+		return v
+	}
+	masked, found := secret.Mask(v.Name, v.Value)
+	if !found || v.opaque {
+		masked = value.OfString(secret.Hidden)
+	}
+	v.Value, v.Text = masked, masked.String()
+	return v
+}
+
 func newVariable(d *ansible.Definition, r ansible.Resolved) Variable {
-	return Variable{Name: d.Name, Value: r.Value, Text: r.Text, At: d.At, Extra: d.Extra, Secret: r.Secret, Unknown: r.Unknown}
+	return Variable{Name: d.Name, Value: r.Value, Text: r.Text, At: d.At, Extra: d.Extra, Secret: r.Secret, Unknown: r.Unknown, opaque: r.Opaque}
 }
 
 // Set returns a copy in which the variable is that string on every host, even over -e.

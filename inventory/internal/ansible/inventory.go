@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/updrift/updrift/inventory/internal/value"
 	"github.com/updrift/updrift/repo"
@@ -34,6 +35,7 @@ type Inventory struct {
 	extraSealed []File
 	passwords   []string
 	assignments int
+	groupsValue func() value.Value // the variable "groups", made once
 }
 
 // File is a file that was read.
@@ -57,6 +59,7 @@ type host struct {
 
 func newInventory() *Inventory {
 	inv := &Inventory{hosts: map[string]*host{}, groups: map[string]*group{}, extra: variables{}}
+	inv.groupsValue = sync.OnceValue(inv.listGroups)
 	all, _ := inv.addGroup("all")
 	ungrouped, _ := inv.addGroup("ungrouped")
 	_ = all.adopt(ungrouped) // two new groups make no loop

@@ -23,7 +23,7 @@ type Definition struct {
 	Vaulted bool // from an encrypted file
 
 	once     sync.Once
-	prepared prepared
+	prepared *prepared
 }
 
 type variables map[string]*Definition

@@ -35,6 +35,7 @@ const (
 	Vaulted                  // a String that is still ciphertext
 	Tuple                    // a List that prints in parentheses
 	Date                     // a String that is a date to Python
+	Text                     // a rendered String that is not read as a literal again
 )
 
 // Value is immutable. Its zero value is Null.
