@@ -117,15 +117,16 @@ func checkInert(t *testing.T, names []string, parse func(render document) parsed
 	t.Helper()
 	harmless := map[int]map[string]parsed{}
 	for attack, legible := range attacks() {
-		if harmless[len(attack)] == nil {
-			harmless[len(attack)] = map[string]parsed{}
+		length := len([]rune(attack))
+		if harmless[length] == nil {
+			harmless[length] = map[string]parsed{}
 			for _, name := range names {
-				harmless[len(attack)][name] = parse(plantedSamples(strings.Repeat("q", len(attack)))[name])
+				harmless[length][name] = parse(plantedSamples(strings.Repeat("q", length))[name])
 			}
 		}
 		documents := plantedSamples(attack)
 		for _, name := range names {
-			got, want := parse(documents[name]), harmless[len(attack)][name]
+			got, want := parse(documents[name]), harmless[length][name]
 			if diff := cmp.Diff(want.elements, got.elements); diff != "" {
 				t.Errorf("%q changes the structure of %s:\n%s", attack, name, diff)
 			}
