@@ -3,6 +3,7 @@ package inventory
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/updrift/updrift/inventory/internal/pkglist"
@@ -61,6 +62,13 @@ func (l *hostLoader) read(h *loadedHost, source *hostSource) error {
 	}
 	if facts.Stale {
 		h.Notes = append(h.Notes, "the last run of collect failed on the host, so its capture is from an earlier run")
+	}
+	for _, path := range facts.Unreadable {
+		if message := "the collector could not read " + path + "; run it as root, with --become"; strings.HasPrefix(path, "/etc/origin") {
+			h.Notes = append(h.Notes, message)
+		} else {
+			h.Gaps = append(h.Gaps, Gap{path, message})
+		}
 	}
 	if err := l.readListing(&h.Host, source, facts.Relations); err != nil {
 		return err

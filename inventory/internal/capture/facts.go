@@ -21,10 +21,11 @@ const (
 
 // Facts are what a capture says besides packages and settings.
 type Facts struct {
-	Kernel    string
-	Atomic    bool
-	Relations string // the object in the Store that lists the host's builds
-	Stale     bool   // a later attempt to capture the host failed
+	Kernel     string
+	Atomic     bool
+	Relations  string   // the object in the Store that lists the host's builds
+	Unreadable []string // paths that the collector's user could not read
+	Stale      bool     // a later attempt to capture the host failed
 }
 
 // ParseFacts reads FactsFile. It ignores facts that a later release may add.
@@ -42,6 +43,8 @@ func ParseFacts(content string) (Facts, error) {
 			f.Atomic = value == "atomic"
 		case "relations":
 			f.Relations = value
+		case "unreadable":
+			f.Unreadable = append(f.Unreadable, value)
 		case "stale":
 			f.Stale = true
 		}
@@ -71,6 +74,9 @@ func (f Facts) String() string {
 	}
 	if f.Relations != "" {
 		lines = append(lines, "relations "+f.Relations)
+	}
+	for _, path := range f.Unreadable {
+		lines = append(lines, "unreadable "+path)
 	}
 	if f.Stale {
 		lines = append(lines, "stale")

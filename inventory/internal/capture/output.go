@@ -26,7 +26,7 @@ func outputStart(s string) int {
 // FactsFile and PackagesFile among them.
 //
 // The output is the facts, then for each file "@file PATH" and its lines behind "|",
-// then "@packages" and a complete listing, and last "@end".
+// or "@unreadable PATH", then "@packages" and a complete listing, and last "@end".
 func ParseOutput(s string) (map[string]string, error) {
 	start := outputStart(s)
 	if start < 0 {
@@ -55,7 +55,7 @@ func ParseOutput(s string) (map[string]string, error) {
 		files[path.Join("/", strings.TrimSpace(name))] = unquote(body)
 	}
 	_, packages, _ = strings.Cut(packages, "\n")
-	files[FactsFile], files[PackagesFile] = parts[0], packages+"\n"
+	files[FactsFile], files[PackagesFile] = parts[0]+"\n"+unreadable(settings), packages+"\n"
 	return files, nil
 }
 
@@ -65,6 +65,17 @@ func unquote(body string) string {
 	for line := range strings.SplitSeq(body, "\n") {
 		if content, ok := strings.CutPrefix(line, "|"); ok {
 			b.WriteString(content + "\n")
+		}
+	}
+	return b.String()
+}
+
+// unreadable returns the facts that name the files which the collector could not read.
+func unreadable(settings string) string {
+	var b strings.Builder
+	for line := range strings.SplitSeq(settings, "\n") {
+		if strings.HasPrefix(line, "@unreadable ") {
+			b.WriteString(line[1:] + "\n")
 		}
 	}
 	return b.String()

@@ -29,12 +29,14 @@ const maxObject = 128 << 20
 type Store struct {
 	dir    string
 	builds *pkglist.Builds
-	read   sync.Map // by object: func() ([]pkglist.Entry, error)
-	sound  sync.Map // objects known to be whole on disk
+	read   sync.Map        // by object: func() ([]pkglist.Entry, error)
+	sound  map[string]bool // objects found whole on disk; only Save uses it
 }
 
 // NewStore returns the store of the capture in dir. What it reads goes into builds.
-func NewStore(dir string, builds *pkglist.Builds) *Store { return &Store{dir: dir, builds: builds} }
+func NewStore(dir string, builds *pkglist.Builds) *Store {
+	return &Store{dir: dir, builds: builds, sound: map[string]bool{}}
+}
 
 // Entries returns the packages of a host's Facts.Relations. The error is
 // fs.ErrNotExist if the store does not hold them.
@@ -95,7 +97,11 @@ func (s *Store) get(name string) (string, error) {
 // put stores a text, unless a sound copy is there, and returns its name.
 func (s *Store) put(content string) (string, error) {
 	name := objectName(content)
+	if s.sound[name] {
+		return name, nil
+	}
 	if _, err := s.get(name); err == nil {
+		s.sound[name] = true
 		return name, nil
 	}
 	var packed bytes.Buffer

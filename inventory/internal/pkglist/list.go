@@ -96,7 +96,7 @@ func (p *parser) step() error {
 	from := p.rest
 	line := p.next()
 	first, more := firstField(line)
-	if line == "" || p.table != otherPackages && p.word(first) {
+	if line == "" || p.table == noHeading && !p.versionFollows(more) && p.word(first) {
 		return nil
 	}
 	p.Unordered = false

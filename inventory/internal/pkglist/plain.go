@@ -39,8 +39,26 @@ func (p *parser) word(word string) bool {
 	} else if word[end] == '-' {
 		word = word[:end] + "." + word[end+1:]
 	}
-	return p.nevra(word, strings.Contains(word, ":"))
+	n, ok := parseNEVRA(word)
+	if ok = ok && (hasDigit(n.Version) || hasDigit(n.Release)); ok {
+		p.add(Entry{NEVRA: n, EpochKnown: strings.Contains(word, ":")})
+	}
+	return ok
 }
+
+func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
+
+// versionFollows reports whether the next field, on this line or the next, is a version-release.
+// Only that tells a row of yum list, such as compat-libf2c-34.x86_64, from a line of rpm -qa.
+func (p *parser) versionFollows(more string) bool {
+	if more == "" {
+		more, _, _ = strings.Cut(p.rest, "\n")
+	}
+	field, _ := firstField(strings.TrimSpace(more))
+	return isEVR(field)
+}
+
+func isEVR(s string) bool { return strings.Count(s, "-") == 1 && hasDigit(s) && !endsInArch(s) }
 
 func (p *parser) nevra(s string, epochKnown bool) bool {
 	n, ok := parseNEVRA(s)
@@ -82,8 +100,7 @@ func (p *parser) columns(line string) bool {
 	case len(f) == 5:
 		evra = f[1] + ":" + f[2] + "-" + f[3] + "." + last
 	}
-	return strings.ContainsAny(evra[:max(strings.IndexByte(evra, '-'), 0)], "0123456789") &&
-		p.nevra(f[0]+"-"+evra, strings.Contains(evra, ":"))
+	return hasDigit(evra[:max(strings.IndexByte(evra, '-'), 0)]) && p.nevra(f[0]+"-"+evra, strings.Contains(evra, ":"))
 }
 
 // table says which part of yum list's output is being read.
@@ -115,13 +132,13 @@ func (p *parser) yumRow(first, more string) bool {
 		return false
 	}
 	if more == "" {
-		more = p.continuation(func(field string) bool { return strings.Count(field, "-") == 1 && !endsInArch(field) })
+		more = p.continuation(isEVR)
 	}
 	evr, from := firstField(more)
 	if from == "" {
 		from = p.continuation(isInstalledFrom)
 	}
-	if p.table == noHeading && from != "" && !isInstalledFrom(from) {
+	if p.table == noHeading && isEVR(evr) && from != "" && !isInstalledFrom(from) {
 		return false // an available package, in filtered output
 	}
 	if strings.Count(evr, "-") != 1 || !p.nevra(first[:dot]+"-"+evr+first[dot:], true) {

@@ -14,6 +14,7 @@ import (
 const (
 	maxIncludeDepth = 16
 	maxLines        = 500_000
+	maxWords        = 500_000
 	maxExpansion    = 1 << 20
 )
 

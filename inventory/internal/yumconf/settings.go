@@ -51,9 +51,9 @@ type Settings struct {
 
 type reader struct {
 	Settings
-	tree            *hostfs.Tree
-	lines, expanded int // counted against the limits
-	said            map[string]bool
+	tree                   *hostfs.Tree
+	lines, words, expanded int // counted against the limits
+	said                   map[string]bool
 }
 
 // Read returns the configuration in a host's files. What yum itself would refuse is an error.
@@ -82,6 +82,12 @@ func Read(tree *hostfs.Tree, facts Facts) (*Settings, error) {
 	}
 	if err := r.readRepos(file, main, vars); err != nil {
 		return nil, err
+	}
+	if r.words > maxWords {
+		return nil, fmt.Errorf("yum's lists hold more than the limit of %d words", maxWords)
+	}
+	if r.lines > maxLines { // in a file whose errors yum passes over
+		return nil, fmt.Errorf("yum's configuration is longer than the limit of %d lines", maxLines)
 	}
 	return &r.Settings, main.err
 }

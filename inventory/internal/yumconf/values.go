@@ -60,12 +60,18 @@ func (v *values) integer(key string, fallback int) int {
 // words splits a list at blanks and commas. "glob:PATTERN" stands for the words of
 // the files that match.
 func (v *values) words(key, fallback string) []repo.Pattern {
+	if v.r.words > maxWords {
+		return nil // Read refuses the whole
+	}
 	o, ok := v.get(key)
 	if !ok {
 		o = option{{Text: fallback}}
 	}
 	var words []repo.Pattern
 	for _, word := range split(o) {
+		if v.r.words+len(words) > maxWords {
+			break
+		}
 		pattern, isGlob := strings.CutPrefix(word.Text, "glob:")
 		if strings.Contains(word.Text, "%(") || isGlob && strings.ContainsAny(path.Dir(pattern), "*?[") {
 			v.r.gap(key, "%s: %s uses a form of expansion that is not modelled", word.At, key)
@@ -82,8 +88,12 @@ func (v *values) words(key, fallback string) []repo.Pattern {
 		for _, file := range files {
 			lines, err := v.r.significantLines(file)
 			words, v.err = append(words, split(lines)...), cmp.Or(v.err, err)
+			if v.r.words+len(words) > maxWords {
+				break
+			}
 		}
 	}
+	v.r.words += len(words)
 	return words
 }
 
@@ -99,7 +109,9 @@ func split(lines []repo.Pattern) []repo.Pattern {
 	var words []repo.Pattern
 	for _, line := range lines {
 		for word := range strings.FieldsSeq(strings.ReplaceAll(line.Text, ",", " ")) {
-			words = append(words, repo.Pattern{Text: word, At: line.At})
+			if words = append(words, repo.Pattern{Text: word, At: line.At}); len(words) > maxWords {
+				return words
+			}
 		}
 	}
 	return words
