@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -25,26 +26,46 @@ type linesKey struct {
 
 var lineSeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
-func sumLines(s string) (sums [2]uint64) {
-	for line := range strings.SplitSeq(s, "\n") {
-		sums[0] += maphash.String(lineSeeds[0], line)
-		sums[1] += maphash.String(lineSeeds[1], line)
+func sumLines(text []byte) (sums [2]uint64) {
+	for len(text) > 0 {
+		end := bytes.IndexByte(text, '\n') + 1
+		if end == 0 {
+			end = len(text)
+		}
+		sums[0] += maphash.Bytes(lineSeeds[0], text[:end])
+		sums[1] += maphash.Bytes(lineSeeds[1], text[:end])
+		text = text[end:]
 	}
 	return sums
 }
 
-// readListing sets h.Listing. A plain list whose lines were seen before is not parsed.
-func (l *hostLoader) readListing(h *Host, source *hostSource, relations string) error {
-	key := linesKey{relations: relations}
-	if source.database == nil && !strings.HasPrefix(source.listing, "package ") {
-		key.sums = sumLines(source.listing)
-		l.mu.Lock()
-		h.Listing = l.byLines[key]
-		l.mu.Unlock()
-		if h.Listing != nil {
-			return nil
-		}
+// readListing sets h.Listing, and returns the host's other facts. A plain list whose
+// lines were seen before is neither decoded nor parsed.
+func (l *hostLoader) readListing(h *Host, source *hostSource) (capture.Facts, error) {
+	facts, err := source.facts()
+	if err != nil {
+		return facts, err
 	}
+	var key linesKey
+	if !bytes.HasPrefix(source.raw, []byte("package ")) {
+		key = linesKey{sumLines(source.raw), facts.Relations}
+	}
+	l.mu.Lock()
+	h.Listing = l.byLines[key]
+	l.mu.Unlock()
+	if h.Listing != nil {
+		return facts, nil
+	}
+	if err := source.decode(); err != nil {
+		return facts, err
+	}
+	if err := l.addListing(h, source, key, facts.Relations); err != nil {
+		return facts, err
+	}
+	return source.facts()
+}
+
+func (l *hostLoader) addListing(h *Host, source *hostSource, key linesKey, relations string) error {
 	list, err := l.parseListing(source)
 	if err != nil {
 		return err
@@ -67,18 +88,19 @@ func (l *hostLoader) readListing(h *Host, source *hostSource, relations string) 
 	}
 	h.Listing = cmp.Or(l.byDigest[listing.digest], listing)
 	l.byDigest[listing.digest] = h.Listing
-	if list.Unordered {
+	// A byte-order mark or the collector's framing would make the order of lines matter.
+	if list.Unordered && key != (linesKey{}) && len(source.listing) == len(source.raw) {
 		l.byLines[key] = h.Listing
 	}
 	return nil
 }
 
 func (l *hostLoader) parseListing(source *hostSource) (list pkglist.List, err error) {
-	if source.database == nil {
+	if !rpmdb.Is(source.raw) {
 		list, err = pkglist.Parse(source.listing, &l.builds)
 	} else {
 		var headers []repo.Header
-		if headers, err = rpmdb.Read(source.database); err == nil {
+		if headers, err = rpmdb.Read(source.raw); err == nil {
 			list, err = pkglist.FromHeaders(headers, &l.builds)
 		}
 	}

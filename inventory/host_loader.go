@@ -56,7 +56,7 @@ func (l *hostLoader) load(place hostPlace) (*loadedHost, error) {
 }
 
 func (l *hostLoader) read(h *loadedHost, source *hostSource) error {
-	facts, err := source.facts()
+	facts, err := l.readListing(&h.Host, source)
 	if err != nil {
 		return err
 	}
@@ -69,9 +69,6 @@ func (l *hostLoader) read(h *loadedHost, source *hostSource) error {
 		} else {
 			h.Gaps = append(h.Gaps, Gap{path, message})
 		}
-	}
-	if err := l.readListing(&h.Host, source, facts.Relations); err != nil {
-		return err
 	}
 	platform := h.Listing.platform
 	h.Kernel, h.Atomic = facts.Kernel, facts.Atomic || platform.atomic

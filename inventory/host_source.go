@@ -28,20 +28,22 @@ func listingFiles() []string {
 
 // hostSource is a host's capture, opened, whatever form it came in.
 type hostSource struct {
-	path     string // as the user gave it
-	dir      string // of the host's files, if they are on disk
-	tree     *hostfs.Tree
-	where    string // the listing, for messages
-	listing  string
-	database []byte // in place of listing
-	notes    []string
+	path    string // as the user gave it
+	dir     string // of the host's files, if they are on disk
+	tree    *hostfs.Tree
+	where   string // the listing, for messages
+	raw     []byte // the listing as it was saved
+	listing string // its text, after decode; "" for an rpm database
+	notes   []string
 }
 
 func openHost(place hostPlace) (*hostSource, error) {
 	s := &hostSource{path: place.dir, tree: hostfs.FromFiles(nil)}
 	err := errNoListing
 	if place.dir != "" {
-		err = s.openDir(reportIn(place.dir))
+		if err = s.openDir(place.dir); errors.Is(err, errNoListing) {
+			err = s.openDir(reportIn(place.dir))
+		}
 	}
 	switch {
 	case place.file == "":
@@ -73,7 +75,8 @@ func (s *hostSource) openFile(file string) error {
 		return err
 	}
 	if tree == nil {
-		return s.useListing("", raw)
+		s.raw = raw
+		return nil
 	}
 	s.dir = ""
 	if err = s.useTree(tree); errors.Is(err, errNoListing) {
@@ -112,7 +115,8 @@ func (s *hostSource) useTree(tree *hostfs.Tree) error {
 			case file == capture.PackagesFile && err != nil:
 				return err
 			case file == capture.PackagesFile || len(raw) > 0:
-				return s.useListing(file[1:], raw)
+				s.where, s.raw = file[1:], raw
+				return nil
 			case err == nil:
 				failure = fmt.Errorf("%s: it lists no package", file[1:])
 			case errors.Is(err, hostfs.ErrDangling):
@@ -125,12 +129,12 @@ func (s *hostSource) useTree(tree *hostfs.Tree) error {
 	return failure
 }
 
-func (s *hostSource) useListing(where string, raw []byte) error {
-	if s.where = where; rpmdb.Is(raw) {
-		s.database = raw
+// decode sets the listing. If that proves to be the collector's output, it brings its own files.
+func (s *hostSource) decode() error {
+	if rpmdb.Is(s.raw) {
 		return nil
 	}
-	if s.listing = text.Decode(raw); !capture.IsOutput(s.listing) {
+	if s.listing = text.Decode(s.raw); !capture.IsOutput(s.listing) {
 		return nil
 	}
 	files, err := capture.ParseOutput(s.listing)

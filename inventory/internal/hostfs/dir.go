@@ -38,23 +38,10 @@ func (d directory) root(dir string) (*os.Root, error) {
 	return root, cause(err)
 }
 
-func (d directory) open(dir, name string) (*os.File, error) {
-	root, err := d.root(dir)
-	if err != nil {
-		return nil, err
-	}
-	// O_NONBLOCK spares the calls with which Go would set and unset it.
-	f, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	return f, cause(err)
-}
-
+// list goes by path, since through a Root every entry costs a system call. The path is
+// free of links, and contents are only ever read through the Root.
 func (d directory) list(dir string) (map[string]fs.FileMode, error) {
-	f, err := d.open(dir, ".")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	entries, err := f.ReadDir(-1)
+	entries, err := os.ReadDir(d["/"].Name() + dir)
 	modes := make(map[string]fs.FileMode, len(entries))
 	for _, e := range entries {
 		modes[e.Name()] = e.Type()
@@ -63,9 +50,14 @@ func (d directory) list(dir string) (map[string]fs.FileMode, error) {
 }
 
 func (d directory) read(name string, limit int64) ([]byte, error) {
-	f, err := d.open(path.Dir(name), path.Base(name))
+	root, err := d.root(path.Dir(name))
 	if err != nil {
 		return nil, err
+	}
+	// O_NONBLOCK spares the calls with which Go would set and unset it.
+	f, err := root.OpenFile(path.Base(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, cause(err)
 	}
 	defer func() { _ = f.Close() }()
 	info, err := f.Stat()
