@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,10 +31,10 @@ func (d Decision) sentence() string {
 	pkg, old := d.Package.beside(d.Old, d.Evicted), d.Old.beside(d.Package)
 	switch d.Reason {
 	case Requested:
-		if d.Package == "" {
-			return fmt.Sprintf("The command's %q removes %s.", d.Argument, old)
-		}
-		return fmt.Sprintf("The command's %q selects %s%s.", d.Argument, pkg, d.eviction())
+		return d.request(pkg, old)
+	case Follower:
+		return fmt.Sprintf("%s requires %s, which is gone with that, so yum takes the newest build that it sees, %s%s.",
+			d.Requirer.beside(), d.Need, d.Package.versionBeside(d.Requirer), d.eviction())
 	case Dependant:
 		return fmt.Sprintf("Installed %s requires %s, so it has to move too. Yum takes the newest build that it sees, %s%s.",
 			old, d.Need, d.Package.versionBeside(d.Old, d.Evicted), d.eviction())
@@ -42,13 +43,23 @@ func (d Decision) sentence() string {
 	case Cascade:
 		return fmt.Sprintf("Installed %s requires %s, so yum removes it too.", old, d.Need)
 	case Obsoletes:
-		return fmt.Sprintf("%s obsoletes %s, so yum takes it instead%s.", pkg, old, d.eviction())
+		return fmt.Sprintf("%s obsoletes %s, and takes its place.", pkg, cmp.Or(d.Evicted, d.Old).beside(d.Package))
 	case Conflict:
-		return fmt.Sprintf("To settle a conflict with %s, yum takes the newest build that it sees, %s%s.", d.Need, pkg, d.eviction())
+		return fmt.Sprintf("%s conflicts with %s, so yum takes the newest build that it sees, %s%s.", d.Requirer.beside(), d.Need, pkg, d.eviction())
 	case InstallOnlyLimit:
 		return fmt.Sprintf("That passes installonly_limit, so yum removes the oldest, %s.", old)
 	}
 	return fmt.Sprintf("Yum takes %s (%s).", pkg, d.Reason)
+}
+
+func (d Decision) request(pkg, old string) string {
+	switch {
+	case d.Package != "":
+		return fmt.Sprintf("The command's %q selects %s%s.", d.Argument, pkg, d.eviction())
+	case d.Old != "":
+		return fmt.Sprintf("The command's %q removes %s.", d.Argument, old)
+	}
+	return fmt.Sprintf("The command's %q selects nothing.", d.Argument)
 }
 
 func (d Decision) eviction() string {
@@ -78,8 +89,10 @@ func (p Package) versionBeside(others ...Package) string {
 	return p.Version()
 }
 
-// String says why the build is not taken, in a clause.
-func (h Hold) String() string {
+// Sentence says why the build is not taken.
+func (h Hold) Sentence() string { return h.clause() + "." }
+
+func (h Hold) clause() string {
 	build := h.Build.Name() + " " + h.Build.VersionRelease()
 	place := "the command line"
 	if h.Source != nil {
@@ -89,7 +102,7 @@ func (h Hold) String() string {
 	case HoldNotAsked:
 		return fmt.Sprintf("%s is in repository %s, but no step selects it", build, h.Repo)
 	case HoldAlreadyNewer:
-		return fmt.Sprintf("the installed build is already newer than %s, and yum's install and update never go back", build)
+		return fmt.Sprintf("%s is older than the installed build, and yum's install and update never go back", build)
 	case HoldExcluded:
 		return fmt.Sprintf("%s is excluded by %q (%s)", build, h.Pattern, place)
 	case HoldNotIncluded:

@@ -93,11 +93,14 @@ const (
 	Dependant Reason = "dependant"
 	// Dependency: Requirer requires Need, which Package gives.
 	Dependency Reason = "dependency"
+	// Follower: the parent displaces a build that gave Need to Requirer, so
+	// Requirer's name goes to Package, its newest build.
+	Follower Reason = "follower"
 	// Cascade: Old is removed, since it requires Need and the parent removes that.
 	Cascade Reason = "cascade"
-	// Obsoletes: Package obsoletes Old, which is installed or was asked for.
+	// Obsoletes: Package obsoletes Old, which leaves, or Evicted, which does not come.
 	Obsoletes Reason = "obsoletes"
-	// Conflict: Old is updated to Package to settle the conflict Need.
+	// Conflict: Requirer conflicts with Need, and Old is updated to settle that.
 	Conflict Reason = "conflict"
 	// InstallOnlyLimit: Old is removed to make room for the parent.
 	InstallOnlyLimit Reason = "installonly-limit"

@@ -91,7 +91,7 @@ func (p *Plan) explain(g *Group, name string) (Explanation, bool) {
 	}
 	for _, h := range p.Held {
 		if h.Build.Name() == name && slices.Contains(h.Groups, g.ID) {
-			e.Held = append(e.Held, h.String()+".")
+			e.Held = append(e.Held, h.Sentence())
 		}
 	}
 	switch {
@@ -186,7 +186,7 @@ func (s *Step) failure(chosen func(Problem) bool) []string {
 		chain = appendNew(chain, s.Chain(p.Decision)...)
 		chain = appendNew(chain, "The step fails: "+strings.TrimSuffix(p.Message, ".")+".")
 		for _, h := range p.Hidden {
-			chain = appendNew(chain, h.String()+".")
+			chain = appendNew(chain, h.Sentence())
 		}
 	}
 	return chain
