@@ -1,0 +1,79 @@
+package replay
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// Pin says which version some packages must end on. It has no epoch.
+type Pin struct {
+	// Packages are names or globs, and Except the names to leave out.
+	Packages []string
+	Except   []string
+	// Version is a version or a version-release, and may be a glob.
+	Version string
+	// Whole makes Version match as the tail of a yum spec does. Otherwise its
+	// leading segments are enough: 3.1 matches 3.1.4, though not 3.10.
+	Whole bool
+	// Variable is the inventory variable that sets the pin, if one does.
+	Variable string
+	Source   *plan.Source
+}
+
+// Covers reports whether the pin applies to a package name.
+func (p Pin) Covers(name string) bool {
+	return !slices.Contains(p.Except, name) &&
+		slices.ContainsFunc(p.Packages, func(glob string) bool { return matches(glob, name) })
+}
+
+// Holds reports whether a build is on the pin.
+func (p Pin) Holds(n repo.NEVRA) bool {
+	versionRelease := n.Version + "-" + n.Release
+	if matches(p.Version, n.Version) || matches(p.Version, versionRelease) || matches(p.Version, versionRelease+"."+n.Arch) {
+		return true
+	}
+	rest, leads := strings.CutPrefix(n.Version, p.Version)
+	return !p.Whole && leads && strings.IndexAny(rest, "._+") == 0
+}
+
+// Shown returns a build's version in the pin's own form: with its release if
+// the pin has one.
+func (p Pin) Shown(n repo.NEVRA) string {
+	if strings.Contains(p.Version, "-") {
+		return n.Version + "-" + n.Release
+	}
+	return n.Version
+}
+
+// Behind reports whether the pin is behind a build, which is then too new.
+func (p Pin) Behind(n repo.NEVRA) bool {
+	floor := repo.ParseEVR(strings.TrimRight(p.Version, "*."))
+	floor.Epoch = n.Epoch
+	return !p.Holds(n) && n.Compare(floor) > 0
+}
+
+// PinFor returns the pin that judges a name: one that spells the name out, or
+// else the first that covers it.
+func PinFor(pins []Pin, name string) (Pin, bool) {
+	i := slices.IndexFunc(pins, func(p Pin) bool { return slices.Contains(p.Packages, name) })
+	if i < 0 {
+		i = slices.IndexFunc(pins, func(p Pin) bool { return p.Covers(name) })
+	}
+	if i < 0 {
+		return Pin{}, false
+	}
+	return pins[i], true
+}
+
+func matches(glob, s string) bool {
+	// Pins are tried on every installed package, and most differ at once.
+	if glob != "" && s != "" && glob[0] != s[0] && !strings.Contains(`*?[\`, glob[:1]) {
+		return false
+	}
+	ok, _ := path.Match(glob, s) // a malformed glob matches nothing, which the checks report
+	return ok
+}
