@@ -1,0 +1,100 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/planner/plan"
+)
+
+func gateFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "fail-on", Category: "Gate", Value: "error", Usage: "exit 3 on findings at or above `LEVEL`: error, warning or never"},
+		&cli.StringFlag{Name: "waivers", Category: "Gate", TakesFile: true, Usage: "let the findings listed in `FILE` pass"},
+		&cli.StringFlag{Name: "as-of", Category: "Gate", Usage: "judge the waivers' expiry on `DATE`, as YYYY-MM-DD (default: today)"},
+	}
+}
+
+// gate turns findings into an exit status.
+type gate struct {
+	// failOn is empty for "never".
+	failOn  plan.Severity
+	waivers *plan.Waivers
+	input   plan.Input
+	asOf    time.Time
+}
+
+// parseGate reads the flags of gateFlags, and the waivers.
+func parseGate(c *cli.Context) (g gate, err error) {
+	switch level := plan.Severity(c.String("fail-on")); level {
+	case plan.Error, plan.Warning:
+		g.failOn = level
+	case "never":
+	default:
+		return g, usagef("--fail-on takes error, warning or never, not %q", level)
+	}
+	g.asOf = time.Now()
+	if c.IsSet("as-of") {
+		if g.asOf, err = time.Parse(time.DateOnly, c.String("as-of")); err != nil {
+			return g, usagef("--as-of takes a date as YYYY-MM-DD, not %q", c.String("as-of"))
+		}
+	}
+	if !c.IsSet("waivers") {
+		return g, nil
+	}
+	path := c.String("waivers")
+	file, err := os.Open(path)
+	if err != nil {
+		return g, err
+	}
+	defer func() { _ = file.Close() }()
+	sum := sha256.New()
+	g.waivers, err = plan.ReadWaivers(path, io.TeeReader(file, sum))
+	g.input = plan.Input{Kind: plan.InputWaivers, Name: filepath.Base(path), Checksum: fmt.Sprintf("sha256:%x", sum.Sum(nil))}
+	return g, err
+}
+
+// waive marks the findings that the waivers cover.
+func (g gate) waive(p *plan.Plan) {
+	if g.waivers != nil {
+		g.waivers.Apply(p, g.asOf)
+		p.Inputs = append(slices.DeleteFunc(p.Inputs, func(in plan.Input) bool { return in.Kind == plan.InputWaivers }), g.input)
+	}
+}
+
+// exit returns the status for findings that fail the gate, or that leave the
+// answer unknown. It is nil for status 0.
+func (g gate) exit(failed, unknown bool) error {
+	switch {
+	case g.failOn == "":
+		return nil
+	case failed:
+		return statusFindings
+	case unknown:
+		return statusUnknown
+	}
+	return nil
+}
+
+// conclude applies the waivers, writes the plan and returns its exit status.
+func (g gate) conclude(c *cli.Context, p *plan.Plan, out outputs) error {
+	g.waive(p)
+	if err := out.writePlan(c, p); err != nil {
+		return err
+	}
+	var failed, unknown bool
+	for _, f := range p.Findings {
+		if f.Waived == nil {
+			failed = failed || f.Severity == plan.Error || g.failOn == plan.Warning
+			unknown = unknown || f.Rule.Unknown()
+		}
+	}
+	return g.exit(failed, unknown)
+}

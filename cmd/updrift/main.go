@@ -1,0 +1,107 @@
+// Updrift predicts what a pinned yum upgrade will really install.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"github.com/urfave/cli/v2"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one kills a run that does not wind down.
+	context.AfterFunc(ctx, stop)
+	os.Exit(int(run(ctx, os.Args, os.Stdout, os.Stderr)))
+}
+
+func commands() []*cli.Command {
+	return []*cli.Command{
+		whyCommand(),
+	}
+}
+
+func newApp(stdout, stderr io.Writer) *cli.App {
+	app := &cli.App{
+		Name:                      "updrift",
+		Usage:                     "predict what a pinned yum upgrade will really install",
+		Commands:                  commands(),
+		Writer:                    stdout,
+		ErrWriter:                 stderr,
+		DisableSliceFlagSeparator: true,
+		OnUsageError:              onUsageError,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		Action: func(c *cli.Context) error {
+			if c.Args().Present() {
+				return usagef("unknown command %q", c.Args().First())
+			}
+			return usagef("name a command, such as plan")
+		},
+	}
+	for _, command := range app.Commands {
+		command.OnUsageError = onUsageError
+		command.HideHelpCommand = true
+	}
+	return app
+}
+
+// run turns a command line into an exit status. A crash is updrift's own
+// fault, and must never read as wrong usage or as drift.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code status) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			fmt.Fprintf(stderr, "updrift: internal error: %v\n%s", fault, debug.Stack())
+			code = statusError
+		}
+	}()
+	app := newApp(stdout, stderr)
+	args, err := flagsFirst(app, args)
+	if err == nil {
+		err = app.RunContext(ctx, args)
+	}
+
+	var usage usageError
+	var unknownTopic cli.ExitCoder
+	switch {
+	case err == nil:
+		return statusOK
+	case errors.As(err, &code):
+		return code
+	case errors.As(err, &usage), errors.As(err, &unknownTopic) && strings.HasPrefix(err.Error(), "No help topic"):
+		fmt.Fprintf(stderr, "updrift: %s\nSee '%s --help'.\n", printable(err.Error()), helpTopic(app, args))
+		return statusUsage
+	default:
+		fmt.Fprintf(stderr, "updrift: %s\n", printable(err.Error()))
+		return statusError
+	}
+}
+
+func helpTopic(app *cli.App, args []string) string {
+	if len(args) > 1 && app.Command(args[1]) != nil && args[1] != "help" {
+		return "updrift " + args[1]
+	}
+	return "updrift"
+}
+
+// printable keeps users' text from driving the terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && !unicode.IsGraphic(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}
+
+// warn prints a line on standard error.
+func warn(c *cli.Context, message string) {
+	fmt.Fprintf(c.App.ErrWriter, "updrift: warning: %s\n", printable(message))
+}

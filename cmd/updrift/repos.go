@@ -1,0 +1,78 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/repo"
+)
+
+const (
+	reposCategory = "Repositories"
+	megabyte      = 1 << 20
+)
+
+// repoFlags say where repositories come from.
+func repoFlags() []cli.Flag {
+	return slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "snapshot", Category: reposCategory, TakesFile: true,
+			Usage: "read repositories from `DIR`, one ID/repodata each, and make no network request"},
+		&cli.StringSliceFlag{Name: "repo", Category: reposCategory, KeepSpace: true,
+			Usage: "read one repository from `ID=DIR|URL`; it wins over the snapshot"},
+	}, fetchFlags())
+}
+
+// fetchFlags say how repositories are fetched and cached.
+func fetchFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "offline", Category: reposCategory, DisableDefaultText: true, Usage: "make no network request"},
+		&cli.StringFlag{Name: "client-cert", Category: reposCategory, TakesFile: true, Usage: "present the client certificate in `FILE`"},
+		&cli.StringFlag{Name: "client-key", Category: reposCategory, TakesFile: true, Usage: "with the key in `FILE`"},
+		&cli.StringFlag{Name: "ca-cert", Category: reposCategory, TakesFile: true, Usage: "also trust the authorities in `FILE`"},
+		&cli.StringSliceFlag{Name: "gpg-key", Category: reposCategory, TakesFile: true, Usage: "also trust the key in `FILE` for repo_gpgcheck"},
+		&cli.StringFlag{Name: "credentials", Category: reposCategory, TakesFile: true,
+			Usage: "read passwords from `FILE`, one https://USER:PASSWORD@HOST a line"},
+		&cli.BoolFlag{Name: "no-cache", Category: reposCategory, DisableDefaultText: true, Usage: "neither read nor write the metadata cache"},
+		&cli.Int64Flag{Name: "cache-size", Category: reposCategory, Value: 2048, EnvVars: []string{"UPDRIFT_CACHE_SIZE"},
+			Usage: "keep the cache under `MB` megabytes"},
+	}
+}
+
+// parseSources reads the flags of repoFlags.
+func parseSources(c *cli.Context) (repo.Sources, error) {
+	s := repo.Sources{
+		Snapshot: c.String("snapshot"), Offline: c.Bool("offline"), Progress: c.App.ErrWriter,
+		ClientCert: c.String("client-cert"), ClientKey: c.String("client-key"), CACert: c.String("ca-cert"),
+		GPGKeys: c.StringSlice("gpg-key"), Credentials: c.String("credentials"),
+		CacheBytes: c.Int64("cache-size") * megabyte,
+	}
+	if c.IsSet("snapshot") && s.Snapshot == "" {
+		return s, usagef("--snapshot needs a directory")
+	}
+	if !c.Bool("no-cache") && s.CacheBytes > 0 {
+		s.CacheDir = cacheDir()
+	}
+	for _, text := range c.StringSlice("repo") {
+		given, err := repo.ParseGiven(text)
+		if err != nil {
+			return s, usageError{err}
+		}
+		s.Given = append(s.Given, given)
+	}
+	return s, nil
+}
+
+// cacheDir is empty, for no cache, where the user has no cache directory.
+func cacheDir() string {
+	if dir := os.Getenv("UPDRIFT_CACHE_DIR"); dir != "" {
+		return dir
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "updrift")
+}
