@@ -1,0 +1,126 @@
+// Package cause reads a replayed run for why it ends as it does: which
+// packages are off their pins, where the resolver left the pins, and what
+// hides a build. The checks, the document and the search for fixes share it.
+package cause
+
+import (
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// Pinned is an installed package and the pin that judges it.
+type Pinned struct {
+	repo.Package
+	Pin replay.Pin
+}
+
+// Holds reports whether the package is on its pin.
+func (p Pinned) Holds() bool { return p.Pin.Holds(p.NEVRA()) }
+
+// Judged returns a state's pinned packages. Of an install-only name, only the
+// newest counts.
+func Judged(s *replay.State, pins []replay.Pin) []Pinned {
+	if len(pins) == 0 {
+		return nil
+	}
+	var judged []Pinned
+	pkgs := s.Installed.Packages()
+	for i, p := range pkgs {
+		pin, ok := replay.PinFor(pins, p.Name())
+		superseded := ok && i+1 < len(pkgs) && pkgs[i+1].Name() == p.Name() && installOnly(s.Config, p)
+		if ok && !superseded {
+			judged = append(judged, Pinned{p, pin})
+		}
+	}
+	return judged
+}
+
+func installOnly(c yum.Config, p repo.Package) bool {
+	return slices.ContainsFunc(c.InstallOnly, func(name string) bool { return len(p.ProvidesNamed(name)) > 0 })
+}
+
+// Drift is a pinned package that ends on another version.
+type Drift struct {
+	Pinned
+	// Step brought the package. It is nil if the package was there already.
+	Step *replay.Step
+	// Chain leads from an argument of that step to the package, and Turn is
+	// the link at which yum left the pins.
+	Chain []yum.Decision
+	Turn  yum.Decision
+}
+
+// Drifts returns a cohort's packages that end off their pins. Where the run
+// stops early, only those count that it has moved by then.
+func Drifts(c *replay.Cohort, pins []replay.Pin) []Drift {
+	if !c.Known() || !c.Covered {
+		return nil
+	}
+	var drifts []Drift
+	for _, p := range Judged(c.Moment().State, pins) {
+		if p.Holds() {
+			continue
+		}
+		d := Drift{Pinned: p}
+		d.trace(c.Moment().Steps(), pins)
+		if d.Step != nil && d.Turn.Kind != yum.Requested || c.Status() == plan.StatusCompletes {
+			drifts = append(drifts, d)
+		}
+	}
+	return drifts
+}
+
+func (d *Drift) trace(steps []*replay.Step, pins []replay.Pin) {
+	for _, step := range slices.Backward(steps) {
+		for _, change := range step.Applied() {
+			if change.To == d.Package {
+				d.Step, d.Chain = step, Chain(step.Result, change.Decision)
+				d.Turn = Turn(d.Chain, pins)
+				return
+			}
+		}
+	}
+}
+
+// Chain returns the decisions that lead from an argument to the given one.
+func Chain(r *yum.Result, decision int) []yum.Decision {
+	var chain []yum.Decision
+	for ; decision >= 0; decision = r.Decisions[decision].Parent {
+		chain = append(chain, r.Decisions[decision])
+	}
+	slices.Reverse(chain)
+	return chain
+}
+
+// Turn returns the first link of a chain at which yum goes its own way: it
+// takes a build that is off its pin, or the newest of an unpinned dependant.
+// Failing that it is the last link.
+func Turn(chain []yum.Decision, pins []replay.Pin) yum.Decision {
+	var turn yum.Decision
+	for _, turn = range chain {
+		if turn.Package.IsZero() {
+			continue
+		}
+		pin, pinned := replay.PinFor(pins, turn.Package.Name())
+		if pinned && !pin.Holds(turn.Package.NEVRA()) || !pinned && turn.Kind == yum.Dependant {
+			break
+		}
+	}
+	return turn
+}
+
+// Culprit returns the name of the package that makes yum take a turn, or ""
+// if the command itself asks for it.
+func Culprit(turn yum.Decision) string {
+	switch {
+	case turn.Kind == yum.Requested:
+		return ""
+	case turn.Kind == yum.Dependency && turn.Need.Name == turn.Package.Name():
+		return turn.Requirer.Name() // for leaving the version open
+	}
+	return turn.Subject().Name()
+}

@@ -1,0 +1,105 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/prose"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// missingCaptures reports the hosts on which nothing could be replayed.
+func missingCaptures(run *replay.Run) []plan.Finding {
+	var findings []plan.Finding
+	for _, c := range run.Cohorts {
+		if !c.Known() {
+			f := plan.NewFinding(plan.InputIncomplete, "host capture", c.Names,
+				"There is no capture of the installed packages, so nothing is known of what the run does there.")
+			f.Advice = "Run `updrift collect`, and give its directory with --hosts."
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// missingRepositories reports the enabled repositories that are not at hand.
+func missingRepositories(run *replay.Run, e Evidence) []plan.Finding {
+	var findings []plan.Finding
+	for _, c := range run.Known() {
+		ids := lacking(c)
+		for _, id := range ids {
+			f := plan.NewFinding(plan.InputIncomplete, "repository "+id, c.Names,
+				fmt.Sprintf("Repository %s is enabled, but %s.", id, e.Absent[id]))
+			f.Advice = fmt.Sprintf("Add it to the snapshot, or give it with --repo %s=DIR.", id)
+			findings = append(findings, f)
+		}
+		if step := c.FailedStep(); excused(c) {
+			f := plan.NewFinding(plan.InputIncomplete, step.Task, c.Names,
+				fmt.Sprintf("The step %q fails unless %s, which %s not at hand, can cure this: %s.",
+					step.Task, prose.List(ids), prose.Number(len(ids), "is", "are"), reason(step)))
+			f.Task = step.Task
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// lacking returns the ids of the repositories that yum would use on a cohort
+// and that are not at hand.
+func lacking(c *replay.Cohort) []string {
+	repos := c.Moment().Start().Repos
+	if !slices.ContainsFunc(repos, func(r yum.Repo) bool { return r.Content == nil }) {
+		return nil
+	}
+	var used []yum.Repo
+	steps := c.Moment().Steps()
+	for _, step := range steps {
+		used = append(used, step.Command.EnabledRepos(repos)...)
+	}
+	if len(steps) == 0 {
+		used = yum.Command{}.EnabledRepos(repos)
+	}
+	var ids []string
+	for _, r := range used {
+		if r.Content == nil {
+			ids = append(ids, r.ID)
+		}
+	}
+	return sorted(ids)
+}
+
+// excused reports whether a cohort fails for want of something that a missing
+// repository may hold. Such a failure is not known, so it is no error.
+func excused(c *replay.Cohort) bool {
+	step := c.FailedStep()
+	return step != nil && (step.Failure.Kind == replay.YumFailed || len(step.Failure.Wanted) > 0) && len(lacking(c)) > 0
+}
+
+// unexcused returns the procedure's own findings, without the aborts of
+// excused hosts.
+func unexcused(run *replay.Run) []plan.Finding {
+	excusedAt := map[string]string{}
+	for _, c := range run.Cohorts {
+		if excused(c) {
+			for _, name := range c.Names {
+				excusedAt[name] = c.FailedStep().Task
+			}
+		}
+	}
+	var findings []plan.Finding
+	for _, f := range run.Findings {
+		if f.Rule == plan.PlaybookAborts && len(f.Hosts) > 0 {
+			f.Hosts = slices.DeleteFunc(slices.Clone(f.Hosts), func(host string) bool {
+				task, ok := excusedAt[host]
+				return ok && task == f.Task
+			})
+			if len(f.Hosts) == 0 {
+				continue
+			}
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}

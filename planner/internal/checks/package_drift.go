@@ -1,0 +1,88 @@
+package checks
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/prose"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// packageDrift reports each pinned package that ends on another version.
+func packageDrift(run *replay.Run) []plan.Finding {
+	var findings []plan.Finding
+	var kinds []driftKind
+	culprits := map[driftKind][]string{}
+	for _, c := range run.Cohorts {
+		for _, d := range cause.Drifts(c, run.Pins) {
+			if excused(c) || len(lacking(c)) > 0 && !reachable(c, d) {
+				continue
+			}
+			f := plan.NewFinding(plan.PackageDrift, d.Name(), c.Names, "")
+			f.Expected, f.Actual, f.Source = d.Pin.Version, d.Pin.Shown(d.NEVRA()), d.Pin.Source
+			f.Message = fmt.Sprintf("%s ends on %s, not on the pinned %s.", f.Subject, f.Actual, f.Expected)
+			kind := kindOf(d, f)
+			if culprit := cause.Culprit(d.Turn); d.Step != nil && culprit != "" {
+				f.Culprits = []string{culprit}
+				culprits[kind] = append(culprits[kind], culprit)
+			}
+			findings, kinds = append(findings, f), append(kinds, kind)
+		}
+	}
+	for kind, names := range culprits {
+		culprits[kind] = sorted(names)
+	}
+	for i, kind := range kinds {
+		findings[i].Cause = kind.sentence(culprits[kind])
+	}
+	return findings
+}
+
+// reachable reports whether yum can see the build that a drifting package
+// should be on. If not, a repository that is not at hand may well hold it.
+func reachable(c *replay.Cohort, d cause.Drift) bool {
+	return d.Step != nil && d.Turn.Kind != yum.Requested ||
+		len(cause.Visible(cause.OnPin(cause.SightOf(c).Builds(d.Name()), d.Pin))) > 0
+}
+
+// driftKind is what the drifts with one cause have in common.
+type driftKind struct {
+	moved, ahead     bool
+	turn             yum.DecisionKind
+	exact            bool // the turn is a requirement that names a version
+	expected, actual string
+}
+
+func kindOf(d cause.Drift, f plan.Finding) driftKind {
+	return driftKind{
+		moved: d.Step != nil, ahead: d.Pin.Behind(d.NEVRA()),
+		turn: d.Turn.Kind, exact: d.Turn.Kind == yum.Dependency && strings.Contains(d.Turn.Need.String(), " = "),
+		expected: f.Expected, actual: f.Actual,
+	}
+}
+
+func (k driftKind) sentence(culprits []string) string {
+	who, n := prose.List(culprits), len(culprits)
+	switch {
+	case !k.moved && k.ahead:
+		return fmt.Sprintf("%s is installed already, and yum's install and update never go back to the pinned %s.", k.actual, k.expected)
+	case !k.moved:
+		return fmt.Sprintf("No step moves the installed %s to the pinned %s.", k.actual, k.expected)
+	case k.turn == yum.Dependant:
+		return fmt.Sprintf("%s %s installed and must move, but no step names %s, so yum takes the newest build and ends on %s, not the pinned %s.",
+			who, prose.Number(n, "is", "are"), prose.Number(n, "it", "them"), k.actual, k.expected)
+	case k.turn == yum.Dependency && k.exact || k.turn == yum.Follower:
+		return fmt.Sprintf("Yum meets a requirement by way of %s, and so ends on %s, not the pinned %s.", who, k.actual, k.expected)
+	case k.turn == yum.Dependency:
+		return fmt.Sprintf("%s %s no upper bound on what %s, so yum takes the newest build, %s, not the pinned %s.",
+			who, prose.Number(n, "sets", "set"), prose.Number(n, "it requires", "they require"), k.actual, k.expected)
+	case k.turn == yum.Obsoletes || k.turn == yum.Successor:
+		return fmt.Sprintf("A build of %s obsoletes a package of the run, so yum takes it and ends on %s, not the pinned %s.", who, k.actual, k.expected)
+	case k.turn == yum.Conflict:
+		return fmt.Sprintf("Yum settles a conflict by taking the newest %s, and ends on %s, not the pinned %s.", who, k.actual, k.expected)
+	}
+	return fmt.Sprintf("The command's own arguments select %s, not the pinned %s.", k.actual, k.expected)
+}

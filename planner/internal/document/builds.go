@@ -1,0 +1,93 @@
+package document
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// builds records the builds of each name that matters to the run, so that a
+// later plan can be asked which arrived and which left.
+func builds(groups []*group, pins []replay.Pin) map[string][]plan.Build {
+	names := consulted(groups, pins)
+	all := make(map[string][]plan.Build, len(names))
+	for name := range names {
+		all[name] = []plan.Build{}
+	}
+	// What is visible turns on a host's settings and steps, not on its packages.
+	type viewpoint struct {
+		settings, steps string
+	}
+	asked := map[viewpoint]bool{}
+	for _, g := range groups {
+		from := viewpoint{settings: g.Settings}
+		for _, step := range g.Steps {
+			from.steps += step.Task + "\x00"
+		}
+		if asked[from] {
+			continue
+		}
+		asked[from] = true
+		sight := cause.SightOf(g.cohort)
+		for name := range names {
+			for _, b := range cause.Usable(sight.Builds(name)) {
+				all[name] = note(all[name], cause.Written(b.Package), b.Repo, cause.Hidden(b))
+			}
+		}
+	}
+	return all
+}
+
+// note adds a sighting to a sorted list of builds.
+func note(list []plan.Build, pkg plan.Package, repoID string, hidden bool) []plan.Build {
+	i, found := slices.BinarySearchFunc(list, pkg, func(b plan.Build, p plan.Package) int { return cmp.Compare(b.Package, p) })
+	if !found {
+		list = slices.Insert(list, i, plan.Build{Package: pkg, Hidden: true})
+	}
+	b := &list[i]
+	b.Hidden = b.Hidden && hidden
+	if at, known := slices.BinarySearch(b.Repos, repoID); !known {
+		b.Repos = slices.Insert(b.Repos, at, repoID)
+	}
+	return list
+}
+
+// consulted returns the names that the resolver looked at or a step asked
+// for, and every pinned name, which a run that stops early never reaches.
+func consulted(groups []*group, pins []replay.Pin) map[string]bool {
+	names := map[string]bool{}
+	scanned := map[*repo.Index]bool{}
+	for _, g := range groups {
+		for _, row := range g.Pinned {
+			names[row.Name] = true
+		}
+		for _, step := range g.cohort.Moment().Steps() {
+			if step.Result != nil {
+				for _, name := range step.Result.Consulted {
+					names[name] = true
+				}
+			}
+			if step.Failure != nil {
+				for _, spec := range step.Failure.Wanted {
+					names[cause.NameIn(spec)] = true
+				}
+			}
+		}
+		for _, r := range g.cohort.Moment().State.Repos {
+			if len(pins) == 0 || r.Content == nil || scanned[r.Content.Index()] {
+				continue
+			}
+			scanned[r.Content.Index()] = true
+			for name := range r.Content.Index().Names() {
+				if _, pinned := replay.PinFor(pins, name); pinned {
+					names[name] = true
+				}
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,125 @@
+// Package document writes a judged run down as a plan, with all that is needed
+// to explain, compare and verify it later without the repositories.
+package document
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// Capture is what the document says about where a host's state came from.
+type Capture struct {
+	Settings      string
+	EpochsUnknown bool
+	Assumed       bool
+}
+
+// group is a plan's group with the cohort that stands for it.
+type group struct {
+	plan.Group
+	cohort *replay.Cohort
+}
+
+// Write returns the plan of a run, without its inputs and fixes.
+func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Capture) *plan.Plan {
+	p := &plan.Plan{
+		FormatVersion: plan.FormatVersion,
+		Kind:          kind,
+		Verdict:       j.Verdict,
+		Target:        j.Target,
+		Findings:      slices.Clone(j.Findings),
+		Fixes:         []plan.Fix{},
+		Groups:        []plan.Group{},
+		Nodes:         j.Nodes,
+		Assumptions:   slices.Clone(j.Assumptions),
+		NotChecked:    j.NotChecked,
+		Variables:     j.Variables,
+	}
+	for _, pin := range j.Pins {
+		for _, packages := range pin.Packages {
+			p.Pins = append(p.Pins, plan.Pin{Packages: packages, Version: pin.Version, Source: pin.Source})
+		}
+	}
+	groups := groupsOf(j, captures)
+	for _, g := range groups {
+		p.Groups = append(p.Groups, g.Group)
+	}
+	known := slices.DeleteFunc(groups, func(g *group) bool { return !g.cohort.Known() })
+	p.Installed = stocks(known)
+	p.Held = held(known, j.Pins)
+	p.Builds = builds(known, j.Pins)
+	if kind == plan.KindSimulate {
+		p.Simulation = simulation(j.Cohorts[0], p.Groups[0].Steps[0])
+	}
+	explain(p)
+	p.Summary = summary(p)
+	return p
+}
+
+// groupsOf writes each cohort down. Those that differ in nothing that the
+// document shows become one group.
+func groupsOf(j checks.Judgement, captures map[*replay.State]Capture) []*group {
+	drifts := driftsByHost(j.Findings)
+	var groups []*group
+	type identity struct {
+		start *replay.State
+		shown string
+	}
+	index := map[identity]*group{}
+	rivals := map[*replay.State]int{}
+	for _, c := range j.Known() {
+		rivals[c.Moment().Start()]++
+	}
+	for _, c := range j.Cohorts {
+		g := plan.Group{
+			Roles: c.Roles, Status: c.Status(),
+			Steps: []plan.Step{}, Changes: []plan.Change{}, Images: append([]plan.Image{}, c.Images...),
+		}
+		var id identity
+		if c.Known() {
+			id.start = c.Moment().Start()
+			capture := captures[id.start]
+			g.Settings, g.EpochsUnknown, g.Assumed = capture.Settings, capture.EpochsUnknown, capture.Assumed
+			g.Steps = steps(c)
+			g.Changes = netChanges(g.Steps)
+			g.Pinned = pinned(c, j.Pins, drifts[c.Name])
+		}
+		if rivals[id.start] != 1 {
+			shown, _ := json.Marshal(g) // plain data cannot fail to encode
+			id.shown = string(shown)
+		}
+		if index[id] == nil {
+			g.ID = plan.GroupID(len(groups) + 1)
+			index[id] = &group{g, c}
+			groups = append(groups, index[id])
+		}
+		index[id].Hosts = append(index[id].Hosts, c.Names...)
+	}
+	return groups
+}
+
+// driftsByHost returns the names of the packages that drift on each host.
+func driftsByHost(findings []plan.Finding) map[string][]string {
+	drifts := map[string][]string{}
+	for _, f := range findings {
+		if f.Rule == plan.PackageDrift {
+			for _, host := range f.Hosts {
+				drifts[host] = append(drifts[host], f.Subject)
+			}
+		}
+	}
+	return drifts
+}
+
+func simulation(c *replay.Cohort, step plan.Step) *plan.Simulation {
+	return &plan.Simulation{
+		Outcome:        step.Outcome,
+		Changes:        step.Changes,
+		OrderDependent: step.OrderDependent,
+		Trace:          c.Moment().Steps()[0].Result.Trace,
+	}
+}

@@ -1,0 +1,84 @@
+package document
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// explain gives findings the short form of what `updrift why` would say.
+func explain(p *plan.Plan) {
+	for i := range p.Findings {
+		f := &p.Findings[i]
+		if len(f.Chain) > 0 || f.Rule != plan.PackageDrift && f.Rule != plan.TransactionFails {
+			continue
+		}
+		g := firstGroup(p, f.Hosts)
+		if f.Rule == plan.PackageDrift {
+			f.Chain = driftChain(p, g, f.Subject)
+			continue
+		}
+		// The first problem tells the story; the rest mostly follow from it.
+		step := g.Steps[len(g.Steps)-1]
+		step.Problems = step.Problems[:min(len(step.Problems), 1)]
+		f.Chain = step.Failure()
+	}
+}
+
+// firstGroup returns the first group that has one of the sorted hosts.
+func firstGroup(p *plan.Plan, hosts []string) *plan.Group {
+	return &p.Groups[slices.IndexFunc(p.Groups, func(g plan.Group) bool {
+		_, found := slices.BinarySearch(hosts, g.Hosts[0])
+		return found
+	})]
+}
+
+func driftChain(p *plan.Plan, g *plan.Group, name string) []string {
+	var chain []string
+	for _, step := range g.Steps {
+		for _, c := range step.Changes {
+			if c.To.Name() == name {
+				chain = step.Chain(c.Decision)
+			}
+		}
+	}
+	for _, h := range p.Held {
+		if h.Build.Name() == name && slices.Contains(h.Groups, g.ID) {
+			chain = append(chain, h.Sentence())
+		}
+	}
+	return chain
+}
+
+// summary gives the cause of the verdict, which is that of the worst finding.
+func summary(p *plan.Plan) string {
+	deciding := map[plan.Verdict][]plan.Rule{
+		plan.Fails: {plan.TransactionFails, plan.PlaybookAborts},
+		plan.Drift: {plan.PackageDrift, plan.ImageDrift},
+	}
+	if p.Verdict == plan.Clean {
+		return cleanSummary(p)
+	}
+	f := p.Findings[max(0, slices.IndexFunc(p.Findings, func(f plan.Finding) bool { return slices.Contains(deciding[p.Verdict], f.Rule) }))]
+	if f.Rule == plan.TransactionFails && f.Cause != "" && p.Kind != plan.KindSimulate {
+		return fmt.Sprintf("The run stops at %q. %s", f.Task, f.Cause)
+	}
+	return cmp.Or(f.Cause, f.Message)
+}
+
+func cleanSummary(p *plan.Plan) string {
+	pinned := slices.ContainsFunc(p.Groups, func(g plan.Group) bool { return len(g.Pinned) > 0 })
+	switch {
+	case p.Kind == plan.KindSimulate && p.Outcome == plan.OutcomeNothing && pinned:
+		return "Yum finds nothing to do, and every pinned package is on its pin."
+	case p.Kind == plan.KindSimulate && p.Outcome == plan.OutcomeNothing:
+		return "Yum finds nothing to do."
+	case p.Kind == plan.KindSimulate && !pinned:
+		return "Yum resolves the transaction."
+	case !pinned:
+		return "Every step succeeds. No pinned package is installed."
+	}
+	return "Every step succeeds, and every pinned package that the run covers ends on its pin."
+}

@@ -1,0 +1,85 @@
+package document
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// netChanges folds the steps' changes into one from the start to the end.
+func netChanges(steps []plan.Step) []plan.Change {
+	net := []plan.Change{}
+	brought := map[plan.Package]int{} // the place in net of each package that a step brought
+	for _, step := range steps {
+		for _, change := range step.Changes {
+			change.Decision = 0
+			i, again := brought[change.From]
+			if again {
+				delete(brought, change.From)
+				change.From = net[i].From
+				net[i] = change
+			} else {
+				i, net = len(net), append(net, change)
+			}
+			if change.To != "" {
+				brought[change.To] = i
+			}
+		}
+	}
+	if len(steps) > 1 {
+		net = rejoin(net)
+	}
+	slices.SortStableFunc(net, func(a, b plan.Change) int { return cmp.Compare(a.Name(), b.Name()) })
+	return net
+}
+
+// rejoin names each folded change for what it now is, and drops those that
+// end where they began.
+func rejoin(net []plan.Change) []plan.Change {
+	for i := range net {
+		c := &net[i]
+		if c.From != "" && c.To == "" {
+			// Removed in one step and installed again in a later one?
+			back := slices.IndexFunc(net, func(o plan.Change) bool { return o.From == "" && o.To == c.From })
+			if back >= 0 {
+				c.From, net[back].To = "", ""
+			}
+		}
+		switch {
+		case c.To == "":
+			c.Action = plan.Remove
+		case c.From == "":
+			c.Action = plan.Install
+		case evr(c.To).Compare(evr(c.From)) < 0:
+			c.Action = plan.Downgrade
+		default:
+			c.Action = plan.Update
+		}
+	}
+	return slices.DeleteFunc(net, func(c plan.Change) bool { return c.From == c.To })
+}
+
+func evr(p plan.Package) repo.EVR { return repo.ParseEVR(p.Epoch() + ":" + p.VersionRelease()) }
+
+// pinned returns a row for each pinned package at the start or the end.
+func pinned(c *replay.Cohort, pins []replay.Pin, drifting []string) []plan.Pinned {
+	rows := map[string]plan.Pinned{}
+	for _, p := range cause.Judged(c.Moment().Start(), pins) {
+		rows[p.Name()] = plan.Pinned{Name: p.Name(), Before: cause.Written(p.Package), Pin: p.Pin.Version}
+	}
+	for _, p := range cause.Judged(c.Moment().State, pins) {
+		row := rows[p.Name()]
+		if row.Drift {
+			continue // of two builds of a name, the row shows the one that drifts
+		}
+		row.Name, row.After, row.Pin = p.Name(), cause.Written(p.Package), p.Pin.Version
+		row.Drift = !p.Holds() && slices.Contains(drifting, p.Name())
+		rows[p.Name()] = row
+	}
+	return slices.SortedFunc(maps.Values(rows), func(a, b plan.Pinned) int { return cmp.Compare(a.Name, b.Name) })
+}

@@ -1,0 +1,101 @@
+package document
+
+import (
+	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+var (
+	outcomes = map[yum.Outcome]plan.Outcome{
+		yum.Changes: plan.OutcomeChanges, yum.Nothing: plan.OutcomeNothing, yum.Error: plan.OutcomeError,
+	}
+	actions = map[yum.Action]plan.Action{
+		yum.Install: plan.Install, yum.Update: plan.Update, yum.Downgrade: plan.Downgrade,
+		yum.Reinstall: plan.Reinstall, yum.Remove: plan.Remove, yum.Obsolete: plan.Remove,
+	}
+	reasons = map[yum.DecisionKind]plan.Reason{
+		yum.Requested: plan.Requested, yum.Dependant: plan.Dependant, yum.Dependency: plan.Dependency,
+		yum.Cascade: plan.Cascade, yum.Obsoletes: plan.Obsoletes, yum.Conflict: plan.Conflict,
+		yum.Follower: plan.Follower, yum.Successor: plan.Obsoletes, yum.InstallOnlyLimit: plan.InstallOnlyLimit,
+	}
+)
+
+func steps(c *replay.Cohort) []plan.Step {
+	written := []plan.Step{}
+	for _, step := range c.Moment().Steps() {
+		s := plan.Step{Task: step.Task, Command: append([]string{}, step.Args...), Changes: []plan.Change{}}
+		if r := step.Result; r != nil {
+			s.Outcome, s.OrderDependent, s.Decisions = outcomes[r.Outcome], r.OrderDependent, decisions(r)
+			if len(step.Applied()) > 0 {
+				s.Changes = changes(r)
+			} else if r.Outcome == yum.Changes {
+				s.Downloads = changes(r)
+			}
+		}
+		if step.Failure != nil {
+			s.Outcome, s.Problems = plan.OutcomeError, problems(step)
+		}
+		written = append(written, s)
+	}
+	return written
+}
+
+// decisionID numbers a decision from 1. The resolver's -1 for none becomes 0.
+func decisionID(index int) plan.DecisionID { return plan.DecisionID(index + 1) }
+
+func decisions(r *yum.Result) []plan.Decision {
+	var written []plan.Decision
+	for _, d := range r.Decisions {
+		written = append(written, plan.Decision{
+			Reason: reasons[d.Kind], Package: cause.Written(d.Package), Old: cause.Written(d.Old),
+			Requirer: cause.Written(d.Requirer), Need: d.Need.String(), Argument: d.Argument,
+			Evicted: cause.Written(d.Evicted), Parent: decisionID(d.Parent),
+		})
+	}
+	return written
+}
+
+func changes(r *yum.Result) []plan.Change {
+	var written []plan.Change
+	for _, c := range r.Changes {
+		change := plan.Change{
+			Action: actions[c.Action], From: cause.Written(c.From),
+			Dependency: c.Dependency, Decision: decisionID(c.Decision),
+		}
+		if c.Action == yum.Obsolete {
+			change.ReplacedBy = cause.Written(c.To)
+		} else if !c.To.IsZero() {
+			change.To, change.Repo, change.Size = cause.Written(c.To), c.Repo, c.To.Size()
+		}
+		written = append(written, change)
+	}
+	return written
+}
+
+func problems(step *replay.Step) []plan.Problem {
+	var written []plan.Problem
+	if step.Failure.Kind == replay.YumFailed {
+		for _, p := range step.Result.Problems {
+			written = append(written, plan.Problem{
+				Message: p.Message, Package: cause.Written(p.Package), Need: p.Need.String(), Argument: p.Argument,
+				Hidden: holds(cause.WithheldFrom(step, p)), Decision: decisionID(p.Decision),
+			})
+		}
+		return written
+	}
+	p := plan.Problem{Message: step.Failure.Message, Hidden: holds(cause.Withheld(step))}
+	if len(step.Failure.Wanted) > 0 {
+		p.Argument = step.Failure.Wanted[0]
+	}
+	return []plan.Problem{p}
+}
+
+func holds(builds []yum.Build) []plan.Hold {
+	var written []plan.Hold
+	for _, b := range builds {
+		written = append(written, cause.Hold(b))
+	}
+	return written
+}

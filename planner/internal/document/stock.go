@@ -1,0 +1,38 @@
+package document
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// stocks stores each package of the start once, with the groups that have it.
+func stocks(groups []*group) []plan.Stock {
+	owners := map[repo.NEVRA][]plan.GroupID{}
+	for _, g := range groups {
+		for _, p := range g.cohort.Moment().Start().Installed.Packages() {
+			n := p.NEVRA()
+			if ids := owners[n]; len(ids) == 0 || ids[len(ids)-1] != g.ID {
+				owners[n] = append(ids, g.ID)
+			}
+		}
+	}
+	byOwners := map[string]plan.Stock{}
+	for n, ids := range owners {
+		var key []byte
+		for _, id := range ids {
+			key = binary.AppendUvarint(key, uint64(id))
+		}
+		byOwners[string(key)] = plan.Stock{Groups: ids, Packages: append(byOwners[string(key)].Packages, plan.Package(n.String()))}
+	}
+	for _, stock := range byOwners {
+		slices.Sort(stock.Packages)
+	}
+	return slices.SortedFunc(maps.Values(byOwners), func(a, b plan.Stock) int {
+		return strings.Compare(string(a.Packages[0]), string(b.Packages[0]))
+	})
+}

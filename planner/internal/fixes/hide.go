@@ -1,0 +1,115 @@
+package fixes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/prose"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// exclude hides the strays in yum.conf: today's alone, or later ones too.
+func (d *diagnosis) exclude() []remedy {
+	hide := func(words []string) []action {
+		return d.onEach(func(*replay.Cohort) []action {
+			return []action{{kind: plan.FixExclude, values: words, file: replay.YumConf, section: mainSection}}
+		})
+	}
+	caveat := []string{"The excluded builds stay hidden from every later yum run until the words are taken out."}
+	return []remedy{
+		{byExcluding, "exclude the newer builds in yum.conf", hide(excludeWords(d.aims, false)), caveat},
+		{byExcludingForGood, "exclude the newer builds and all later ones in yum.conf", hide(excludeWords(d.aims, true)), caveat},
+	}
+}
+
+const (
+	lockPlugin      = "yum-plugin-versionlock"
+	lockConf        = "/etc/yum/pluginconf.d/versionlock.conf"
+	defaultLockFile = "/etc/yum/pluginconf.d/versionlock.list"
+)
+
+// lock locks the names at which yum leaves the pins, or else all that it moves.
+func (d *diagnosis) lock() []remedy {
+	if slices.ContainsFunc(d.concerned, func(c *replay.Cohort) bool { return !d.Settings[c.Name].Plugins }) {
+		return nil
+	}
+	var remedies []remedy
+	for _, all := range []bool{false, true} {
+		var names, lines []string
+		for _, a := range d.aims {
+			if (all || a.turn) && len(a.strays) > 0 && !a.want.Package.IsZero() {
+				names, lines = append(names, a.name), append(lines, lockLine(a.want.Package))
+			}
+		}
+		if len(lines) == 0 {
+			continue
+		}
+		install := d.onEach(func(c *replay.Cohort) []action {
+			if start := c.Moment().Start(); start.Config.Versionlock || len(start.Installed.Named(lockPlugin)) > 0 {
+				return nil
+			}
+			return []action{{kind: plan.FixRun, values: []string{"install", lockPlugin}}}
+		})
+		locks := d.onEach(func(c *replay.Cohort) []action {
+			return []action{{kind: plan.FixVersionlock, values: lines, file: d.lockFile(c)}}
+		})
+		remedies = append(remedies, remedy{
+			byLocking, "lock " + prose.List(names) + " with versionlock", slices.Concat(install, locks),
+			[]string{"The locks block the next upgrade of those packages until they are taken out."},
+		})
+	}
+	return remedies
+}
+
+func (d *diagnosis) lockFile(c *replay.Cohort) string {
+	return path.Clean(cmp.Or(d.Settings[c.Name].LockFile, defaultLockFile))
+}
+
+// strayRepos returns the repositories that offer strays and none of the wanted builds.
+func (d *diagnosis) strayRepos() []string {
+	var ids []string
+	for _, a := range d.aims {
+		for _, stray := range a.strays {
+			ids = append(ids, stray.Repo)
+		}
+	}
+	return slices.DeleteFunc(sortedSet(ids), func(id string) bool {
+		return slices.ContainsFunc(d.aims, func(a aim) bool { return a.want.Repo == id && !cause.Hidden(a.want) })
+	})
+}
+
+// disable switches off the repositories that offer the strays.
+func (d *diagnosis) disable() []remedy {
+	ids := d.strayRepos()
+	actions := d.onEach(func(c *replay.Cohort) []action { return d.switchRepos(c, plan.FixDisableRepo, ids) })
+	ids = valuesOf(actions)
+	return []remedy{{
+		byDisabling, "disable " + prose.Number(len(ids), "repository ", "repositories ") + prose.List(ids), actions,
+		[]string{"Nothing else can be installed from a disabled repository either."},
+	}}
+}
+
+// switchRepos returns an action for each file that defines some of the
+// repositories in the other state.
+func (d *diagnosis) switchRepos(c *replay.Cohort, kind plan.FixKind, ids []string) []action {
+	var actions []action
+	for _, r := range c.Moment().Start().Repos {
+		if !slices.Contains(ids, r.ID) || r.Enabled == (kind == plan.FixEnableRepo) || !defined(r) {
+			continue
+		}
+		i := slices.IndexFunc(actions, func(a action) bool { return a.file == r.At.File })
+		if i < 0 {
+			i, actions = len(actions), append(actions, action{kind: kind, file: r.At.File})
+		}
+		actions[i].values = append(actions[i].values, r.ID)
+	}
+	return actions
+}
+
+// defined reports whether the host's own files define a repository. One that
+// stands in for a host with no definitions cannot be switched there.
+func defined(r yum.Repo) bool { return r.At.File != "" }

@@ -1,0 +1,94 @@
+package fixes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/prose"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// withheld returns the needed builds that are hidden in some way.
+func (d *diagnosis) withheld(kind yum.HidingKind) []yum.Build {
+	var builds []yum.Build
+	for _, t := range d.troubles {
+		for _, b := range t.withheld {
+			if b.Hidden.Kind == kind && !slices.Contains(builds, b) {
+				builds = append(builds, b)
+			}
+		}
+	}
+	return builds
+}
+
+func reposOf(builds []yum.Build) []string {
+	var ids []string
+	for _, b := range builds {
+		ids = append(ids, b.Repo)
+	}
+	return sortedSet(ids)
+}
+
+// reveal lifts what hides the needed builds: a disabled repository, an exclude
+// or a lock.
+func (d *diagnosis) reveal() []remedy {
+	ids := reposOf(d.withheld(yum.Disabled))
+	enable := d.onEach(func(c *replay.Cohort) []action { return d.switchRepos(c, plan.FixEnableRepo, ids) })
+	unexclude, unlock := d.onEach(d.unexclude), d.onEach(d.unlock)
+	return []remedy{
+		{byRevealing, "enable " + prose.Number(len(ids), "repository ", "repositories ") + prose.List(ids), enable,
+			[]string{"Everything else in an enabled repository becomes visible too."}},
+		{byRevealing, "lift the exclude of " + prose.List(valuesOf(unexclude)), unexclude,
+			[]string{"A later `yum update` can move what the exclude held back."}},
+		{byRevealing, "lift the " + prose.Number(len(valuesOf(unlock)), "lock that is", "locks that are") + " off the pin", unlock,
+			[]string{"A later `yum update` can move what the locks held back."}},
+	}
+}
+
+func (d *diagnosis) unexclude(c *replay.Cohort) []action {
+	var words []string
+	for _, b := range d.withheld(yum.Excluded) {
+		words = append(words, b.Hidden.Pattern.Text)
+	}
+	lift := func(section string, patterns []repo.Pattern) action {
+		a := action{kind: plan.FixUnexclude, section: section}
+		for _, p := range patterns {
+			if slices.Contains(words, p.Text) {
+				a.values, a.file = append(a.values, p.Text), p.At.File
+			}
+		}
+		return a
+	}
+	start := c.Moment().Start()
+	actions := []action{lift(mainSection, start.Config.Exclude)}
+	for _, r := range start.Repos {
+		if slices.Contains(reposOf(d.withheld(yum.Excluded)), r.ID) {
+			actions = append(actions, lift(r.ID, r.Exclude))
+		}
+	}
+	return actions
+}
+
+// unlock lifts the lines that hide a needed build, or that lock a name in
+// trouble at a build off its pin.
+func (d *diagnosis) unlock(c *replay.Cohort) []action {
+	config := c.Moment().Start().Config
+	if !config.Versionlock {
+		return nil
+	}
+	locked := d.withheld(yum.Locked)
+	a := action{kind: plan.FixUnlock, file: d.lockFile(c)}
+	for _, line := range config.Locks {
+		n, readable := lockedBuild(line.Text)
+		pin, pinned := replay.PinFor(d.Pins, n.Name)
+		stale := readable && pinned && !pin.Holds(n) && !strings.HasPrefix(line.Text, "!") &&
+			(len(locked) > 0 || slices.ContainsFunc(d.aims, func(a aim) bool { return a.name == n.Name }))
+		if stale || slices.ContainsFunc(locked, func(b yum.Build) bool { return b.Hidden.Pattern.Text == line.Text }) {
+			a.values = append(a.values, line.Text)
+		}
+	}
+	return []action{a}
+}

@@ -1,0 +1,155 @@
+// Package fixes searches for changes to the inputs that cure a run's errors.
+//
+// It reads the recorded cause of each error (trouble.go), derives remedies from
+// it (remedies.go, variables.go), applies each to the inputs (scenario.go) and
+// plans again (search.go). A remedy that only helps is tried further, with the
+// remedies for what is left. Nothing is called a fix unless the plan made with
+// it shows the cure. The same replay against a repository with one more build
+// (tomorrow.go) tells whether a fix, or a clean plan, will last.
+package fixes
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/recipe"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// Scenario is the inputs of a plan, as a fix may change them.
+type Scenario struct {
+	Procedure replay.Procedure
+	Starts    replay.Starts
+	Evidence  checks.Evidence
+	// Settings holds each known host's yum settings as captured.
+	Settings map[string]*inventory.YumSettings
+	// Prepare returns the procedure for other values of inventory variables.
+	// It is nil if the procedure reads none.
+	Prepare func(variables map[string]string) (replay.Procedure, error)
+
+	// Single is set for one host with no inventory, which Ansible cannot reach.
+	Single bool
+
+	variables map[string]string
+}
+
+// Judge replays the scenario and checks the result.
+func (s Scenario) Judge() (checks.Judgement, error) {
+	run, err := replay.Replay(s.Procedure, s.Starts)
+	if err != nil {
+		return checks.Judgement{}, err
+	}
+	return checks.Judge(run, s.Evidence), nil
+}
+
+// action is one change to the inputs.
+type action struct {
+	kind   plan.FixKind
+	hosts  []string
+	values []string
+	// step is the recipe step to amend, from 1.
+	step int
+	// file and section hold the words or lines that the action edits.
+	file, section string
+}
+
+// errUnworkable means that an action cannot be carried out.
+var errUnworkable = errors.New("the action does not work")
+
+// apply returns the scenario with an action carried out.
+func (s Scenario) apply(a action) (Scenario, error) {
+	switch a.kind {
+	case plan.FixAmend:
+		s.Procedure = s.Procedure.(recipe.Recipe).Amend(a.step, a.values)
+		return s, nil
+	case plan.FixSet:
+		return s.set(a.values)
+	}
+	s.Starts = maps.Clone(s.Starts)
+	changed := map[*replay.State]*replay.State{}
+	for _, host := range a.hosts {
+		before := s.Starts[host]
+		if changed[before] == nil {
+			after, err := a.change(before)
+			if err != nil {
+				return s, err
+			}
+			changed[before] = after
+		}
+		s.Starts[host] = changed[before]
+	}
+	return s, nil
+}
+
+func (s Scenario) set(assignments []string) (Scenario, error) {
+	variables := map[string]string{}
+	maps.Copy(variables, s.variables)
+	for _, assignment := range assignments {
+		name, value, _ := strings.Cut(assignment, "=")
+		variables[name] = value
+	}
+	procedure, err := s.Prepare(variables)
+	if err != nil {
+		return s, errUnworkable
+	}
+	s.Procedure, s.variables = procedure, variables
+	return s, nil
+}
+
+// change carries an action out on one host.
+func (a action) change(s *replay.State) (*replay.State, error) {
+	h := s.Host
+	switch a.kind {
+	case plan.FixRun:
+		return runBefore(s, a.values)
+	case plan.FixExclude:
+		h.Config.Exclude = replay.EditPatterns(h.Config.Exclude, nil, a.values, a.file)
+	case plan.FixUnexclude:
+		if a.section == mainSection {
+			h.Config.Exclude = replay.EditPatterns(h.Config.Exclude, a.values, nil, "")
+		}
+		h.Repos = editRepos(h.Repos, []string{a.section}, func(d *repo.Definition) {
+			d.Exclude = replay.EditPatterns(d.Exclude, a.values, nil, "")
+		})
+	case plan.FixVersionlock:
+		h.Config.Versionlock = true
+		h.Config.Locks = replay.EditPatterns(h.Config.Locks, nil, a.values, a.file)
+	case plan.FixUnlock:
+		h.Config.Locks = replay.EditPatterns(h.Config.Locks, a.values, nil, "")
+	case plan.FixEnableRepo, plan.FixDisableRepo:
+		h.Repos = editRepos(h.Repos, a.values, func(d *repo.Definition) { d.Enabled = a.kind == plan.FixEnableRepo })
+	}
+	return s.With(h), nil
+}
+
+const mainSection = "main"
+
+func editRepos(repos []yum.Repo, ids []string, edit func(*repo.Definition)) []yum.Repo {
+	repos = slices.Clone(repos)
+	for i := range repos {
+		if slices.Contains(ids, repos[i].ID) {
+			edit(&repos[i].Definition)
+		}
+	}
+	return repos
+}
+
+// runBefore runs a yum command ahead of the procedure. The next plan knows
+// nothing of that command, so any doubt about it rules the fix out.
+func runBefore(s *replay.State, args []string) (*replay.State, error) {
+	h := replay.NewHost("", s)
+	if !h.Do("", replay.StrictYum(args...)) {
+		return nil, errUnworkable
+	}
+	if r := h.Moment().Steps()[0].Result; r.OrderDependent || len(r.FileConflicts) > 0 || len(r.Gaps) > 0 {
+		return nil, errUnworkable
+	}
+	return h.Moment().State, nil
+}

@@ -1,0 +1,215 @@
+package fixes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// The bounds of the search.
+const (
+	maxTrials   = 60 // plans made, besides those for tomorrow's repository
+	maxRemedies = 3  // combined in one fix
+	maxFixes    = 6
+	enoughFixes = 3 // with so many, no longer combination is tried
+)
+
+// curable are the rules whose errors a remedy may cure.
+var curable = []plan.Rule{
+	plan.TransactionFails, plan.PlaybookAborts, plan.PinUnavailable, plan.PinMalformed,
+	plan.PackageDrift, plan.ImageDrift, plan.PinMismatch, plan.VersionSkew,
+}
+
+// Needed reports whether a run has an error that a fix may cure.
+func Needed(j checks.Judgement) bool {
+	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool { return slices.Contains(curable, f.Rule) })
+}
+
+// trial is a plan made with some remedies applied.
+type trial struct {
+	remedies []remedy
+	scenario Scenario
+	checks.Judgement
+}
+
+type search struct {
+	base   *trial
+	tried  map[string]*trial // nil for remedies that cannot be carried out
+	cures  []*trial
+	partly []*trial
+}
+
+// Search returns the proved fixes of a judged scenario, least invasive first.
+// Fixes that leave some of the errors are given only if none cures them all.
+func Search(s Scenario, j checks.Judgement) ([]plan.Fix, error) {
+	q := &search{base: &trial{scenario: s, Judgement: j}, tried: map[string]*trial{}}
+	frontier := []*trial{q.base}
+	for depth := 0; depth < maxRemedies && len(q.cures) < enoughFixes; depth++ {
+		var next []*trial
+		for _, from := range frontier {
+			helped, err := q.expand(from)
+			if err != nil {
+				return nil, err
+			}
+			next = append(next, helped...)
+		}
+		frontier = next
+	}
+
+	found := q.cures
+	if len(found) == 0 {
+		found = q.partly
+	}
+	slices.SortStableFunc(found, func(a, b *trial) int {
+		return cmp.Or(cmp.Compare(len(a.remedies), len(b.remedies)), cmp.Compare(a.invasiveness(), b.invasiveness()))
+	})
+	fixes := []plan.Fix{}
+	for _, t := range found[:min(len(found), maxFixes)] {
+		fix, err := describe(q.base, t)
+		if err != nil {
+			return nil, err
+		}
+		fixes = append(fixes, fix)
+	}
+	return fixes, nil
+}
+
+// expand tries each remedy for what is wrong with a trial, and returns the
+// trials that help without curing everything.
+func (q *search) expand(from *trial) ([]*trial, error) {
+	var helped []*trial
+	settled := map[approach]bool{}
+	for _, r := range remediesFor(from.scenario, from.Judgement) {
+		remedies := append(slices.Clone(from.remedies), r)
+		if _, again := q.tried[signature(remedies)]; again || settled[r.approach] || len(q.tried) >= maxTrials {
+			continue
+		}
+		t, err := q.try(from, r)
+		if err != nil {
+			return nil, err
+		}
+		if t == nil || !t.helps(from) {
+			continue
+		}
+		goal, kept := q.isCure, &q.cures
+		if settled[r.approach] = q.isCure(t); !settled[r.approach] {
+			helped = append(helped, t)
+			goal, kept = q.isPartCure, &q.partly
+		}
+		if !goal(t) {
+			continue
+		}
+		minimal, err := q.isMinimal(t, goal)
+		if err != nil {
+			return nil, err
+		}
+		if minimal {
+			*kept = append(*kept, t)
+		}
+	}
+	return helped, nil
+}
+
+// try plans with one more remedy. It returns nil if that cannot be carried out.
+func (q *search) try(from *trial, r remedy) (*trial, error) {
+	t := &trial{remedies: append(slices.Clone(from.remedies), r), scenario: from.scenario}
+	key := signature(t.remedies)
+	if known, ok := q.tried[key]; ok {
+		return known, nil
+	}
+	q.tried[key] = nil
+	var err error
+	for _, a := range r.actions {
+		if t.scenario, err = t.scenario.apply(a); errors.Is(err, errUnworkable) {
+			return nil, nil
+		}
+	}
+	if t.Judgement, err = t.scenario.Judge(); err != nil {
+		return nil, err
+	}
+	q.tried[key] = t
+	return t, nil
+}
+
+// signature is the same for the same remedies in any order.
+func signature(remedies []remedy) string {
+	var parts []string
+	for _, r := range remedies {
+		parts = append(parts, fmt.Sprint(r.actions))
+	}
+	slices.Sort(parts)
+	return fmt.Sprint(parts)
+}
+
+// isMinimal reports whether a trial needs each of its remedies to reach a goal.
+func (q *search) isMinimal(t *trial, goal func(*trial) bool) (bool, error) {
+	for skip := range t.remedies {
+		without := q.base
+		for i, r := range t.remedies {
+			if i == skip || without == nil {
+				continue
+			}
+			var err error
+			if without, err = q.try(without, r); err != nil {
+				return false, err
+			}
+		}
+		if without != nil && without != q.base && goal(without) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func (q *search) isCure(t *trial) bool {
+	return !Needed(t.Judgement) && !worse(t.Judgement, q.base.Judgement)
+}
+
+// isPartCure reports whether a trial ends all drift, or all failing steps,
+// while an error of another kind stands.
+func (q *search) isPartCure(t *trial) bool {
+	ends := func(rule plan.Rule) bool { return has(q.base.Judgement, rule) && !has(t.Judgement, rule) }
+	return !worse(t.Judgement, q.base.Judgement) && (ends(plan.PackageDrift) || ends(plan.TransactionFails) || ends(plan.PinMismatch))
+}
+
+func has(j checks.Judgement, rule plan.Rule) bool {
+	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool { return f.Rule == rule })
+}
+
+// worse reports whether j has an error that base lacks, or has on fewer hosts.
+func worse(j, base checks.Judgement) bool {
+	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool {
+		return f.Severity == plan.Error && !slices.ContainsFunc(base.Findings, func(b plan.Finding) bool {
+			return b.Key == f.Key && includes(b.Hosts, f.Hosts)
+		})
+	})
+}
+
+// includes reports whether the sorted all holds each of some.
+func includes(all, some []string) bool {
+	return !slices.ContainsFunc(some, func(host string) bool {
+		_, found := slices.BinarySearch(all, host)
+		return !found
+	})
+}
+
+// helps reports whether an error of the trial before is gone, or is now on
+// fewer hosts.
+func (t *trial) helps(before *trial) bool {
+	return slices.ContainsFunc(before.Findings, func(b plan.Finding) bool {
+		return slices.Contains(curable, b.Rule) && !slices.ContainsFunc(t.Findings, func(f plan.Finding) bool {
+			return f.Key == b.Key && f.Message == b.Message && includes(f.Hosts, b.Hosts)
+		})
+	})
+}
+
+func (t *trial) invasiveness() (sum approach) {
+	for _, r := range t.remedies {
+		sum += r.approach
+	}
+	return sum
+}

@@ -1,0 +1,230 @@
+package fixes
+
+import (
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// trouble is what the record of a run says is wrong on one cohort.
+type trouble struct {
+	*replay.Cohort
+	pins  []replay.Pin
+	sight cause.Sight
+
+	// aims are the names for which yum takes a wrong build, or none.
+	aims []aim
+	// withheld are the hidden builds that the run needs.
+	withheld []yum.Build
+	// leftovers are installed packages that no step names and that stand in the way.
+	leftovers []string
+	// step is where things go wrong. obsoletes says that an Obsoletes has a part in it.
+	step      *replay.Step
+	obsoletes bool
+}
+
+// aim is the build that a name should end on.
+type aim struct {
+	name string
+	// want is that build. It is zero if any but the strays will do.
+	want yum.Build
+	// strays are the visible builds that yum prefers to it.
+	strays []yum.Build
+	// pin is the name's pin. Its Version is empty if there is none.
+	pin replay.Pin
+	// turn is set where yum left the pins, as against being dragged along.
+	turn bool
+}
+
+// troublesOf returns a trouble for each cohort with drift or a failure.
+func troublesOf(j checks.Judgement) []*trouble {
+	var troubles []*trouble
+	for _, c := range j.Known() {
+		drifts, failed := cause.Drifts(c, j.Pins), c.FailedStep()
+		if len(drifts) == 0 && failed == nil && !has(j, plan.PinMalformed) {
+			continue
+		}
+		t := &trouble{Cohort: c, pins: j.Pins, sight: cause.SightOf(c)}
+		for _, d := range drifts {
+			t.readDrift(d)
+		}
+		if failed != nil {
+			t.readFailure(failed)
+		}
+		t.readSteps()
+		if steps := c.Moment().Steps(); t.step == nil && len(steps) > 0 {
+			t.step = steps[len(steps)-1]
+		}
+		troubles = append(troubles, t)
+	}
+	return troubles
+}
+
+func (t *trouble) readDrift(d cause.Drift) {
+	if d.Step != nil {
+		t.step = d.Step
+		t.readChain(d.Chain)
+	}
+	if a := t.aimAtPin(d.Name(), d.Pin); a.want.Package.IsZero() && d.Step == nil {
+		t.addLeftover(d.Name())
+	}
+}
+
+func (t *trouble) readFailure(step *replay.Step) {
+	t.step = step
+	for _, b := range cause.Withheld(step) {
+		if pin, pinned := replay.PinFor(t.pins, b.Package.Name()); !pinned || !pin.Behind(b.Package.NEVRA()) {
+			t.withheld = append(t.withheld, b)
+		}
+	}
+	// An abort or a failure may come from a later release that is merely in sight.
+	for _, p := range cause.Judged(t.Moment().State, t.pins) {
+		if step.Failure.Kind == replay.Aborted || p.Pin.Behind(p.NEVRA()) {
+			t.aimAtPin(p.Name(), p.Pin)
+		}
+	}
+	if step.Result == nil {
+		return
+	}
+	for _, problem := range step.Result.Problems {
+		t.readChain(cause.Chain(step.Result, problem.Decision))
+		t.readProblem(step, problem)
+	}
+}
+
+// readProblem aims at the build that meets a need which yum's own earlier
+// choice rules out, or else away from the package that has the problem.
+func (t *trouble) readProblem(step *replay.Step, p yum.Problem) {
+	if p.Package.IsZero() {
+		return
+	}
+	if step.Before.Installed.Has(p.Package) {
+		t.addLeftover(p.Package.Name())
+		return
+	}
+	if p.Kind == yum.MissingNeed {
+		if provider, ok := cause.Newest(cause.Visible(step.View().Providers(p.Need))); ok && !t.pinned(provider.Package) {
+			t.aimAtBuild(provider).turn = true
+			return
+		}
+	}
+	if t.pinned(p.Package) {
+		return
+	}
+	a := t.aimFor(p.Package.Name())
+	if a.want.Package.IsZero() {
+		a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b yum.Build) bool { return b.Package.EVR() != p.Package.EVR() })
+	}
+}
+
+// readChain notes the turn of a chain, and aims its unpinned links at builds
+// that agree with the pins.
+func (t *trouble) readChain(chain []yum.Decision) {
+	turn := cause.Turn(chain, t.pins)
+	if turn.Kind == yum.Dependant {
+		t.addLeftover(turn.Old.Name())
+	}
+	for _, d := range chain {
+		t.obsoletes = t.obsoletes || d.Kind == yum.Obsoletes || d.Kind == yum.Successor
+		if d.Package.IsZero() {
+			continue
+		}
+		name := d.Package.Name()
+		if pin, pinned := replay.PinFor(t.pins, name); pinned {
+			if !pin.Holds(d.Package.NEVRA()) && d == turn {
+				t.aimAtPin(name, pin).turn = true
+			}
+		} else if !t.agrees(d.Package) {
+			fitting := slices.DeleteFunc(cause.Visible(t.sight.Builds(name)), func(b yum.Build) bool { return !t.agrees(b.Package) })
+			if b, ok := cause.Newest(fitting); ok {
+				t.aimAtBuild(b).turn = true
+			}
+		}
+	}
+}
+
+// readSteps aims at the pin wherever any step overshoots it, since an early
+// step can spoil a later one, and wherever a pinned name is asked for in vain.
+func (t *trouble) readSteps() {
+	for _, step := range t.Moment().Steps() {
+		if step.Result == nil {
+			continue
+		}
+		for _, d := range step.Result.Decisions {
+			if pin, pinned := replay.PinFor(t.pins, d.Package.Name()); pinned && !d.Package.IsZero() && pin.Behind(d.Package.NEVRA()) {
+				t.aimAtPin(d.Package.Name(), pin)
+			}
+		}
+		for _, spec := range step.Asks() {
+			name := cause.NameIn(spec)
+			if pin, pinned := replay.PinFor(t.pins, name); pinned && !t.Stopped() && len(t.Installed().Named(name)) == 0 {
+				t.aimAtPin(name, pin)
+			}
+		}
+	}
+}
+
+// agrees reports whether builds on the pins can meet all that p requires of
+// pinned names.
+func (t *trouble) agrees(p repo.Package) bool {
+	return !slices.ContainsFunc(p.Requires(), func(need repo.Capability) bool {
+		pin, pinned := replay.PinFor(t.pins, need.Name)
+		if !pinned {
+			return false
+		}
+		builds := cause.OnPin(t.sight.Builds(need.Name), pin)
+		return len(builds) > 0 && !slices.ContainsFunc(builds, func(b yum.Build) bool { return b.Package.Gives(need) })
+	})
+}
+
+func (t *trouble) pinned(p repo.Package) bool {
+	_, pinned := replay.PinFor(t.pins, p.Name())
+	return pinned
+}
+
+func (t *trouble) aimFor(name string) *aim {
+	i := slices.IndexFunc(t.aims, func(a aim) bool { return a.name == name })
+	if i < 0 {
+		i, t.aims = len(t.aims), append(t.aims, aim{name: name})
+	}
+	return &t.aims[i]
+}
+
+func (t *trouble) aimAtPin(name string, pin replay.Pin) *aim {
+	a := t.aimFor(name)
+	if a.pin.Version != "" {
+		return a
+	}
+	builds := t.sight.Builds(name)
+	a.pin = pin
+	a.strays = slices.DeleteFunc(cause.Visible(builds), func(b yum.Build) bool { return !pin.Behind(b.Package.NEVRA()) })
+	var ok bool
+	if a.want, ok = cause.Best(cause.OnPin(builds, pin)); ok && cause.Hidden(a.want) {
+		t.withheld = append(t.withheld, a.want)
+	}
+	return a
+}
+
+func (t *trouble) aimAtBuild(want yum.Build) *aim {
+	a := t.aimFor(want.Package.Name())
+	a.want = want
+	a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b yum.Build) bool {
+		return b.Package.EVR().Compare(want.Package.EVR()) <= 0
+	})
+	return a
+}
+
+// addLeftover notes an installed name, unless a step asks for it.
+func (t *trouble) addLeftover(name string) {
+	asked := slices.ContainsFunc(t.Moment().Steps(), func(step *replay.Step) bool {
+		return slices.ContainsFunc(step.Asks(), func(spec string) bool { return cause.NameIn(spec) == name })
+	})
+	if !asked && !slices.Contains(t.leftovers, name) {
+		t.leftovers = append(t.leftovers, name)
+	}
+}
