@@ -24,7 +24,7 @@ var (
 
 const (
 	// matrixColumns is how many host groups fit across a printed page.
-	matrixColumns = 4
+	matrixColumns = 3
 	// openNames is how many characters of a list of names show before it is unfolded.
 	openNames = 110
 )
@@ -46,9 +46,8 @@ func HTML(d outline.Document) (string, error) {
 		"words":  func(names []string) string { return visibleLines(strings.Join(names, "\n")) },
 		"kind":   func(b outline.Block) string { return strings.TrimPrefix(fmt.Sprintf("%T", b), "outline.") },
 		"tone":   func(t outline.Tone) string { return [...]string{"neutral", "good", "caution", "bad"}[t] },
-		"short":  func(n outline.Names) outline.Text { return n.Short(openNames) },
-		"long":   func(n outline.Names) bool { return len(n.Short(openNames)) != 2*len(n.Names)-1 },
-		"names":  func(names []string) outline.Names { return outline.Names{Names: names} },
+		"fold":   func(n outline.Names) foldedNames { return foldNames(n, openNames) },
+		"heads":  func(hosts []string) foldedNames { return foldNames(outline.Names{Names: hosts}, 0) },
 		"folded": func(s outline.Section) bool { return s.Weight == outline.Detail || s.Weight == outline.Bulky },
 		"count":  func(s outline.Section) string { return s.CountFrom(0) },
 	}).Parse(pageTemplate)
@@ -71,6 +70,20 @@ func HTML(d outline.Document) (string, error) {
 	var out strings.Builder
 	err = t.Execute(&out, p)
 	return out.String(), err
+}
+
+// foldedNames is the start of a list and, if that is not all of it, the whole list.
+type foldedNames struct {
+	Start outline.Text
+	Whole []string
+}
+
+func foldNames(n outline.Names, width int) foldedNames {
+	f := foldedNames{Start: n.Short(width)}
+	if len(f.Start) > 0 && !f.Start[len(f.Start)-1].Code { // it ends "and 3 more"
+		f.Whole = n.Names
+	}
+	return f
 }
 
 func sourceHash(source string) string {
