@@ -1,55 +1,129 @@
 package repo
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
 
 	"github.com/cavaliergopher/rpm"
+
+	"github.com/updrift/updrift/repo/internal/rpmhdr"
 )
 
 // Header is what planning needs to know about one build.
 type Header struct {
 	NEVRA     NEVRA
 	SourceRPM string
-	Size      int64 // installed, in bytes
+	Size      int64 // of the .rpm file, in bytes; 0 if unknown
 
 	Provides, Requires, Conflicts, Obsoletes []Capability
 	Files                                    []string
 }
 
-// ReadHeader reads a bare header, as the rpm database stores it.
-func ReadHeader(blob []byte) (h Header, err error) {
-	defer func() {
-		if recover() != nil {
-			h, err = Header{}, errors.New("damaged rpm header")
-		}
-	}()
-	file := make([]byte, 96, 120+len(blob))
-	copy(file, "\xed\xab\xee\xdb\x03")
-	file = append(file, "\x8e\xad\xe8\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x8e\xad\xe8\x01\x00\x00\x00\x00"...)
-	p, err := rpm.Read(bytes.NewReader(append(file, blob...)))
+// The numbers of rpm's header tags.
+const (
+	tagName, tagVersion, tagRelease, tagEpoch, tagArch, tagSourceRPM = 1000, 1001, 1002, 1003, 1022, 1044
+
+	tagProvideName, tagProvideFlags, tagProvideVersion    = 1047, 1112, 1113
+	tagRequireName, tagRequireFlags, tagRequireVersion    = 1049, 1048, 1050
+	tagConflictName, tagConflictFlags, tagConflictVersion = 1054, 1053, 1055
+	tagObsoleteName, tagObsoleteFlags, tagObsoleteVersion = 1090, 1114, 1115
+
+	tagDirIndexes, tagBaseNames, tagDirNames, tagOldFileNames, tagFileModes, tagFileFlags = 1116, 1117, 1118, 1027, 1030, 1037
+)
+
+// maxPathBytes bounds the paths of one header, which may all share one long directory.
+const maxPathBytes = 256 << 20
+
+// ReadHeader reads a bare header, as the rpm database stores it. Lists keep rpm's
+// order, and Files includes directories and ghosts. A gpg-pubkey has no Arch.
+func ReadHeader(blob []byte) (Header, error) {
+	h, _, err := readHeader(blob)
+	return h, err
+}
+
+func readHeader(blob []byte) (Header, *rpm.Header, error) {
+	tags, err := rpmhdr.Parse(blob, []int{
+		tagName, tagVersion, tagRelease, tagEpoch, tagArch, tagSourceRPM,
+		tagProvideName, tagProvideFlags, tagProvideVersion, tagRequireName, tagRequireFlags, tagRequireVersion,
+		tagConflictName, tagConflictFlags, tagConflictVersion, tagObsoleteName, tagObsoleteFlags, tagObsoleteVersion,
+		tagDirIndexes, tagBaseNames, tagDirNames, tagOldFileNames, tagFileModes, tagFileFlags,
+	})
 	if err != nil {
-		return Header{}, fmt.Errorf("damaged rpm header: %w", err)
+		return Header{}, nil, err
 	}
-	list := func(deps []rpm.Dependency) (out []Capability) {
-		for _, d := range deps {
-			c := Capability{Name: d.Name(), Op: Op(d.Flags()) & (Less | Greater | Equal)}
-			if c.Op != Any {
-				c.EVR = EVR{strconv.Itoa(d.Epoch()), d.Version(), d.Release()}
+	r := tagReader{tags: tags}
+	epoch := strconv.FormatInt(tags.GetTag(tagEpoch).Int64(), 10)
+	h := Header{
+		NEVRA:     NEVRA{r.text(tagName), EVR{epoch, r.text(tagVersion), r.text(tagRelease)}, r.text(tagArch)},
+		SourceRPM: r.text(tagSourceRPM),
+		Provides:  r.capabilities(tagProvideName, tagProvideFlags, tagProvideVersion),
+		Requires:  r.capabilities(tagRequireName, tagRequireFlags, tagRequireVersion),
+		Conflicts: r.capabilities(tagConflictName, tagConflictFlags, tagConflictVersion),
+		Obsoletes: r.capabilities(tagObsoleteName, tagObsoleteFlags, tagObsoleteVersion),
+		Files:     r.paths(),
+	}
+	if h.NEVRA.Name == "" || h.NEVRA.Version == "" {
+		r.err = errors.New("the rpm header lacks a name or a version")
+	}
+	if r.err != nil {
+		return Header{}, nil, r.err
+	}
+	return h, tags, nil
+}
+
+// tagReader joins the parallel arrays of a header, and notes when they disagree.
+type tagReader struct {
+	tags *rpm.Header
+	err  error
+}
+
+func (r *tagReader) text(tag int) string { return r.tags.GetTag(tag).String() }
+
+func (r *tagReader) texts(tag int) []string {
+	t := r.tags.GetTag(tag)
+	if t != nil && t.StringSlice() == nil {
+		r.err = rpmhdr.ErrDamaged
+	}
+	return t.StringSlice()
+}
+
+func (r *tagReader) capabilities(nameTag, flagsTag, versionTag int) []Capability {
+	names, versions, flags := r.texts(nameTag), r.texts(versionTag), r.tags.GetTag(flagsTag).Int64Slice()
+	// Packages from before rpm 4 may have names alone.
+	if len(flags) != len(versions) || len(flags) != len(names) && len(flags) != 0 {
+		r.err = rpmhdr.ErrDamaged
+		return nil
+	}
+	var list []Capability
+	for i, name := range names {
+		c := Capability{Name: name}
+		if i < len(flags) && versions[i] != "" {
+			if c.Op = Op(flags[i]) & (Less | Greater | Equal); c.Op != Any {
+				c.EVR = ParseEVR(versions[i])
 			}
-			out = append(out, c)
 		}
-		return out
+		list = append(list, c)
 	}
-	h = Header{
-		NEVRA:     NEVRA{p.Name(), EVR{strconv.Itoa(p.Epoch()), p.Version(), p.Release()}, p.Architecture()},
-		SourceRPM: p.SourceRPM(), Size: int64(p.Size()),
-		Provides: list(p.Provides()), Requires: list(p.Requires()), Conflicts: list(p.Conflicts()), Obsoletes: list(p.Obsoletes()),
+	return list
+}
+
+func (r *tagReader) paths() []string {
+	bases, dirs, dirOf := r.texts(tagBaseNames), r.texts(tagDirNames), r.tags.GetTag(tagDirIndexes).Int64Slice()
+	if len(bases) == 0 {
+		return r.texts(tagOldFileNames)
 	}
-	for _, f := range p.Files() {
-		h.Files = append(h.Files, f.Name())
+	paths, size := make([]string, len(bases)), 0
+	for i, base := range bases {
+		if len(dirOf) != len(bases) || uint64(dirOf[i]) >= uint64(len(dirs)) {
+			r.err = rpmhdr.ErrDamaged
+			return nil
+		}
+		paths[i] = dirs[dirOf[i]] + base
+		if size += len(paths[i]); size > maxPathBytes {
+			r.err = fmt.Errorf("the rpm header's paths exceed the limit of %d MiB", maxPathBytes>>20)
+			return nil
+		}
 	}
-	return h, nil
+	return paths
 }

@@ -15,12 +15,12 @@ type Index struct{ table *flat.Table }
 func NewIndex(headers []Header) *Index {
 	var b flat.Builder
 	for _, h := range headers {
-		addHeader(&b, h)
+		addHeader(&b, h, "")
 	}
 	return &Index{b.Table()}
 }
 
-func addHeader(b *flat.Builder, h Header) {
+func addHeader(b *flat.Builder, h Header, pkgID string) {
 	str := b.Strings.Add
 	for l, list := range [...][]Capability{
 		flat.Provides: h.Provides, flat.Requires: h.Requires, flat.Conflicts: h.Conflicts, flat.Obsoletes: h.Obsoletes,
@@ -38,7 +38,7 @@ func addHeader(b *flat.Builder, h Header) {
 	n := h.NEVRA
 	b.Add(flat.Package{
 		Name: str(n.Name), Epoch: str(n.Epoch), Version: str(n.Version), Release: str(n.Release), Arch: str(n.Arch),
-		SourceRPM: str(h.SourceRPM), Size: h.Size,
+		SourceRPM: str(h.SourceRPM), PkgID: str(pkgID), Size: h.Size,
 	})
 }
 

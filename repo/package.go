@@ -56,7 +56,7 @@ func (p Package) String() string { return p.NEVRA().String() }
 // SourceRPM returns the file name of the source package that p was built from.
 func (p Package) SourceRPM() string { return p.text(p.record().SourceRPM) }
 
-// Size returns the installed size in bytes.
+// Size returns the size of the .rpm file in bytes, which is 0 where only a header was read.
 func (p Package) Size() int64 { return p.record().Size }
 
 // Provides returns what p provides. This list and the next three are in the order

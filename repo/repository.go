@@ -17,12 +17,6 @@ type Repository struct {
 	lists    fileLists
 }
 
-// fileLists answers from the full lists of a repository's files.
-type fileLists interface {
-	owners(path string) ([]Package, error)
-	files(p Package) ([]string, error)
-}
-
 // NewRepository makes a repository in memory. Each header's Files are its full
 // list, and count as regular files.
 func NewRepository(id string, headers []Header) *Repository {
@@ -51,15 +45,22 @@ func (r *Repository) Index() *Index { return r.index }
 func (r *Repository) Checksum() string { return r.checksum }
 
 // Owners returns the packages that list a path as a file, directory or ghost.
-// The first call of Owners or Files reads the full file lists. If the repository
-// has none, the error is ErrNoFileLists.
+// Unless the path is InPrimary that takes the full file lists, which are read on
+// first use. If the repository has none, the error is ErrNoFileLists.
 func (r *Repository) Owners(path string) ([]Package, error) {
 	pkgs, err := r.lists.owners(path)
 	return pkgs, inRepository(r.id, err)
 }
 
+// OwnersMatching returns the packages that list any path for which match is true.
+// It always takes the full file lists, and tries every path in them.
+func (r *Repository) OwnersMatching(match func(path string) bool) ([]Package, error) {
+	pkgs, err := r.lists.matching(match)
+	return pkgs, inRepository(r.id, err)
+}
+
 // Files returns the paths of one of the repository's packages, without its
-// directories and ghosts. It reads the file lists as Owners does.
+// directories and ghosts. It always takes the full file lists.
 func (r *Repository) Files(p Package) ([]string, error) {
 	if p.index != r.index {
 		return nil, inRepository(r.id, fmt.Errorf("%s is not one of its packages", p))
@@ -74,9 +75,3 @@ func inRepository(id string, err error) error {
 	}
 	return fmt.Errorf("repository %s: %w", id, err)
 }
-
-// indexedLists serves an index that holds every path itself.
-type indexedLists struct{ index *Index }
-
-func (l indexedLists) owners(path string) ([]Package, error) { return l.index.Owning(path), nil }
-func (l indexedLists) files(p Package) ([]string, error)     { return p.Files(), nil }

@@ -1,6 +1,10 @@
 package flat
 
-import "slices"
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
 
 // Builder makes a Table, one package at a time. The zero value is ready to use.
 type Builder struct {
@@ -9,6 +13,7 @@ type Builder struct {
 	table   Table
 	depIDs  map[Dep]uint32
 	pending [lists][]uint32
+	entries int
 }
 
 // Dep returns the index of a capability. A versioned one always gets an epoch,
@@ -31,12 +36,34 @@ func (b *Builder) Dep(d Dep) uint32 {
 	return id
 }
 
-// Append adds a result of Dep, or for Files a Str, to the package in hand.
-func (b *Builder) Append(l List, ref uint32) { b.pending[l] = append(b.pending[l], ref) }
+// ParseFlags reads the comparison of a capability as metadata spells it.
+func ParseFlags(flags []byte) (uint32, error) {
+	switch string(flags) {
+	case "":
+		return 0, nil
+	case "EQ":
+		return Equal, nil
+	case "LT":
+		return Less, nil
+	case "LE":
+		return Less | Equal, nil
+	case "GT":
+		return Greater, nil
+	case "GE":
+		return Greater | Equal, nil
+	}
+	return 0, fmt.Errorf("a dependency has the unknown comparison %.20q", flags)
+}
 
-// Reverse turns every list of the package in hand round.
+// Append adds a result of Dep, or for Files a Str, to the package in hand.
+func (b *Builder) Append(l List, ref uint32) {
+	b.pending[l] = append(b.pending[l], ref)
+	b.entries++
+}
+
+// Reverse turns the lists of capabilities of the package in hand round.
 func (b *Builder) Reverse() {
-	for _, refs := range b.pending {
+	for _, refs := range b.pending[:Files] {
 		slices.Reverse(refs)
 	}
 }
@@ -56,16 +83,24 @@ func (b *Builder) Add(p Package) {
 	}
 	p.bounds[0] = uint32(len(t.refs))
 	for l, refs := range b.pending {
-		t.refs = extend(t.refs, refs)
+		t.refs = extend(t.refs, refs...)
 		p.bounds[l+1] = uint32(len(t.refs))
 		b.pending[l] = refs[:0]
 	}
 	t.Packages = append(t.Packages, p)
 }
 
+// Check fails if p cannot be told from other packages.
+func (p *Package) Check() error {
+	if p.Name == 0 || p.Version == 0 || p.Arch == 0 {
+		return errors.New("a package lacks its name, version or architecture")
+	}
+	return nil
+}
+
 // extend appends by doubling: append's own gentler growth would copy an array of
 // millions of entries five times over.
-func extend(to, more []uint32) []uint32 {
+func extend(to []uint32, more ...uint32) []uint32 {
 	if len(to)+len(more) > cap(to) {
 		to = slices.Grow(to, max(len(to), len(more)))
 	}

@@ -21,9 +21,6 @@ type Strings struct {
 // Len returns the number of strings, the empty one included.
 func (t *Strings) Len() int { return len(t.ends) + 1 }
 
-// Size returns the total length of the strings.
-func (t *Strings) Size() int { return len(t.text) }
-
 // At returns a string without copying it.
 func (t *Strings) At(s Str) string {
 	if s == 0 {

@@ -1,0 +1,80 @@
+package repo
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/updrift/updrift/repo/internal/diskcache"
+	"github.com/updrift/updrift/repo/internal/flat"
+	"github.com/updrift/updrift/repo/internal/metadata"
+)
+
+// DefaultCacheBytes is the bound on a Cache that is given none.
+const DefaultCacheBytes = 2 << 30
+
+// Cache keeps parsed metadata on disk. It changes how long Open takes, never what
+// it returns, and several processes may share it. A nil Cache keeps nothing.
+// What is read from it stays mapped into memory until the process ends.
+type Cache struct{ dir diskcache.Dir }
+
+// NewCache returns a cache in the subdirectory "index" of dir, which is made when
+// first needed. It holds at most maxBytes, or DefaultCacheBytes if that is not
+// positive. With an empty dir, NewCache returns nil.
+func NewCache(dir string, maxBytes int64) *Cache {
+	if dir == "" {
+		return nil
+	}
+	if maxBytes <= 0 {
+		maxBytes = DefaultCacheBytes
+	}
+	return &Cache{diskcache.Dir{Path: filepath.Join(dir, "index"), MaxBytes: maxBytes}}
+}
+
+// arrays is a pointer to something that the cache can hold.
+type arrays[T any] interface {
+	*T
+	flat.Arrays
+}
+
+// throughCache returns what parse makes of a file, or once made of the same bytes.
+//
+// The file is read in full either way. An entry records a fingerprint of the bytes
+// that passed the checksum, and is used only if the file still has it: that finds
+// damage as surely as the checksum does, for a fraction of the time. Any other file
+// goes to parse, and fails just as it would with no cache.
+func throughCache[T any, P arrays[T]](c *Cache, f form, parse func(metadata.File, io.Reader) (P, error)) (P, error) {
+	key := fmt.Sprintf("%d %s %q", flat.FormatVersion, f.Type, f.Checksum)
+	result := P(new(T))
+	if c != nil && c.dir.Load(key, func(e diskcache.Entry) bool {
+		source, err := f.fingerprint(func(r io.Reader) error {
+			_, err := io.CopyBuffer(struct{ io.Writer }{io.Discard}, io.LimitReader(r, metadata.MaxSize+1), make([]byte, 128<<10))
+			return err
+		})
+		return err == nil && source == e.Source && flat.Restore(result, e.Sections)
+	}) {
+		return result, nil
+	}
+	source, err := f.fingerprint(func(r io.Reader) (err error) {
+		result, err = parse(f.File, r)
+		return err
+	})
+	if err == nil && c != nil {
+		c.dir.Store(key, diskcache.Entry{Source: source, Sections: flat.Sections(result)})
+	}
+	return result, err
+}
+
+// fingerprint opens f, and returns the XXH64 of what use reads from it.
+func (f form) fingerprint(use func(io.Reader) error) (uint64, error) {
+	content, err := f.open()
+	if err != nil {
+		return 0, &openError{err}
+	}
+	defer func() { _ = content.Close() }()
+	sum := xxhash.New()
+	err = use(io.TeeReader(content, sum))
+	return sum.Sum64(), err
+}

@@ -1,0 +1,153 @@
+package flat
+
+import (
+	"slices"
+	"sort"
+	"strings"
+)
+
+// Kind is the kind of a listed path.
+type Kind uint32
+
+// A word of a file list is a Str shifted left by two bits, which hold its Kind.
+const (
+	Regular Kind = iota
+	Directory
+	Ghost
+	chdir // no file: the Str is the directory of the words that follow
+)
+
+func word(s Str, k Kind) uint32 { return uint32(s)<<2 | uint32(k) }
+
+// FileLists holds every path of every package of a repository, as lists numbered
+// from 0. Directories and base names are stored apart, since whole paths often
+// hold a version and would not repeat. The zero value is ready to use.
+type FileLists struct {
+	strings Strings
+	words   []uint32
+	starts  []uint32 // of each list in words
+	pkgIDs  []Str
+
+	dir uint32 // while adding: the last chdir word of the last list, or 0
+}
+
+// Begin starts the list of the package with a checksum.
+func (f *FileLists) Begin(pkgID string) {
+	f.starts = append(f.starts, uint32(len(f.words)))
+	f.pkgIDs = append(f.pkgIDs, f.strings.Add(pkgID))
+	f.dir = 0
+}
+
+// Add adds a path to the list last begun.
+func (f *FileLists) Add(path []byte, kind Kind) {
+	dir, base := splitPath(view(path))
+	if f.dir == 0 || f.strings.At(Str(f.dir>>2)) != dir {
+		f.dir = word(f.strings.Add(dir), chdir)
+		f.words = extend(f.words, f.dir)
+	}
+	f.words = extend(f.words, word(f.strings.Add(base), kind))
+}
+
+func splitPath(path string) (dir, base string) {
+	n := strings.LastIndexByte(path, '/') + 1
+	return path[:n], path[n:]
+}
+
+// Check fails once the lists have outgrown a limit.
+func (f *FileLists) Check() error { return checkLimits(len(f.starts), len(f.words), &f.strings) }
+
+// Match returns the number of the list of each package of t, or -1 if it has none.
+func (f *FileLists) Match(t *Table) []int32 {
+	byID := make(map[Str]int32, len(f.pkgIDs))
+	for list, id := range slices.Backward(f.pkgIDs) {
+		byID[id] = int32(list)
+	}
+	matched := make([]int32, len(t.Packages))
+	for i := range t.Packages {
+		id, _ := f.strings.Find(t.Strings.At(t.Packages[i].PkgID))
+		list, ok := byID[id]
+		if !ok || id == 0 {
+			list = -1
+		}
+		matched[i] = list
+	}
+	return matched
+}
+
+func (f *FileLists) list(n int32) []uint32 {
+	if int(n)+1 == len(f.starts) {
+		return f.words[f.starts[n]:]
+	}
+	return f.words[f.starts[n]:f.starts[n+1]]
+}
+
+// walk yields the directory, base name and kind of each path of a list.
+func (f *FileLists) walk(list int32, yield func(dir, base string, kind Kind)) {
+	var dir string
+	for _, w := range f.list(list) {
+		if text, kind := f.strings.At(Str(w>>2)), Kind(w&3); kind == chdir {
+			dir = text
+		} else {
+			yield(dir, text, kind)
+		}
+	}
+}
+
+// Regular returns the paths of a list that are neither directories nor ghosts.
+// They share one allocation.
+func (f *FileLists) Regular(list int32) []string {
+	var count, size int
+	f.walk(list, func(dir, base string, kind Kind) {
+		if kind == Regular {
+			count, size = count+1, size+len(dir)+len(base)
+		}
+	})
+	text, paths := make([]byte, 0, size), make([]string, 0, count)
+	f.walk(list, func(dir, base string, kind Kind) {
+		if kind == Regular {
+			start := len(text)
+			text = append(append(text, dir...), base...)
+			paths = append(paths, view(text[start:]))
+		}
+	})
+	return paths
+}
+
+// Holding returns the lists that hold a path, ascending. It scans them all, which
+// takes a millisecond or two: few paths are asked for, so an index would cost more.
+func (f *FileLists) Holding(path string) []int32 {
+	dirName, baseName := splitPath(path)
+	dir, knownDir := f.strings.Find(dirName)
+	base, knownBase := f.strings.Find(baseName)
+	if !knownDir || !knownBase {
+		return nil
+	}
+	var found []int32
+	for at, w := range f.words {
+		if Str(w>>2) == base && Kind(w&3) != chdir && f.dirAt(at) == dir {
+			next := sort.Search(len(f.starts), func(i int) bool { return int(f.starts[i]) > at })
+			found = append(found, int32(next-1))
+		}
+	}
+	return slices.Compact(found)
+}
+
+func (f *FileLists) dirAt(at int) Str {
+	for Kind(f.words[at]&3) != chdir {
+		at--
+	}
+	return Str(f.words[at] >> 2)
+}
+
+// Matching returns the lists that hold a path for which match is true, ascending.
+func (f *FileLists) Matching(match func(path string) bool) []int32 {
+	var found []int32
+	for list := range int32(len(f.starts)) {
+		matched := false
+		f.walk(list, func(dir, base string, _ Kind) { matched = matched || match(dir+base) })
+		if matched {
+			found = append(found, list)
+		}
+	}
+	return found
+}

@@ -1,0 +1,63 @@
+package metadata
+
+import (
+	"io"
+
+	"github.com/updrift/updrift/repo/internal/flat"
+	"github.com/updrift/updrift/repo/internal/sqlitemd"
+	"github.com/updrift/updrift/repo/internal/xmlsplit"
+)
+
+// ReadFileLists reads the content of f, a FileLists or FileListsDB file.
+func ReadFileLists(f File, content io.Reader) (*flat.FileLists, error) {
+	lists := new(flat.FileLists)
+	var err error
+	if f.Type == FileListsDB {
+		err = f.readDatabase(content, func(path string) error { return sqlitemd.FileLists(path, lists) })
+	} else {
+		err = f.read(content, func(r io.Reader) error { return parseFileLists(r, lists) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return lists, nil
+}
+
+func parseFileLists(r io.Reader, lists *flat.FileLists) error {
+	s := xmlsplit.NewScanner(r)
+	check := func() {
+		if err := lists.Check(); err != nil {
+			s.Fail(err)
+		}
+	}
+	return eachPackage(s, "filelists", func() {
+		lists.Begin(string(attribute(s, "pkgid")))
+		check()
+		for depth := s.Depth(); s.Child(depth); {
+			if string(localName(s)) == "file" {
+				kind := fileKind(attribute(s, "type"))
+				lists.Add(s.Text(), kind)
+				check()
+			}
+		}
+	})
+}
+
+func attribute(s *xmlsplit.Scanner, want string) []byte {
+	for name, value := range s.Attrs {
+		if string(name) == want {
+			return value
+		}
+	}
+	return nil
+}
+
+func fileKind(name []byte) flat.Kind {
+	switch string(name) {
+	case "dir":
+		return flat.Directory
+	case "ghost":
+		return flat.Ghost
+	}
+	return flat.Regular
+}

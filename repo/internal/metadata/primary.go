@@ -1,0 +1,181 @@
+package metadata
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/updrift/updrift/repo/internal/flat"
+	"github.com/updrift/updrift/repo/internal/sqlitemd"
+	"github.com/updrift/updrift/repo/internal/xmlsplit"
+)
+
+// ReadPrimary reads the content of f, a Primary or PrimaryDB file.
+func ReadPrimary(f File, content io.Reader) (*flat.Table, error) {
+	var b flat.Builder
+	var err error
+	if f.Type == PrimaryDB {
+		err = f.readDatabase(content, func(path string) error { return sqlitemd.Primary(path, &b) })
+	} else {
+		err = f.read(content, func(r io.Reader) error { return parsePrimary(r, &b) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b.Table(), nil
+}
+
+// primaryParser reads primary.xml. Most of a large one is <rpm:entry> tags that
+// have been seen before, and in the same order, so each is parsed only once.
+type primaryParser struct {
+	*xmlsplit.Scanner
+	b *flat.Builder
+
+	tags    flat.Strings // every distinct entry tag, as written
+	entries []entry      // by the Str of its tag
+}
+
+type entry struct {
+	dep  uint32
+	next flat.Str // the tag that followed this one last time
+}
+
+func parsePrimary(r io.Reader, b *flat.Builder) error {
+	p := primaryParser{Scanner: xmlsplit.NewScanner(r), b: b, entries: make([]entry, 1)}
+	return eachPackage(p.Scanner, "metadata", p.readPackage)
+}
+
+// eachPackage calls read at each <package> of a document with the given root.
+func eachPackage(s *xmlsplit.Scanner, root string, read func()) error {
+	if !s.Child(0) || string(localName(s)) != root {
+		s.Fail(fmt.Errorf("the root element is not <%s>", root))
+	}
+	for s.Child(1) {
+		if string(localName(s)) == "package" {
+			read()
+		}
+	}
+	return s.Close()
+}
+
+// localName drops the prefix, which is the writer's choice and need not be "rpm".
+func localName(s *xmlsplit.Scanner) []byte {
+	name := s.Name()
+	return name[bytes.IndexByte(name, ':')+1:]
+}
+
+func (p *primaryParser) readPackage() {
+	var pkg flat.Package
+	for depth := p.Depth(); p.Child(depth); {
+		switch string(localName(p.Scanner)) {
+		case "name":
+			pkg.Name = p.word()
+		case "arch":
+			pkg.Arch = p.word()
+		case "checksum":
+			pkg.PkgID = p.word()
+		case "version":
+			v := p.readDep()
+			pkg.Epoch, pkg.Version, pkg.Release = v.Epoch, v.Version, v.Release
+		case "size":
+			for name, value := range p.Attrs {
+				if string(name) == "package" {
+					pkg.Size, _ = strconv.ParseInt(string(value), 10, 64) // only ever displayed
+				}
+			}
+		case "format":
+			p.readFormat(&pkg)
+		}
+	}
+	p.b.Reverse() // yum-metadata-parser prepends to its lists
+	p.b.Add(pkg)
+	p.check(pkg.Check())
+	p.check(p.b.Check())
+}
+
+func (p *primaryParser) readFormat(pkg *flat.Package) {
+	for depth := p.Depth(); p.Child(depth); {
+		switch string(localName(p.Scanner)) {
+		case "sourcerpm":
+			pkg.SourceRPM = p.word()
+		case "provides":
+			p.readList(flat.Provides)
+		case "requires":
+			p.readList(flat.Requires)
+		case "conflicts":
+			p.readList(flat.Conflicts)
+		case "obsoletes":
+			p.readList(flat.Obsoletes)
+		case "file":
+			p.b.Append(flat.Files, uint32(p.b.Strings.AddBytes(p.Text())))
+		}
+		p.check(p.b.Check())
+	}
+}
+
+func (p *primaryParser) readList(l flat.List) {
+	var last flat.Str
+	for depth := p.Depth(); ; {
+		tag := p.entries[last].next
+		if !p.Repeat(depth, p.tags.At(tag)) {
+			if !p.Child(depth) {
+				return
+			}
+			if string(localName(p.Scanner)) != "entry" {
+				continue
+			}
+			tag = p.readEntry()
+			p.entries[last].next = tag
+			p.check(p.b.Check())
+		}
+		p.b.Append(l, p.entries[tag].dep)
+		last = tag
+	}
+}
+
+// readEntry returns the index in p.entries of the current entry. One with an end
+// tag of its own is not remembered, and borrows index 0.
+func (p *primaryParser) readEntry() flat.Str {
+	tag := p.tags.AddBytes(p.EmptyTag())
+	if int(tag) == len(p.entries) {
+		p.entries = append(p.entries, entry{})
+		p.check(p.tags.Check())
+	} else if tag != 0 {
+		return tag
+	}
+	dep := p.readDep()
+	if dep.Name == 0 {
+		p.Fail(fmt.Errorf("an <%.40s> has no name", p.Name()))
+	}
+	p.entries[tag].dep = p.b.Dep(dep)
+	return tag
+}
+
+func (p *primaryParser) readDep() (d flat.Dep) {
+	for name, value := range p.Attrs {
+		switch string(name) {
+		case "name":
+			d.Name = p.b.Strings.AddBytes(value)
+		case "epoch":
+			d.Epoch = p.b.Strings.AddBytes(value)
+		case "ver":
+			d.Version = p.b.Strings.AddBytes(value)
+		case "rel":
+			d.Release = p.b.Strings.AddBytes(value)
+		case "flags":
+			op, err := flat.ParseFlags(value)
+			p.check(err)
+			d.Op = op
+		}
+	}
+	return d
+}
+
+func (p *primaryParser) word() flat.Str { return p.b.Strings.AddBytes(bytes.TrimSpace(p.Text())) }
+
+func (p *primaryParser) check(err error) {
+	if err != nil {
+		p.Fail(err)
+	}
+}

@@ -1,0 +1,94 @@
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/updrift/updrift/repo/internal/flat"
+	"github.com/updrift/updrift/repo/internal/metadata"
+)
+
+// opener returns the content of a file that repomd.xml lists, which the caller
+// checks. An error that is fs.ErrNotExist means that the file is not at hand, and
+// the next kind is tried. It may be called twice for a file and, for file lists,
+// long after the repository was opened.
+type opener func(metadata.File) (io.ReadCloser, error)
+
+// form is one place where a listed file may be.
+type form struct {
+	metadata.File        // as it should be in that place
+	listed        string // the checksum of the file as listed
+	spare         bool   // a derived copy, which may be stale without fault
+	open          func() (io.ReadCloser, error)
+}
+
+// openListed reads the repository that repomd describes.
+func openListed(id string, repomd []byte, open opener, cache *Cache) (*Repository, error) {
+	return openForms(id, repomd, cache, func(f metadata.File) []form {
+		return []form{{File: f, listed: f.Checksum.Hex, open: func() (io.ReadCloser, error) { return open(f) }}}
+	})
+}
+
+func openForms(id string, repomd []byte, cache *Cache, formsOf func(metadata.File) []form) (*Repository, error) {
+	listing, err := metadata.ParseRepomd(repomd)
+	if err != nil {
+		return nil, inRepository(id, err)
+	}
+	table, used, err := readFirst(cache, listing.Primary(), formsOf, metadata.ReadPrimary)
+	if errors.Is(err, errAbsent) {
+		err = fmt.Errorf("no usable primary metadata: repomd.xml lists %s, %w; fetch the metadata again", hrefs(listing.Primary()), err)
+	}
+	if err != nil {
+		return nil, inRepository(id, err)
+	}
+	index := &Index{table}
+	lists := newLazyLists(index, func() (*flat.FileLists, error) {
+		lists, _, err := readFirst(cache, listing.FileLists(), formsOf, metadata.ReadFileLists)
+		if errors.Is(err, errAbsent) {
+			return nil, ErrNoFileLists
+		}
+		return lists, err
+	})
+	return &Repository{id: id, checksum: used.listed, index: index, lists: lists}, nil
+}
+
+var errAbsent = errors.New("which is missing")
+
+// openError tells a file that could not be opened from one that could not be read.
+type openError struct{ error }
+
+func (e *openError) Unwrap() error { return e.error }
+
+// readFirst reads the first of files that is at hand. A damaged one is an error
+// even if another is intact: such a repository is not to be trusted.
+func readFirst[T any, P arrays[T]](
+	cache *Cache, files []metadata.File, formsOf func(metadata.File) []form, parse func(metadata.File, io.Reader) (P, error),
+) (P, form, error) {
+	failure := errAbsent
+	for _, file := range files {
+		for _, f := range formsOf(file) {
+			result, err := throughCache(cache, f, parse)
+			if err == nil {
+				return result, f, nil
+			}
+			if unopened, ok := errors.AsType[*openError](err); ok && errors.Is(unopened, fs.ErrNotExist) {
+				continue
+			}
+			if failure = fmt.Errorf("%s: %w", f.Href, err); !f.spare {
+				return nil, f, failure
+			}
+		}
+	}
+	return nil, form{}, failure
+}
+
+func hrefs(files []metadata.File) string {
+	var names []string
+	for _, f := range files {
+		names = append(names, f.Href)
+	}
+	return strings.Join(names, " or ")
+}

@@ -1,0 +1,92 @@
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/repo/internal/metadata"
+)
+
+// Open reads the repository in dir, which holds repodata/repomd.xml, or is one
+// repository's directory in yum's cache, or has .rpm files and no metadata.
+// Metadata is checked against its checksum. File lists are read when first needed,
+// so dir must stay in place. The cache may be nil.
+func Open(id, dir string, cache *Cache) (*Repository, error) {
+	d := directory(dir)
+	switch {
+	case d.has("repodata"):
+		return d.openAt(id, "repodata/repomd.xml", cache, d.published)
+	case slices.ContainsFunc([]string{"repomd.xml", "cachecookie", "gen"}, d.has):
+		// Even without its repomd.xml: the few .rpm files that yum kept are not the repository.
+		return d.openAt(id, "repomd.xml", cache, d.cachedByYum)
+	}
+	r, err := openRPMs(id, d)
+	return r, inRepository(id, err)
+}
+
+// directory is where a repository's files are. Names in it have slashes.
+type directory string
+
+func (d directory) path(name string) string {
+	return filepath.Join(string(d), filepath.FromSlash(name))
+}
+
+func (d directory) has(name string) bool {
+	_, err := os.Lstat(d.path(name))
+	return err == nil
+}
+
+// open refuses anything but a regular file, since a pipe or a device might never end.
+func (d directory) open(name string) (*os.File, error) {
+	if info, err := os.Stat(d.path(name)); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", d.path(name))
+	}
+	return os.Open(d.path(name))
+}
+
+func (d directory) openAt(id, repomdName string, cache *Cache, formsOf func(metadata.File) []form) (*Repository, error) {
+	f, err := d.open(repomdName)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s is missing; fetch the metadata again", d.path(repomdName))
+	}
+	if err != nil {
+		return nil, inRepository(id, err)
+	}
+	defer func() { _ = f.Close() }()
+	repomd, err := io.ReadAll(io.LimitReader(f, metadata.MaxRepomd+1))
+	if err != nil {
+		return nil, inRepository(id, err)
+	}
+	return openForms(id, repomd, cache, formsOf)
+}
+
+func (d directory) form(f metadata.File, name string) form {
+	f.Href = name
+	return form{File: f, listed: f.Checksum.Hex, open: func() (io.ReadCloser, error) { return d.open(name) }}
+}
+
+func (d directory) published(f metadata.File) []form { return []form{d.form(f, f.Href)} }
+
+// cachedByYum lists the places where yum leaves a file. Unpacked copies come first,
+// because bzip2 takes longer than all the rest of loading.
+func (d directory) cachedByYum(f metadata.File) []form {
+	base := path.Base(f.Href)
+	unpacked := []string{"gen/" + f.Type + ".xml"}
+	if strings.HasSuffix(f.Type, "_db") {
+		unpacked = []string{"gen/" + f.Type + ".sqlite", strings.TrimSuffix(base, path.Ext(base))}
+	}
+	var forms []form
+	for _, name := range unpacked {
+		spare := d.form(f, name)
+		spare.Checksum, spare.Size, spare.spare = f.OpenChecksum, 0, true
+		forms = append(forms, spare)
+	}
+	return append(forms, d.form(f, base))
+}

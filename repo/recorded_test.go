@@ -1,0 +1,156 @@
+package repo_test
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/updrift/updrift/repo"
+)
+
+func recordedPath(t testing.TB, name string) string {
+	t.Helper()
+	root := os.Getenv("UPDRIFT_TESTDATA")
+	if root == "" {
+		t.Skip("UPDRIFT_TESTDATA is not set")
+	}
+	return filepath.Join(root, name)
+}
+
+func readRecorded[T any](t *testing.T, path string) (v T) {
+	t.Helper()
+	if err := json.Unmarshal(contentOf(t, path), &v); err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func TestRecordedVersionComparisons(t *testing.T) {
+	for line := range strings.Lines(string(contentOf(t, recordedPath(t, "vercmp.tsv")))) {
+		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		if got := strconv.Itoa(repo.CompareVersions(f[0], f[1])); got != f[2] {
+			t.Errorf("%q against %q = %s, want %s", f[0], f[1], got, f[2])
+		}
+	}
+}
+
+func TestRecordedRepodata(t *testing.T) {
+	cases, _ := filepath.Glob(recordedPath(t, "repodata/*/expected.json"))
+	if len(cases) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, expected := range cases {
+		dir := filepath.Dir(expected)
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			t.Parallel()
+			want := readRecorded[struct {
+				Packages int
+				Sum      string `json:"nevra_sha256"`
+				Error    string
+			}](t, expected)
+			cache := repo.NewCache(t.TempDir(), 0)
+			cold, coldErr := repo.Open("case", dir, cache)
+			warm, warmErr := repo.Open("case", dir, cache)
+			if want.Error != "" {
+				wantError(t, coldErr, "repository case: ")
+				wantError(t, warmErr, coldErr.Error())
+				return
+			}
+			if err := errors.Join(coldErr, warmErr); err != nil {
+				t.Fatal(err)
+			}
+			var lines []string
+			for p := range cold.Index().All() {
+				lines = append(lines, p.String()+"\n")
+			}
+			slices.Sort(lines)
+			if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(lines, "")))); len(lines) != want.Packages || sum != want.Sum {
+				t.Errorf("%d packages with sum %s, want %+v", len(lines), sum, want)
+			}
+			if !reflect.DeepEqual(cold.Index(), warm.Index()) {
+				t.Error("the cached index differs")
+			}
+			if !reflect.DeepEqual(allFiles(t, cold), allFiles(t, warm)) {
+				t.Error("the cached file lists differ")
+			}
+		})
+	}
+}
+
+// Where a repository has both, its databases were written by another program than
+// ours from the same packages as its XML.
+func TestRecordedDatabasesAgreeWithXML(t *testing.T) {
+	for _, name := range []string{"idm-mirror", "kubernetes-el7", "librepo-sha1", "made-md5", "zfs-el9"} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			check(t, os.CopyFS(dir, os.DirFS(recordedPath(t, "repodata/"+name))))
+			describe := func() map[string]repo.Header {
+				r, byName := mustOpen(t, dir, nil), map[string]repo.Header{}
+				for i, files := range allFiles(t, r) {
+					h := r.Index().At(i).Header()
+					h.Files = append(h.Files, files...)
+					byName[h.NEVRA.String()] = h
+				}
+				return byName
+			}
+			fromXML := describe()
+			xmlFiles, _ := filepath.Glob(filepath.Join(dir, "repodata/*.xml.gz"))
+			for _, f := range xmlFiles {
+				check(t, os.Remove(f))
+			}
+			for key, h := range describe() {
+				if got, want := unordered(h), unordered(fromXML[key]); !slices.Equal(got, want) {
+					t.Fatalf("%s (-xml +sqlite):\n%s", key, cmp.Diff(want, got))
+				}
+			}
+		})
+	}
+}
+
+func unordered(h repo.Header) []string {
+	facts := append(h.Files, fmt.Sprint(h.NEVRA, h.SourceRPM, h.Size))
+	for kind, list := range [][]repo.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+		for _, c := range list {
+			facts = append(facts, fmt.Sprint(kind, c))
+		}
+	}
+	slices.Sort(facts)
+	return facts
+}
+
+func TestRecordedRPMFiles(t *testing.T) {
+	type facts struct {
+		NEVRA                                    string
+		Source                                   bool
+		Provides, Requires, Conflicts, Obsoletes []string
+	}
+	dir := recordedPath(t, "hosts/rpms")
+	for name, want := range readRecorded[map[string]facts](t, filepath.Join(dir, "expected.json")) {
+		alone := t.TempDir()
+		writeTo(t, filepath.Join(alone, name), contentOf(t, filepath.Join(dir, name)))
+		p := mustOpen(t, alone, nil).Index().At(0)
+		got := facts{p.String(), p.Arch() == "src", texts(p.Provides()), texts(p.Requires()), texts(p.Conflicts()), texts(p.Obsoletes())}
+		if want.Source { // rpm names the build machine's architecture, and gives it no provides
+			got.NEVRA, got.Provides = want.NEVRA, want.Provides
+		}
+		for _, list := range [][]string{want.Provides, want.Requires, want.Conflicts, want.Obsoletes} {
+			for i := range list {
+				list[i] = strings.Replace(list[i], " 0:", " ", 1)
+			}
+		}
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.SortSlices(strings.Compare)); diff != "" {
+			t.Errorf("%s (-rpm +got):\n%s", name, diff)
+		}
+	}
+}

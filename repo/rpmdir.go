@@ -1,0 +1,93 @@
+package repo
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/cavaliergopher/rpm"
+
+	"github.com/updrift/updrift/repo/internal/flat"
+	"github.com/updrift/updrift/repo/internal/rpmhdr"
+)
+
+// openRPMs indexes the .rpm files in and below a directory, as createrepo would.
+// Only their headers are read.
+func openRPMs(id string, d directory) (*Repository, error) {
+	if info, err := os.Stat(string(d)); err != nil {
+		return nil, err
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a directory; give the directory that holds repodata/", d)
+	}
+	var b flat.Builder
+	var lists flat.FileLists
+	sum, found := sha256.New(), false
+	err := fs.WalkDir(os.DirFS(string(d)), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !strings.HasSuffix(name, ".rpm") {
+			return err
+		}
+		pkgID, err := addRPM(d, name, &b, &lists)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		found = true
+		fmt.Fprintln(sum, pkgID)
+		return errors.Join(b.Check(), lists.Check())
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, fmt.Errorf("%s holds no repodata/repomd.xml, no repomd.xml and no .rpm file", d)
+	}
+	index := &Index{b.Table()}
+	return &Repository{
+		id: id, checksum: fmt.Sprintf("%x", sum.Sum(nil)), index: index,
+		lists: newLazyLists(index, func() (*flat.FileLists, error) { return &lists, nil }),
+	}, nil
+}
+
+// addRPM indexes one file, and returns the checksum of its header.
+func addRPM(d directory, name string, b *flat.Builder, lists *flat.FileLists) (string, error) {
+	f, err := d.open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = f.Close() }()
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	blob, err := rpmhdr.Blob(bufio.NewReader(f))
+	if err != nil {
+		return "", err
+	}
+	h, tags, err := readHeader(blob)
+	if err != nil {
+		return "", err
+	}
+	if h.Size = info.Size(); h.SourceRPM == "" { // that is how rpm tells a source package
+		h.NEVRA.Arch = "src"
+	}
+	pkgID := fmt.Sprintf("%x", sha256.Sum256(blob))
+	lists.Begin(pkgID)
+	modes, flags := tags.GetTag(tagFileModes).Int64Slice(), tags.GetTag(tagFileFlags).Int64Slice()
+	for i, path := range h.Files {
+		kind := flat.Regular
+		if i < len(modes) && modes[i]&syscall.S_IFMT == syscall.S_IFDIR {
+			kind = flat.Directory
+		} else if i < len(flags) && flags[i]&rpm.FileFlagGhost != 0 {
+			kind = flat.Ghost
+		}
+		lists.Add([]byte(path), kind)
+	}
+	h.Files = slices.DeleteFunc(h.Files, func(path string) bool { return !InPrimary(path) })
+	addHeader(b, h, pkgID)
+	return pkgID, nil
+}
