@@ -53,6 +53,10 @@ type Access struct {
 	// below, and file: URLs of keys, are looked for in it. It may be empty.
 	Root string
 
+	// Variables are the host's yum variables, by lower-case name, for the
+	// addresses in a mirror list.
+	Variables map[string]string
+
 	Proxy         URL // "_none_" rules out the environment's proxy too
 	ProxyUsername string
 	ProxyPassword Secret

@@ -2,8 +2,11 @@ package repo
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/updrift/updrift/repo/internal/fetch"
 )
 
 // place is where a definition points, in a comparable form that ignores the
@@ -45,4 +48,12 @@ func (d Definition) urls() []URL {
 func (u URL) isFile() bool {
 	text := strings.ToLower(u.text.reveal())
 	return strings.HasPrefix(text, "file:") || strings.HasPrefix(text, "/")
+}
+
+// parse takes a bare path for a file, as yum does for a mirror list.
+func (u URL) parse() (*url.URL, error) {
+	if text := u.text.reveal(); strings.HasPrefix(text, "/") {
+		return &url.URL{Scheme: "file", Path: text}, nil
+	}
+	return fetch.Parse(u.text.reveal())
 }

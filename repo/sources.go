@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 )
 
 // Sources says where repositories come from, and how to get at them.
@@ -16,6 +17,9 @@ type Sources struct {
 	CacheDir   string // empty switches the cache off
 	CacheBytes int64
 	Progress   io.Writer // gets progress bars if it is a terminal
+
+	Proxy   URL           // replaces the hosts' own; "_none_" means no proxy
+	Timeout time.Duration // replaces the hosts' own, if positive
 
 	// Captures hold no key and no password, so the user supplies them.
 	ClientCert  string   // PEM files, for given URLs and for definitions whose own are not at hand

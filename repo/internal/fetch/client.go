@@ -91,7 +91,7 @@ func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
 	r.Header.Del("Referer") // would carry the previous address's token
 	server := ServerOf(r.URL)
-	if user := c.loginFor(server); user != nil && !hasPassword(r.URL.User) {
+	if user := c.loginFor(server); user != nil {
 		password, _ := user.Password()
 		r.SetBasicAuth(user.Username(), password)
 	}
@@ -108,11 +108,6 @@ func (c *Client) loginFor(server Server) *url.Userinfo {
 		}
 	}
 	return nil
-}
-
-func hasPassword(user *url.Userinfo) bool {
-	password, _ := user.Password()
-	return password != ""
 }
 
 func (c *Client) proxyFor(r *http.Request) (*url.URL, error) {

@@ -123,9 +123,6 @@ func (b *body) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Retry marks an error from Request.Use as one that another try may cure.
-func Retry(err error) error { return transient{error: err} }
-
 func sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():

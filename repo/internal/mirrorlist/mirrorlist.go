@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -117,4 +118,17 @@ func (v version) matches(sums map[string]string) bool {
 		}
 	}
 	return matched
+}
+
+var variable = regexp.MustCompile(`\$\w+`)
+
+// Expand replaces yum's variables in a mirror's address. One that is unknown
+// stays as written, and $ARCH is an old name for $basearch.
+func Expand(address string, variables map[string]string) string {
+	return variable.ReplaceAllStringFunc(strings.ReplaceAll(address, "$ARCH", "$BASEARCH"), func(name string) string {
+		if value, ok := variables[strings.ToLower(name[1:])]; ok {
+			return value
+		}
+		return name
+	})
 }

@@ -1,0 +1,208 @@
+package repo
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/updrift/updrift/repo/internal/fetch"
+	"github.com/updrift/updrift/repo/internal/signature"
+)
+
+// maxKeyFile is the limit on a file of keys or certificates, and on a signature.
+const maxKeyFile = 4 << 20
+
+// session is what the fetches of one run share, with the user's files read once.
+type session struct {
+	Sources
+	cache    *Cache
+	progress *fetch.Progress
+
+	logins      []fetch.Login
+	certificate *tls.Certificate
+	authorities []byte
+	gpgKeys     [][]byte
+}
+
+func newSession(sources Sources) (*session, error) {
+	s := &session{Sources: sources, cache: NewCache(sources.CacheDir, sources.CacheBytes), progress: fetch.NewProgress(sources.Progress)}
+	return s, errors.Join(sources.check(), s.readLogins(), s.readCertificate(), s.readAuthorities(), s.readGPGKeys())
+}
+
+func (s *session) readLogins() error {
+	if s.Credentials == "" {
+		return nil
+	}
+	file, err := os.Open(s.Credentials)
+	if err != nil {
+		return fmt.Errorf("--credentials: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	s.logins, err = fetch.ReadLogins(s.Credentials, file)
+	return err
+}
+
+func (s *session) readCertificate() (err error) {
+	if s.ClientCert == "" {
+		return nil
+	}
+	if s.certificate, err = readKeyPair(os.Open, s.ClientCert, s.ClientKey); err != nil {
+		return fmt.Errorf("--client-cert %s: %w", s.ClientCert, err)
+	}
+	return nil
+}
+
+func (s *session) readAuthorities() (err error) {
+	if s.CACert == "" {
+		return nil
+	}
+	if s.authorities, err = readKeyFile(os.Open, s.CACert); err != nil {
+		return fmt.Errorf("--ca-cert: %w", err)
+	}
+	if !x509.NewCertPool().AppendCertsFromPEM(s.authorities) {
+		return fmt.Errorf("--ca-cert %s: it holds no PEM certificate", s.CACert)
+	}
+	return nil
+}
+
+func (s *session) readGPGKeys() error {
+	for _, path := range s.GPGKeys {
+		key, err := readKeyFile(os.Open, path)
+		if err == nil {
+			err = new(signature.Keyring).Add(key)
+		}
+		if err != nil {
+			return fmt.Errorf("--gpg-key %s: %w", path, err)
+		}
+		s.gpgKeys = append(s.gpgKeys, key)
+	}
+	return nil
+}
+
+// client returns a client that reaches d as its host would. Its credentials are
+// bound to the servers that d itself names, so no listed mirror gets them.
+func (s *session) client(d Definition, given bool) (*fetch.Client, error) {
+	a := d.Access
+	o := fetch.Options{
+		Root: a.Root, Offline: s.noNetwork() != "", NoVerify: a.SSLNoVerify, Logins: slices.Clone(s.logins),
+		Timeout: cmp.Or(s.Timeout, a.Timeout), Retries: a.Retries, Progress: s.progress,
+	}
+	for _, u := range d.urls() {
+		address, err := u.parse()
+		if err != nil {
+			continue // reported if no other address works
+		}
+		server := fetch.ServerOf(address)
+		o.CertificateFor = append(o.CertificateFor, server)
+		if user := cmp.Or(address.User, userinfo(a.Username, a.Password)); user != nil {
+			o.Logins = append(o.Logins, fetch.Login{Server: server, User: user})
+		}
+	}
+	if given {
+		o.Certificate = s.certificate
+	}
+	if err := cmp.Or(s.setProxy(&o, a), s.setTLS(&o, a)); err != nil {
+		return nil, err
+	}
+	return fetch.NewClient(o), nil
+}
+
+func userinfo(name string, password Secret) *url.Userinfo {
+	if name == "" {
+		return nil
+	}
+	return url.UserPassword(name, password.reveal())
+}
+
+func (s *session) setProxy(o *fetch.Options, a Access) error {
+	if !s.Proxy.IsZero() {
+		a = Access{Proxy: s.Proxy}
+	}
+	if o.NoProxy = a.Proxy == NewURL("_none_"); o.NoProxy || a.Proxy.IsZero() {
+		return nil
+	}
+	proxy, err := url.Parse(a.Proxy.text.reveal())
+	if err != nil || proxy.Host == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
+		return fmt.Errorf("proxy %s is not an http, https or socks5 URL; give another with --proxy", a.Proxy)
+	}
+	proxy.User = cmp.Or(userinfo(a.ProxyUsername, a.ProxyPassword), proxy.User)
+	o.Proxy = proxy
+	return nil
+}
+
+// setTLS takes the host's certificates from its directory, and the user's where
+// the capture lacks them. A host's path is never opened on this machine.
+func (s *session) setTLS(o *fetch.Options, a Access) error {
+	if a.SSLClientCert != "" {
+		own, err := a.certificate()
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && s.certificate == nil {
+			return fmt.Errorf("sslclientcert %s: %w; give another with --client-cert", a.SSLClientCert, err)
+		}
+		o.Certificate = cmp.Or(own, s.certificate)
+	}
+	var own []byte
+	if a.SSLCACert != "" {
+		own, _ = readKeyFile(a.open, a.SSLCACert) // without it the server is refused, with advice
+	}
+	if own != nil || s.authorities != nil {
+		system, _ := x509.SystemCertPool()
+		o.Authorities = cmp.Or(system, x509.NewCertPool())
+		o.Authorities.AppendCertsFromPEM(own)
+		o.Authorities.AppendCertsFromPEM(s.authorities)
+	}
+	return nil
+}
+
+func (a Access) open(path string) (*os.File, error) { return fetch.OpenInRoot(a.Root, path) }
+
+func (a Access) certificate() (*tls.Certificate, error) {
+	return readKeyPair(a.open, a.SSLClientCert, a.SSLClientKey)
+}
+
+func readKeyPair(open func(string) (*os.File, error), certPath, keyPath string) (*tls.Certificate, error) {
+	cert, err := readKeyFile(open, certPath)
+	if err != nil {
+		return nil, err
+	}
+	key, err := readKeyFile(open, cmp.Or(keyPath, certPath))
+	if err != nil {
+		return nil, err
+	}
+	pair, err := tls.X509KeyPair(cert, key)
+	if err != nil {
+		return nil, err
+	}
+	return &pair, nil
+}
+
+func readKeyFile(open func(string) (*os.File, error), path string) ([]byte, error) {
+	file, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxKeyFile+1))
+	if len(data) > maxKeyFile {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxKeyFile>>20)
+	}
+	return data, err
+}
+
+// hasKey reports whether the host's client key is in its directory.
+func (a Access) hasKey() bool {
+	if a.SSLClientCert == "" {
+		return false
+	}
+	file, err := a.open(cmp.Or(a.SSLClientKey, a.SSLClientCert))
+	return err == nil && file.Close() == nil
+}
