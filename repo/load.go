@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/updrift/updrift/repo/internal/fetch"
 )
 
 // Load reads, in parallel, every repository that is given or in the snapshot,
@@ -94,7 +96,9 @@ func (s *session) hostJobs(ctx context.Context, wanted []want) []job {
 				return nil, nil
 			}
 			r, err := s.load(ctx, w.Definition, false)
-			if err != nil {
+			if _, unreachable := errors.AsType[*fetch.Error](err); unreachable && s.Offline {
+				e.reason, err = errors.New("it was not given with --repo, and its file: URL leads to no usable copy here"), nil
+			} else if err != nil {
 				e.reason, err = w.excuse(err, "; to plan without it use --offline, or give a copy with --snapshot or --repo")
 			}
 			return r, err
