@@ -156,7 +156,7 @@ func TestDNFReadsASnapshot(t *testing.T) {
 	}
 	dir, root := t.TempDir(), t.TempDir()
 	takeSnapshot(t, dir, repo.Sources{}, enabledAt("base", startMirror(t, published("app", "lib"), nil).URL))
-	out, err := exec.Command("dnf", "-q", "--noplugins", "--config=/dev/null", "--installroot="+root, "--releasever=7",
+	out, err := exec.Command("dnf", "-q", "--noplugins", "--config="+textFile(t, "[main]\n"), "--installroot="+root, "--releasever=7",
 		"--setopt=reposdir="+root, fmt.Sprintf("--repofrompath=base,file://%s/base", dir), "--repo=base", "repoquery", "--file", "/usr/share/lib").CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "lib-0:1-1.noarch") {
 		t.Errorf("%v: %s", err, out)

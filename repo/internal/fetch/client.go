@@ -180,9 +180,10 @@ func (c *Client) openFile(path string) (io.ReadCloser, int64, error) {
 }
 
 // OpenInRoot opens a regular file by its path on a host whose files are under
-// root. Neither the path nor a link leads outside. An empty root holds nothing.
+// root. Neither the path nor a link leads outside. A root that is empty, or is
+// not a directory, holds nothing.
 func OpenInRoot(root, path string) (*os.File, error) {
-	if root == "" {
+	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return nil, fs.ErrNotExist
 	}
 	dir, err := os.OpenRoot(root)
