@@ -25,7 +25,9 @@ func main() {
 
 func commands() []*cli.Command {
 	return []*cli.Command{
+		showCommand(),
 		whyCommand(),
+		diffCommand(),
 	}
 }
 

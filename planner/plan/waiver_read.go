@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ const (
 )
 
 // ReadWaivers reads a YAML list of waivers, bare or under the key "waivers".
-// Messages and reports call the file name.
+// Errors call the file name, and plans by its last element, so that they hold no path of this machine.
 func ReadWaivers(name string, r io.Reader) (*Waivers, error) {
 	data, err := readText(r, maxWaiverBytes)
 	if err != nil {
@@ -31,7 +32,7 @@ func ReadWaivers(name string, r io.Reader) (*Waivers, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Waivers{input: Input{InputWaivers, name, fmt.Sprintf("sha256:%x", sha256.Sum256(data))}}
+	w := &Waivers{input: Input{InputWaivers, filepath.Base(name), fmt.Sprintf("sha256:%x", sha256.Sum256(data))}}
 	for _, entry := range entries {
 		waiver, err := reader.waiver(entry)
 		if err != nil {
@@ -73,7 +74,7 @@ func (r *waiverReader) entries(data []byte) ([]*yaml.Node, error) {
 }
 
 func (r *waiverReader) waiver(n *yaml.Node) (waiver, error) {
-	w := waiver{Waived: Waived{Source: Source{r.file, n.Line}}}
+	w := waiver{Waived: Waived{Source: Source{filepath.Base(r.file), n.Line}}}
 	if n = unalias(n); n.Kind != yaml.MappingNode {
 		return w, r.errorf(n, "a waiver needs a key or a rule, and a reason")
 	}

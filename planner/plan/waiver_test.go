@@ -41,7 +41,7 @@ func marks(p *plan.Plan) string {
 
 func applied(t *testing.T, p *plan.Plan, file string) *plan.Plan {
 	t.Helper()
-	w, err := plan.ReadWaivers("w.yml", strings.NewReader(file))
+	w, err := plan.ReadWaivers("/etc/w.yml", strings.NewReader(file))
 	if err != nil {
 		t.Fatal(err)
 	}
