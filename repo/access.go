@@ -95,7 +95,7 @@ func (s *session) client(d Definition, given bool) (*fetch.Client, error) {
 	a := d.Access
 	o := fetch.Options{
 		Root: a.Root, Offline: s.noNetwork() != "", NoVerify: a.SSLNoVerify, Logins: slices.Clone(s.logins),
-		Timeout: cmp.Or(s.Timeout, a.Timeout), Retries: a.Retries, Progress: s.progress,
+		Timeout: cmp.Or(max(s.Timeout, 0), a.Timeout), Retries: a.Retries, Progress: s.progress,
 	}
 	for _, u := range d.urls() {
 		address, err := u.parse()
@@ -133,7 +133,7 @@ func (s *session) setProxy(o *fetch.Options, a Access) error {
 	}
 	proxy, err := url.Parse(a.Proxy.text.reveal())
 	if err != nil || proxy.Host == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
-		return fmt.Errorf("proxy %s is not an http, https or socks5 URL; give another with --proxy", a.Proxy)
+		return fmt.Errorf("proxy %s is not an http, https or socks5 URL", a.Proxy)
 	}
 	proxy.User = cmp.Or(userinfo(a.ProxyUsername, a.ProxyPassword), proxy.User)
 	o.Proxy = proxy
