@@ -167,6 +167,11 @@ print_ini() {
 			printf '|(a line that yum cannot parse)\n'
 			continue
 		fi
+		# Yum takes "#" for part of a value. What follows it counts only in a list of packages.
+		case $key in
+		exclude | includepkgs | installonlypkgs | protected_packages) ;;
+		*) case " $value" in *[\ "$tab"]\#*) value=${value%%\#*}\# ;; esac ;;
+		esac
 		case $options in
 		*[\ "$newline"]"$key"[\ "$newline"]*)
 			if [ "$key" = proxy ]; then scrub_bare "$value"; else scrub "$value"; fi

@@ -96,7 +96,7 @@ func (p *parser) step() error {
 	from := p.rest
 	line := p.next()
 	first, more := firstField(line)
-	if line == "" || p.table == noHeading && !p.versionFollows(more) && p.word(first) {
+	if line == "" || p.table == noHeading && !p.versionFollows(more) && p.words(first, more) {
 		return nil
 	}
 	p.Unordered = false
@@ -128,14 +128,17 @@ func (p *parser) fault(format string, args ...any) {
 
 // stray skips a line. One that may be a mangled package is a fault instead.
 func (p *parser) stray(first, more string) {
-	if more == "" && packageLike.MatchString(first) {
+	if more == "" && packageLike.MatchString(first) || packageWithin.MatchString(first) {
 		p.fault("%.160q is not a whole name-version-release.arch", first)
 		return
 	}
 	p.Skipped = append(p.Skipped, p.line)
 }
 
-var packageLike = regexp.MustCompile(`^[\w+.-]*[A-Za-z][\w+.-]*-(\d+:)?\d[\w+.~^]*-\d[\w+.~^]*$`)
+var (
+	packageLike   = regexp.MustCompile(`^[\w+.-]*[A-Za-z][\w+.-]*-(\d+:)?\d[\w+.~^]*-\d[\w+.~^]*$`)
+	packageWithin = regexp.MustCompile(`^[^/]*\w-(\d+:)?\d[\w+.~^]*-[\w+.~^]+\.(x86_64|noarch|i686)([^:]|$)`)
+)
 
 // isFailure recognises the complaints of rpm, of yum, and of a shell whose child died.
 func isFailure(line string) bool {
@@ -150,7 +153,7 @@ func isFailure(line string) bool {
 
 func firstField(line string) (first, more string) {
 	for i := range len(line) {
-		if line[i] == ' ' || line[i] == '\t' {
+		if line[i] == ' ' || line[i] == '\t' || line[i] == '\r' {
 			return line[:i], strings.TrimSpace(line[i:])
 		}
 	}

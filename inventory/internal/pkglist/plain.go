@@ -27,9 +27,22 @@ func isArch(s string) bool {
 	return IsX86(s)
 }
 
-// word reads the first field of a line of rpm -qa. What follows it, such as the date
-// of --last or a sosreport's columns, does not matter.
+// words reads a line of rpm -qa. What follows the package, such as the date of --last or a
+// sosreport's columns, does not matter, unless it is more packages, as after echo $(rpm -qa).
+func (p *parser) words(first, more string) bool {
+	if !p.word(first) {
+		return false
+	}
+	for more != "" && len(p.Entries) <= MaxPackages {
+		if first, more = firstField(more); strings.HasSuffix(first, ".rpm") || !p.word(first) {
+			break
+		}
+	}
+	return true
+}
+
 func (p *parser) word(word string) bool {
+	word = strings.Trim(word, `"',;`) // as in Ansible's stdout_lines
 	if strings.HasPrefix(word, signingKey+"-") {
 		return true
 	}

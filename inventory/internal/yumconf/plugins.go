@@ -1,6 +1,7 @@
 package yumconf
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (r *reader) readPlugin(name, file string, vars map[string]string) error {
 	}
 	conf := &values{r: r, section: ini.byName["main"]}
 	if name == "versionlock" {
-		r.LockFile = conf.str("locklist", "")
+		r.LockFile = cmp.Or(conf.str("locklist", ""), r.LockFile)
 	}
 	if err != nil || !conf.boolean("enabled", false) {
 		return conf.err
@@ -49,7 +50,9 @@ func (r *reader) readPlugin(name, file string, vars map[string]string) error {
 	r.checkFixed(conf, name)
 	switch name {
 	case "versionlock":
-		r.Versionlock = true
+		if r.Versionlock = true; conf.str("locklist", "") == "" {
+			r.gap(name, "%s sets no locklist, without which the plugin stops yum", file)
+		}
 	case "priorities":
 		r.Priorities = true
 	case "langpacks":
@@ -71,7 +74,7 @@ func (r *reader) readPlugin(name, file string, vars map[string]string) error {
 // readLocks reads the lock list even while the plugin is off: installing it would bring the locks back.
 func (r *reader) readLocks() (err error) {
 	name := strings.TrimPrefix(r.LockFile, "file://")
-	if name != "" && !strings.Contains(name, "://") {
+	if !strings.Contains(name, "://") {
 		if r.LockFile = path.Join("/", name); r.exists(r.LockFile) {
 			r.Locks, err = r.significantLines(r.LockFile)
 			return err
