@@ -145,7 +145,7 @@ func (a *archive) add(h *tar.Header, content io.Reader) (err error) {
 		if a.kept += h.Size; a.kept > MaxFile {
 			return fmt.Errorf("the archive's settings and listings exceed %d MiB; unpack it and give the directory", MaxFile>>20)
 		}
-		if n.content, err = readAll(content, h.Size, MaxFile); err != nil {
+		if n.content, err = readAll(content, min(h.Size, 1<<20), MaxFile); err != nil { // the size may be a lie
 			return fmt.Errorf("damaged archive: %w", err)
 		}
 	default:
