@@ -27,6 +27,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		showCommand(),
 		whyCommand(),
+		collectCommand(),
 		diffCommand(),
 		snapshotCommand(),
 	}
