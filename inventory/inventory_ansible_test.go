@@ -104,6 +104,8 @@ func TestInventoriesLikeAnsible(t *testing.T) {
 			inv, err := inventory.Load(caseOptions(dir))
 			if refused := string(answer) == "null"; refused != (err != nil) {
 				t.Fatalf("Ansible refuses: %v; our error: %v", refused, err)
+			} else if refused != strings.HasPrefix(filepath.Base(dir), "bad-") {
+				t.Fatalf("the case does not test what its name says: %v", err)
 			} else if refused {
 				return
 			}

@@ -41,12 +41,12 @@ type prepared struct {
 
 // Written returns a definition as it stands, neither decrypted nor rendered.
 func (d *Definition) Written() Resolved {
-	_, found := secret.Mask(d.Name, d.Value)
-	return Resolved{Value: d.Value, Text: value.Typed(d.Value), Secret: found || d.Vaulted, Opaque: d.Vaulted}
+	d.scanOnce.Do(func() { _, d.holdsSecret = secret.Mask(d.Name, d.Value) })
+	return Resolved{Value: d.Value, Text: value.Typed(d.Value), Secret: d.holdsSecret || d.Vaulted, Opaque: d.Vaulted}
 }
 
 func (inv *Inventory) prepare(d *Definition) *prepared {
-	d.once.Do(func() {
+	d.prepareOnce.Do(func() {
 		p := &prepared{Resolved: d.Written()}
 		p.Value, p.err = value.Rewrite(d.Value, func(v value.Value) (value.Value, error) {
 			if jinja.IsTemplate(v) {

@@ -22,8 +22,9 @@ type Definition struct {
 	Extra   bool // from -e
 	Vaulted bool // from an encrypted file
 
-	once     sync.Once
-	prepared *prepared
+	scanOnce, prepareOnce sync.Once
+	holdsSecret           bool
+	prepared              *prepared
 }
 
 type variables map[string]*Definition
@@ -67,7 +68,11 @@ type lineage struct {
 // stack orders each host's variables: those of its groups in inventory files, those in
 // group_vars, its own in inventory files, and those in host_vars.
 func (inv *Inventory) stack(dirs []string) error {
-	groupVars, hostVars := inv.varsDirs(dirs, "group_vars"), inv.varsDirs(dirs, "host_vars")
+	groupVars, groupErr := inv.varsDirs(dirs, "group_vars")
+	hostVars, hostErr := inv.varsDirs(dirs, "host_vars")
+	if err := errors.Join(groupErr, hostErr); err != nil {
+		return err
+	}
 	lineages := map[string]*lineage{}
 	for _, h := range inv.hostOrder {
 		var key strings.Builder
@@ -121,20 +126,30 @@ func (l *layers) pushFiles(dirs []*varsDir, names ...string) error {
 
 // varsDir is a group_vars or host_vars directory.
 type varsDir struct {
-	inv  *Inventory
-	path string
-	done map[string]layers
+	inv    *Inventory
+	path   string
+	listed map[string]bool // in lower case; spares four system calls for each host that has no file
+	done   map[string]layers
 }
 
-func (inv *Inventory) varsDirs(parents []string, name string) []*varsDir {
+func (inv *Inventory) varsDirs(parents []string, name string) ([]*varsDir, error) {
 	var dirs []*varsDir
 	for _, parent := range parents {
 		path := filepath.Join(parent, name)
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			dirs = append(dirs, &varsDir{inv, path, map[string]layers{}})
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			continue
 		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			return nil, pathFirst(err)
+		}
+		listed := make(map[string]bool, len(entries))
+		for _, e := range entries {
+			listed[strings.ToLower(e.Name())] = true
+		}
+		dirs = append(dirs, &varsDir{inv, path, listed, map[string]layers{}})
 	}
-	return dirs
+	return dirs, nil
 }
 
 func (d *varsDir) read(name string) (layers, error) {
@@ -166,6 +181,9 @@ func (d *varsDir) files(name string) ([]string, error) {
 		return nil, nil
 	}
 	for _, extension := range []string{"", ".yml", ".yaml", ".json"} {
+		if top, _, _ := strings.Cut(name+extension, "/"); !d.listed[strings.ToLower(top)] {
+			continue
+		}
 		path := filepath.Join(d.path, name+extension)
 		switch info, err := os.Stat(path); {
 		case errors.Is(err, os.ErrPermission):

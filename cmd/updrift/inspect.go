@@ -1,0 +1,71 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/report"
+)
+
+// inspection is what was read from one input: data for programs, and tables for people.
+type inspection struct {
+	data   func() any
+	tables func() []inspectionTable
+}
+
+type inspectionTable struct {
+	title  string
+	header []string
+	rows   [][]string
+}
+
+func (t *inspectionTable) add(cells ...string) { t.rows = append(t.rows, cells) }
+
+func inspectCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "inspect",
+		Usage:     "show what updrift reads from an inventory, a repository or a host",
+		ArgsUsage: "inventory|repo|host PATH",
+		Description: `inventory  groups, and variables with their types and lines; PATH may be repeated
+repo       the packages of a repository's directory or URL
+host       the packages and yum settings of a capture, sosreport or package list
+
+Secrets are masked unless --show-secrets is given.
+
+` + plainStatuses,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringSliceFlag{Name: "extra-vars", Aliases: []string{"e"}, KeepSpace: true, Usage: "set `KEY=VALUE`, JSON or @FILE over the inventory"},
+			&cli.StringSliceFlag{Name: "vault-password-file", TakesFile: true, Usage: "read a vault password from `FILE`"},
+			&cli.BoolFlag{Name: "show-secrets", DisableDefaultText: true, Usage: "print the inventory's passwords, keys and vault contents"},
+		}, fetchFlags(), outputFlags()),
+		Action: runInspect,
+	}
+}
+
+func runInspect(c *cli.Context) error {
+	kind, paths := c.Args().First(), c.Args().Tail()
+	read := map[string]func(*cli.Context, []string) (inspection, error){
+		"inventory": inspectInventory,
+		"repo":      inspectRepo,
+		"host":      inspectHost,
+	}[kind]
+	switch {
+	case read == nil:
+		return usagef("say what to inspect: inventory, repo or host")
+	case len(paths) == 0 || len(paths) > 1 && kind != "inventory":
+		return usagef("inspect %s takes one PATH", kind)
+	}
+	out, err := parseOutputs(c)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(out, func(d destination) bool { return d.format == report.JUnit }) {
+		return usagef("the format junit is for test results, and inspect has none; choose another")
+	}
+	found, err := read(c, paths)
+	if err != nil {
+		return err
+	}
+	return out.write(c, found.write)
+}

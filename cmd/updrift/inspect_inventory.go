@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/inventory"
+)
+
+// inventoryView shows an inventory's variables, masked unless showSecrets.
+type inventoryView struct {
+	*inventory.Inventory
+	showSecrets bool
+}
+
+type inventoryData struct {
+	Groups map[string][]string                   `json:"groups"`
+	Hosts  map[string]map[string]inventory.Value `json:"hosts"`
+}
+
+func inspectInventory(c *cli.Context, paths []string) (inspection, error) {
+	inv, err := inventory.Load(inventory.Options{
+		Sources:            paths,
+		ExtraVars:          c.StringSlice("extra-vars"),
+		VaultPasswordFiles: c.StringSlice("vault-password-file"),
+	})
+	if err != nil {
+		return inspection{}, err
+	}
+	for _, message := range inv.Warnings() {
+		warn(c, message)
+	}
+	// A list without these files' variables would look complete.
+	for _, host := range inv.Hosts() {
+		if sealed := inv.Sealed(host); len(sealed) > 0 {
+			return inspection{}, fmt.Errorf("%s: encrypted with Ansible Vault; give --vault-password-file", sealed[0].Name)
+		}
+	}
+	view := inventoryView{inv, c.Bool("show-secrets")}
+	return inspection{data: view.data, tables: view.tables}, nil
+}
+
+func (v inventoryView) shown(variable inventory.Variable, _ bool) inventory.Variable {
+	if v.showSecrets {
+		return variable
+	}
+	return variable.Masked()
+}
+
+func (v inventoryView) data() any {
+	data := inventoryData{Groups: map[string][]string{}, Hosts: map[string]map[string]inventory.Value{}}
+	for _, group := range v.Groups() {
+		data.Groups[group] = append([]string{}, slices.Sorted(slices.Values(v.Group(group)))...)
+	}
+	for _, host := range v.Hosts() {
+		data.Hosts[host] = map[string]inventory.Value{}
+		for _, name := range v.Names(host) {
+			data.Hosts[host][name] = v.shown(v.Written(host, name)).Value
+		}
+	}
+	return data
+}
+
+func (v inventoryView) tables() []inspectionTable {
+	groups := inspectionTable{title: "Groups", header: []string{"GROUP", "SIZE", "HOSTS"}}
+	for _, group := range v.Groups() {
+		hosts := v.Group(group)
+		groups.add(group, strconv.Itoa(len(hosts)), strings.Join(hosts, " "))
+	}
+	return []inspectionTable{groups, v.variables()}
+}
+
+// variables has a row for each definition that wins somewhere, and for each value that it renders to.
+func (v inventoryView) variables() inspectionTable {
+	type row struct{ name, kind, place, value string }
+	var rows []row
+	hostsOf := map[row][]string{}
+	hosts := v.Hosts()
+	for _, host := range hosts {
+		for _, name := range v.Names(host) {
+			got := v.shown(v.Var(host, name))
+			r := row{name, got.Value.Kind().String(), got.At.String(), got.Value.String()}
+			switch written := v.shown(v.Written(host, name)); {
+			case got.Unknown != "":
+				r.kind, r.value = "unknown", "("+got.Unknown+")"
+			case got.Secret && !v.showSecrets:
+				r.kind = "secret"
+			case got.Value.Kind() == inventory.Float && got.Text != r.value,
+				!got.Secret && written.Value.Kind() == inventory.String && written.Value.String() != r.value:
+				r.value += "  (written " + written.Text + ")"
+			}
+			if hostsOf[r] == nil {
+				rows = append(rows, r)
+			}
+			hostsOf[r] = append(hostsOf[r], host)
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.name, b.name) })
+	table := inspectionTable{title: "Variables", header: []string{"VARIABLE", "TYPE", "SET AT", "ON", "VALUE"}}
+	for _, r := range rows {
+		on := hostsOf[r][0]
+		if n := len(hostsOf[r]); n == len(hosts) {
+			on = "all"
+		} else if n > 1 {
+			on += fmt.Sprintf(" +%d", n-1)
+		}
+		table.add(r.name, r.kind, r.place, on, r.value)
+	}
+	return table
+}

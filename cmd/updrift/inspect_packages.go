@@ -1,0 +1,153 @@
+package main
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/repo"
+)
+
+type repoData struct {
+	Checksum string   `json:"checksum,omitempty"`
+	Packages []string `json:"packages"`
+}
+
+type hostData struct {
+	Packages    []string `json:"packages"`
+	EpochsKnown bool     `json:"epochs_known"`
+	Relations   bool     `json:"relations_known"`
+	Kernel      string   `json:"kernel,omitempty"`
+	Unknown     []string `json:"unknown,omitempty"`
+	Notes       []string `json:"notes,omitempty"`
+}
+
+// listPackages returns the names in byte order, as scripts expect of a list to compare.
+func listPackages(packages []repo.NEVRA) []string {
+	names := make([]string, len(packages))
+	for i, p := range packages {
+		names[i] = p.String()
+	}
+	slices.Sort(names)
+	return names
+}
+
+func packagesTable(names []string) inspectionTable {
+	table := inspectionTable{title: "Packages (" + strconv.Itoa(len(names)) + ")", header: []string{"PACKAGE"}}
+	for _, name := range names {
+		table.add(name)
+	}
+	return table
+}
+
+func inspectRepo(c *cli.Context, paths []string) (inspection, error) {
+	given, err := repo.ParseGiven("repo=" + paths[0])
+	if err != nil {
+		return inspection{}, usagef("inspect repo takes a directory or a URL")
+	}
+	sources, err := parseSources(c)
+	if err != nil {
+		return inspection{}, err
+	}
+	sources.Given = []repo.Given{given}
+	catalog, err := repo.Load(c.Context, sources, nil)
+	if err != nil {
+		return inspection{}, err
+	}
+	content, err := catalog.Find(repo.Definition{ID: given.ID, Enabled: true})
+	if err != nil {
+		return inspection{}, err
+	}
+	var packages []repo.NEVRA
+	for p := range content.Index().All() {
+		if p.Name() != "gpg-pubkey" {
+			packages = append(packages, p.NEVRA())
+		}
+	}
+	data := repoData{Checksum: content.Checksum(), Packages: listPackages(packages)}
+	return inspection{
+		data:   func() any { return data },
+		tables: func() []inspectionTable { return []inspectionTable{packagesTable(data.Packages)} },
+	}, nil
+}
+
+func inspectHost(_ *cli.Context, paths []string) (inspection, error) {
+	host, err := inventory.LoadHost(paths[0])
+	if err != nil {
+		return inspection{}, err
+	}
+	data := hostData{
+		Packages:    listPackages(host.Listing.NEVRAs()),
+		EpochsKnown: host.Listing.EpochsKnown(),
+		Relations:   !host.Listing.Plain(),
+		Kernel:      host.Kernel,
+		Notes:       host.Notes,
+	}
+	for _, gap := range host.Gaps {
+		data.Unknown = append(data.Unknown, gap.Message)
+	}
+	return inspection{
+		data: func() any { return data },
+		tables: func() []inspectionTable {
+			return []inspectionTable{hostTable(host, data), repositoriesTable(host.Yum.Repos), packagesTable(data.Packages)}
+		},
+	}, nil
+}
+
+func yesNo(b bool) string { return map[bool]string{true: "yes", false: "no"}[b] }
+
+func hostTable(host *inventory.Host, data hostData) inspectionTable {
+	table := inspectionTable{title: "Host", header: []string{"FACT", "VALUE"}}
+	addEach := func(fact string, values ...string) {
+		for _, v := range values {
+			if v != "" {
+				table.add(fact, v)
+			}
+		}
+	}
+	addEach("unknown", data.Unknown...)
+	addEach("note", data.Notes...)
+	addEach("epochs known", yesNo(data.EpochsKnown))
+	addEach("relations known", yesNo(data.Relations))
+	addEach("running kernel", host.Kernel)
+	addEach("atomic", yesNo(host.Atomic))
+	addEach("obsoletes", yesNo(host.Yum.Obsoletes))
+	addEach("priorities", yesNo(host.Yum.Priorities))
+	addEach("versionlock", yesNo(host.Yum.Versionlock))
+	for _, p := range host.Yum.Locks {
+		addEach("lock", p.Text+"  ("+p.At.String()+")")
+	}
+	for _, p := range host.Yum.Exclude {
+		addEach("exclude", p.Text+"  ("+p.At.String()+")")
+	}
+	if config := host.NodeConfig; config != nil {
+		for _, key := range slices.Sorted(maps.Keys(config.Labels)) {
+			addEach("node label", key+"="+config.Labels[key])
+		}
+	}
+	return table
+}
+
+func repositoriesTable(definitions []repo.Definition) inspectionTable {
+	table := inspectionTable{title: "Repositories", header: []string{"ID", "ENABLED", "SET AT", "SOURCE AND FILTERS"}}
+	for _, d := range definitions {
+		var details []string
+		for _, url := range slices.Concat(d.BaseURLs, []repo.URL{d.MirrorList, d.Metalink}) {
+			if !url.IsZero() {
+				details = append(details, url.String())
+			}
+		}
+		for _, p := range d.Exclude {
+			details = append(details, "exclude="+p.Text)
+		}
+		for _, p := range d.IncludePkgs {
+			details = append(details, "includepkgs="+p.Text)
+		}
+		table.add(d.ID, yesNo(d.Enabled), d.At.String(), strings.Join(details, " "))
+	}
+	return table
+}
