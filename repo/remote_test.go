@@ -22,7 +22,7 @@ import (
 )
 
 func TestFaultyServers(t *testing.T) {
-	stall := func(w http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+	stall := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 	faults := map[string]struct {
 		reply   http.HandlerFunc
 		message string
