@@ -78,8 +78,10 @@ func TestRecordedRepodata(t *testing.T) {
 			if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(lines, "")))); len(lines) != want.Packages || sum != want.Sum {
 				t.Errorf("%d packages with sum %s, want %+v", len(lines), sum, want)
 			}
-			if !reflect.DeepEqual(cold.Index(), warm.Index()) {
-				t.Error("the cached index differs")
+			for p := range cold.Index().All() {
+				if q := warm.Index().At(p.Ordinal()); !reflect.DeepEqual(p.Header(), q.Header()) || !slices.Contains(warm.Index().Providing(p.Name()), q) {
+					t.Fatalf("%s differs in the cached index", p)
+				}
 			}
 			if !reflect.DeepEqual(allFiles(t, cold), allFiles(t, warm)) {
 				t.Error("the cached file lists differ")
@@ -144,9 +146,9 @@ func TestRecordedRPMFiles(t *testing.T) {
 		if want.Source { // rpm names the build machine's architecture, and gives it no provides
 			got.NEVRA, got.Provides = want.NEVRA, want.Provides
 		}
-		for _, list := range [][]string{want.Provides, want.Requires, want.Conflicts, want.Obsoletes} {
+		for _, list := range [][]string{got.Provides, got.Requires} {
 			for i := range list {
-				list[i] = strings.Replace(list[i], " 0:", " ", 1)
+				list[i] = string([]rune(list[i])) // JSON cannot hold bytes that are not UTF-8
 			}
 		}
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.SortSlices(strings.Compare)); diff != "" {

@@ -96,8 +96,11 @@ func FileLists(path string, lists *flat.FileLists) error {
 // addDirectory adds one row: names joined by slashes, with a letter in types for each.
 func addDirectory(lists *flat.FileLists, dir, names, types []byte) error {
 	path := append(bytes.Clone(bytes.TrimSuffix(dir, []byte("/"))), '/')
+	if string(dir) == "." { // a source package's files have no directory
+		path = nil
+	}
 	for _, letter := range types {
-		// The root directory is itself written as a slash, by createrepo_c.
+		// createrepo_c writes the root directory's empty name as a slash.
 		name, rest, _ := bytes.Cut(names, []byte("/"))
 		if len(name) == 0 {
 			rest = bytes.TrimPrefix(rest, []byte("/"))

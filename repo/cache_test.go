@@ -1,0 +1,100 @@
+package repo_test
+
+import (
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/updrift/updrift/fixtures/repotest"
+	"github.com/updrift/updrift/repo"
+)
+
+func cacheEntries(dir string) []string {
+	entries, _ := filepath.Glob(filepath.Join(dir, "index", "*"))
+	return entries
+}
+
+func TestCacheIsUsed(t *testing.T) {
+	dir, cacheDir := sampleDir(t), t.TempDir()
+	wantSample(t, mustOpen(t, dir, repo.NewCache(cacheDir, 0)))
+	entries := cacheEntries(cacheDir)
+	if len(entries) != 2 {
+		t.Fatalf("entries %v, want an index and file lists", entries)
+	}
+	for _, entry := range entries {
+		before, _ := os.Stat(entry)
+		wantSample(t, mustOpen(t, dir, repo.NewCache(cacheDir, 0)))
+		if after, _ := os.Stat(entry); !os.SameFile(before, after) {
+			t.Errorf("%s was written again", entry)
+		}
+	}
+}
+
+func TestDamagedCacheChangesNothing(t *testing.T) {
+	dir, cacheDir, otherDir := sampleDir(t), t.TempDir(), t.TempDir()
+	cache := repo.NewCache(cacheDir, 0)
+	wantSample(t, mustOpen(t, dir, cache))
+	mustOpen(t, repotest.Write(t, t.TempDir(), sampleHeaders()[:1]), repo.NewCache(otherDir, 0))
+	for _, damage := range []func([]byte) []byte{
+		func([]byte) []byte { return nil },
+		func([]byte) []byte { return contentOf(t, cacheEntries(otherDir)[0]) },
+		func(b []byte) []byte { return b[:len(b)-8] },
+		func(b []byte) []byte { return append(b, 0) },
+		func(b []byte) []byte { b[41]++; return b },
+		func(b []byte) []byte { b[len(b)/2]++; return b },
+		replacing("libz", "libq"),
+	} {
+		for _, entry := range cacheEntries(cacheDir) {
+			editFile(t, entry, damage)
+		}
+		wantSample(t, mustOpen(t, dir, cache))
+	}
+}
+
+func TestCacheFollowsTheRepository(t *testing.T) {
+	dir, cache := repotest.Write(t, t.TempDir(), sampleHeaders()[:1]), repo.NewCache(t.TempDir(), 0)
+	allFiles(t, mustOpen(t, dir, cache))
+	wantSample(t, mustOpen(t, repotest.Write(t, dir, sampleHeaders()), cache))
+}
+
+func TestUnwritableCache(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	writeTo(t, file, nil)
+	wantSample(t, mustOpen(t, sampleDir(t), repo.NewCache(file, 0)))
+}
+
+func TestCacheSharedConcurrently(t *testing.T) {
+	dir, cacheDir := sampleDir(t), t.TempDir()
+	shared := mustOpen(t, dir, nil)
+	var wg sync.WaitGroup
+	for i := range 8 {
+		wg.Go(func() {
+			// Every other cache has no room, and so evicts what the rest are using.
+			wantSample(t, mustOpen(t, dir, repo.NewCache(cacheDir, int64(i%2))))
+			wantSample(t, shared)
+		})
+	}
+	wg.Wait()
+}
+
+func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
+	cacheDir := t.TempDir()
+	open := func(nevra string, maxBytes int64) {
+		mustOpen(t, repotest.Write(t, t.TempDir(), []repo.Header{headerOf(nevra)}), repo.NewCache(cacheDir, maxBytes))
+	}
+	open("a-1-1.noarch", 0)
+	used := cacheEntries(cacheDir)[0]
+	open("b-1-1.noarch", 0)
+	abandoned := filepath.Join(cacheDir, "index", ".0.index123")
+	writeTo(t, abandoned, nil)
+	for _, entry := range cacheEntries(cacheDir) {
+		check(t, os.Chtimes(entry, time.Time{}, time.Unix(1e9, 0)))
+	}
+	open("a-1-1.noarch", 0)
+	open("c-1-1.noarch", 2*int64(len(contentOf(t, used))))
+	if _, err := os.Stat(used); err != nil || len(cacheEntries(cacheDir)) != 2 {
+		t.Errorf("entries %v, want %s and the newest", cacheEntries(cacheDir), used)
+	}
+}
