@@ -121,5 +121,5 @@ func (h *Host) Installed(name string) (repo.NEVRA, bool) {
 	if len(builds) == 0 {
 		return repo.NEVRA{}, false
 	}
-	return slices.MaxFunc(builds, func(a, b repo.NEVRA) int { return a.EVR.Compare(b.EVR) }), true
+	return slices.MaxFunc(builds, func(a, b repo.NEVRA) int { return a.Compare(b.EVR) }), true
 }

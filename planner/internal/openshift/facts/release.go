@@ -4,7 +4,6 @@ package facts
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -27,17 +26,16 @@ const (
 	R311
 )
 
-var leadingRelease = regexp.MustCompile(`^[-v]?(\d{1,3})\.(\d{1,3})(\D|$)`)
-
 // ReleaseOf returns the release that a version, image tag or package pin
 // starts with: 3.10 for "3.10.148", "v3.10" and "-3.10*". It is zero if there is none.
 func ReleaseOf(version string) Release {
-	m := leadingRelease.FindStringSubmatch(version)
-	if m == nil {
+	first, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(version, "-"), "v"), ".")
+	second := strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789"))
+	major, badMajor := strconv.ParseUint(first, 10, 8)
+	minor, badMinor := strconv.ParseUint(second, 10, 8)
+	if badMajor != nil || badMinor != nil {
 		return 0
 	}
-	major, _ := strconv.Atoi(m[1])
-	minor, _ := strconv.Atoi(m[2])
 	return Release(major*minorsPerMajor + minor)
 }
 

@@ -1,0 +1,103 @@
+package openshift
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/repo"
+)
+
+type recordedCluster struct {
+	To, Playbook string
+	ExtraVars    json.RawMessage `json:"extra_vars"`
+	Expect       struct {
+		StopsAt         string `json:"stops_at"`
+		Commands, After map[string][]string
+	}
+}
+
+// TestRecordedCommands holds the tables to the real playbooks, command by
+// command, in runs that fail as well as in those that complete.
+func TestRecordedCommands(t *testing.T) {
+	root := os.Getenv("UPDRIFT_TESTDATA")
+	if root == "" {
+		t.Skip("UPDRIFT_TESTDATA is not set")
+	}
+	cases, err := filepath.Glob(filepath.Join(root, "clusters", "*", "case.json"))
+	if err != nil || len(cases) == 0 {
+		t.Fatalf("no recorded clusters: %v", err)
+	}
+	for _, file := range cases {
+		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
+			data, err := os.ReadFile(file)
+			check(t, err)
+			var c recordedCluster
+			check(t, json.Unmarshal(data, &c))
+			for _, cohort := range c.replay(t, filepath.Dir(file)).Cohorts {
+				c.compare(t, cohort)
+			}
+		})
+	}
+}
+
+func (c recordedCluster) replay(t *testing.T, dir string) *replay.Run {
+	inv, err := inventory.Load(inventory.Options{Sources: []string{filepath.Join(dir, "inventory.ini")}, ExtraVars: []string{string(c.ExtraVars)}})
+	check(t, err)
+	captures, err := inventory.LoadHosts(filepath.Join(dir, "hosts"), inv.Hosts())
+	check(t, err)
+	u, err := Prepare(Cluster{Inventory: inv, Hosts: captures}, Options{To: c.To, Playbook: c.Playbook})
+	check(t, err)
+	starts := replay.Starts{}
+	for name, capture := range captures {
+		h := yum.Host{Installed: inventory.Relate([]*inventory.Listing{capture.Listing}, nil)[capture.Listing].Set, Config: yum.DefaultConfig()}
+		h.Config.Exclude, h.Config.Obsoletes = capture.Yum.Exclude, capture.Yum.Obsoletes
+		h.Config.Versionlock, h.Config.Locks, h.Config.Priorities = capture.Yum.Versionlock, capture.Yum.Locks, capture.Yum.Priorities
+		for _, definition := range capture.Yum.Repos {
+			content, err := repo.Open(definition.ID, filepath.Join(dir, "repos", definition.ID), nil)
+			check(t, err)
+			h.Repos = append(h.Repos, yum.Repo{Definition: definition, Content: content})
+		}
+		starts[name] = replay.NewState(h, replay.Options{Scriptlets: Scriptlets})
+	}
+	run, err := replay.Replay(u, starts)
+	check(t, err)
+	return run
+}
+
+func (c recordedCluster) compare(t *testing.T, cohort *replay.Cohort) {
+	var commands, after []string
+	for _, step := range cohort.Moment().Steps() {
+		if step.Args != nil {
+			commands = append(commands, strings.Join(step.Args, " "))
+		}
+		if step.Failure != nil && !strings.Contains(c.Expect.StopsAt, `"`+step.Task+`"`) {
+			t.Errorf("%s stops at %q, but the recording says: %s", cohort.Name, step.Task, c.Expect.StopsAt)
+		}
+	}
+	if stopped, _, _ := strings.Cut(c.Expect.StopsAt, ", task"); strings.Contains(stopped, cohort.Name) != cohort.Failed() {
+		t.Errorf("%s ends as %s, but the recording says: %s", cohort.Name, cohort.Status(), c.Expect.StopsAt)
+	}
+	for _, p := range cohort.Installed().Packages() {
+		after = append(after, p.NEVRA().String())
+	}
+	var recorded []string
+	for _, command := range c.Expect.Commands[cohort.Name] {
+		recorded = append(recorded, strings.TrimPrefix(strings.TrimPrefix(command, "yum "), "-d 2 -y "))
+	}
+	if diff := cmp.Diff(recorded, commands, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("commands on %s (-recorded +planned):\n%s", cohort.Name, diff)
+	}
+	if diff := cmp.Diff(slices.Sorted(slices.Values(c.Expect.After[cohort.Name])), slices.Sorted(slices.Values(after))); diff != "" {
+		t.Errorf("packages on %s (-recorded +planned):\n%s", cohort.Name, diff)
+	}
+}

@@ -1,0 +1,75 @@
+package openshift
+
+import (
+	"fmt"
+
+	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/replay"
+)
+
+// verifyDocker is docker_upgrade_check.yml. It compares the version field
+// alone, so a newer build of the same version is no reason to update.
+func verifyDocker(on pattern) play {
+	return play{On: on, Tasks: []task{
+		{Name: "Required docker version not available (non-atomic)", Do: chooseDocker,
+			When: func(_ *run, h *host) bool { return !h.Atomic && h.dockerUpgrade }},
+		{Name: "Required docker version is unavailable (atomic)", Do: verifyAtomicDocker,
+			When: func(r *run, h *host) bool { return h.Atomic && (h.dockerUpgrade || r.Target == facts.R37) }},
+	}}
+}
+
+func dockerDue(_ *run, h *host) bool { return h.dockerDue }
+
+func chooseDocker(r *run, h *host, task string) {
+	installed, ok := h.installed("docker")
+	if !ok {
+		return
+	}
+	if !h.docker.set {
+		newest, ok := last(r.visible(h, "docker"))
+		if !ok || newest.Version != r.validDocker && below(newest.Version, r.path.docker) {
+			r.fail(h, r.dockerUnavailable(h, task, newest.Version))
+			return
+		}
+		r.validDocker = newest.Version
+		h.docker.assign(newest.Version, nil)
+	}
+	h.dockerDue = below(installed.Version, h.docker.value)
+}
+
+func (r *run) dockerUnavailable(h *host, task, visible string) objection {
+	o := objection{task: task, code: "docker_unavailable", subject: "docker",
+		reason: fmt.Sprintf("the newest docker that yum sees is %s, and %s is required", visible, r.path.docker),
+		advice: "Enable a repository that has docker " + r.path.docker + ", or set docker_upgrade=false."}
+	if visible == "" {
+		o.reason = "yum sees no docker at all, and " + r.path.docker + " is required"
+	}
+	if hidden, ok := r.newest(h, "docker"); ok && !below(hidden.Version, r.path.docker) {
+		o.reason += "; the exclude line of yum.conf, with the docker excluder active, hides " + hidden.Version
+		o.advice = "Set docker_version to the installed version, or docker_upgrade=false."
+	}
+	return o
+}
+
+func verifyAtomicDocker(r *run, h *host, task string) {
+	if installed, ok := h.installed("docker"); ok && below(installed.Version, r.path.docker) {
+		r.fail(h, objection{task: task, code: "docker_unavailable", subject: "docker", advice: "Upgrade the Atomic Host's tree first.",
+			reason: fmt.Sprintf("the Atomic Host has docker %s, and %s is required", installed.Version, r.path.docker)})
+	}
+}
+
+// dockerRole is 3.7's role docker, which installs the wanted version whether
+// or not the check flagged the host.
+func dockerRole(r *run, h *host, task string) {
+	if !h.docker.set {
+		h.sim.Do(task, replay.Present("docker"))
+		return
+	}
+	if installed, ok := h.installed("docker"); ok && below(h.docker.value, installed.Version) {
+		r.fail(h, objection{task: "Fail if Docker version requested but downgrade is required", code: "docker_downgrade", subject: "docker",
+			reason: fmt.Sprintf("docker %s is installed, and the playbook wants %s", installed.Version, h.docker.value),
+			advice: "Set docker_version=" + installed.Version + ".", source: h.docker.source()})
+		return
+	}
+	h.sim.Do(task, replay.Present("docker-"+h.docker.value))
+}

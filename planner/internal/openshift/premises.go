@@ -1,0 +1,88 @@
+package openshift
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/openshift/nodes"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// gatherPremises collects what is the same in every replay.
+func (u *Upgrade) gatherPremises() replay.Outcome {
+	covers := func(h *facts.Host) bool { return h.InLimit && u.covers(u.byName[h.Name]) }
+	fleet := nodes.Check(u.Cluster, nodes.Run{From: u.stocks.release(), Covers: covers})
+	reads := u.Vars.Reads()
+	return replay.Outcome{
+		Findings:    slices.Concat(u.prepared.Findings, pinMalformed(u), fleet.Findings, unknownVariables(reads)),
+		Nodes:       fleet.Nodes,
+		Assumptions: slices.Concat(u.assumptions(), u.prepared.Assumptions, fleet.Assumptions),
+		NotChecked:  slices.Concat(u.notChecked(), u.prepared.NotChecked, fleet.NotChecked),
+		Variables:   variables(reads),
+	}
+}
+
+func (u *Upgrade) assumptions() []string {
+	list := []string{fmt.Sprintf("The playbooks are those of openshift-ansible %s; --installer chooses another build.", u.Installer)}
+	if !u.members[0].InLimit {
+		list = append(list, "--limit leaves out the first master. The plan resolves versions there all the same, but a real run must include it.")
+	}
+	if u.Target <= facts.R39 && slices.ContainsFunc(u.Etcd, func(h *facts.Host) bool { return h.Containerized && !h.Atomic }) {
+		list = append(list, "A containerized etcd runs the version of its host's etcd package.")
+	}
+	return list
+}
+
+// notChecked lists the playbook's checks and steps that rest on live state.
+func (u *Upgrade) notChecked() []string {
+	list := []string{
+		"The health checks for disk space, memory and images, the etcd3 storage backend, drains and service restarts.",
+		"Packages that only live state brings in: NetworkManager where it is not active, and those for renewing etcd's certificates.",
+	}
+	switch u.Target {
+	case facts.R310:
+		list = append(list, "That the node groups' ConfigMaps exist, and that each node's configured name is the detected one.")
+	case facts.R311:
+		list = append(list, "That no certificate expires within 183 days.")
+	}
+	if u.Target >= facts.R310 {
+		list = append(list, "The masters' CA certificate, the paths in master-config.yaml, and edits to the default security constraints.")
+	}
+	if hooks := u.hooks(); len(hooks) > 0 {
+		list = append(list, "What the inventory's own hooks do: "+strings.Join(hooks, ", ")+".")
+	}
+	return list
+}
+
+func (u *Upgrade) hooks() []string {
+	all := []string{"openshift_master_upgrade_pre_hook", "openshift_master_upgrade_hook", "openshift_master_upgrade_post_hook",
+		"openshift_node_upgrade_pre_drain_hook", "openshift_node_upgrade_pre_hook", "openshift_node_upgrade_hook", "openshift_node_upgrade_post_hook"}
+	return slices.DeleteFunc(all, func(hook string) bool {
+		return !slices.ContainsFunc(u.members, func(m *member) bool { return u.Vars.Defined(m.Name, hook) })
+	})
+}
+
+// variables lists each value of a variable once, where it is first defined.
+func variables(reads []facts.Read) []plan.Variable {
+	var list []plan.Variable
+	seen := map[plan.Variable]bool{}
+	for _, read := range reads {
+		value := read.Value.String()
+		switch {
+		case read.Unknown != "":
+			value = "(unknown)"
+		case read.Secret || strings.Contains(value, "://") || strings.Contains(value, "@"):
+			// A URL may hold a password or a token.
+			value = "(not shown)"
+		}
+		if v := (plan.Variable{Name: read.Name, Value: value}); !seen[v] {
+			seen[v] = true
+			v.Source = orNil(sourceOf(read.Variable))
+			list = append(list, v)
+		}
+	}
+	return list
+}

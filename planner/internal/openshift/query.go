@@ -1,0 +1,131 @@
+package openshift
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/repo"
+)
+
+// query is one call of repoquery.
+type query struct {
+	state *replay.State
+	spec  string
+	// unexcluded is the module's ignore_excluders: yum.conf's exclude= is dropped.
+	unexcluded bool
+}
+
+// ask returns the builds that match, oldest first.
+func (r *run) ask(q query) []repo.NEVRA {
+	builds, ok := r.queries[q]
+	if ok {
+		return builds
+	}
+	view := q.state.Query()
+	if q.unexcluded && len(q.state.Config.Exclude) > 0 {
+		h := q.state.Host
+		h.Config.Exclude = nil
+		view = yum.Query(h)
+	}
+	for _, p := range view.Available(q.spec) {
+		// Unlike yum, repoquery does not fall back on what packages provide.
+		if strings.HasPrefix(q.spec, p.Name()) {
+			builds = append(builds, p.NEVRA())
+		}
+	}
+	slices.SortStableFunc(builds, func(a, b repo.NEVRA) int { return a.Compare(b.EVR) })
+	r.queries[q] = builds
+	return builds
+}
+
+// newest is the playbooks' repoquery module, which ignores the excluders.
+func (r *run) newest(h *host, spec string) (repo.NEVRA, bool) {
+	return last(r.ask(query{h.sim.Moment().State, spec, true}))
+}
+
+func (r *run) visible(h *host, spec string) []repo.NEVRA {
+	return r.ask(query{h.sim.Moment().State, spec, false})
+}
+
+func last(builds []repo.NEVRA) (repo.NEVRA, bool) {
+	if len(builds) == 0 {
+		return repo.NEVRA{}, false
+	}
+	return builds[len(builds)-1], true
+}
+
+// known is the condition of every check that looks at packages.
+func known(_ *run, h *host) bool { return h.sim.Known() }
+
+// installed returns the newest installed build of a name.
+func (h *host) installed(name string) (repo.NEVRA, bool) {
+	if !h.sim.Known() {
+		return repo.NEVRA{}, false
+	}
+	var newest repo.NEVRA
+	for _, p := range h.sim.Installed().Named(name) {
+		if newest.Name == "" || p.EVR().Compare(newest.EVR) > 0 {
+			newest = p.NEVRA()
+		}
+	}
+	return newest, newest.Name != ""
+}
+
+// current returns the host's OpenShift version. A containerized host has no
+// package that tells it, so there the excluder's version is a hint, not exact.
+func (r *run) current(h *host) (version string, exact bool) {
+	if h.image != "" {
+		return h.image, true
+	}
+	find := h.installed
+	if !h.sim.Known() && h.first && !h.upgraded {
+		find = h.Installed
+	}
+	if n, ok := find(r.service); ok {
+		return n.Version, true
+	}
+	if n, ok := find(r.service + "-node"); ok {
+		return n.Version, true
+	}
+	if n, ok := find(r.service + "-excluder"); ok && h.Containerized {
+		return n.Version, false
+	}
+	return "", false
+}
+
+// witness returns a host whose repositories stand in for h's, where h has no
+// capture or no yum.
+func (r *run) witness(h *host) (*host, bool) {
+	if h.sim.Known() && !h.Atomic {
+		return h, true
+	}
+	i := slices.IndexFunc(r.hosts, func(h *host) bool { return h.sim.Known() && !h.Atomic })
+	if i < 0 {
+		return h, h.sim.Known()
+	}
+	return r.hosts[i], true
+}
+
+// rhel returns the host's release of RHEL, such as 7.6, or "" on CentOS.
+func (h *host) rhel() string {
+	for _, name := range []string{"redhat-release-server", "redhat-release-atomic-host", "redhat-release-workstation", "redhat-release-computenode", "redhat-release-client"} {
+		if n, ok := h.installed(name); ok {
+			return n.Version
+		}
+	}
+	return ""
+}
+
+// unavailable explains a failed query by what the repositories do have.
+func (r *run) unavailable(h *host, task, code, name, version string) objection {
+	reason := "no enabled repository has " + name
+	if version != "" {
+		reason += " " + version
+	}
+	if n, ok := r.newest(h, name); ok {
+		reason += "; the newest is " + n.Version
+	}
+	return objection{task: task, code: code, subject: name, reason: reason, advice: "Enable a repository that has it."}
+}

@@ -1,0 +1,191 @@
+package openshift
+
+import (
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// run is one replay of the playbook.
+type run struct {
+	*Upgrade
+	hosts []*host
+	first *host
+
+	// aim and oldest are openshift_upgrade_target and openshift_upgrade_min.
+	aim, oldest facts.Release
+	// saved holds the 3.9 versions while the masters pass through 3.8.
+	saved       *versions
+	mastersDone bool
+	ended       bool
+
+	aborts   []*abort
+	findings []plan.Finding
+	// candidates are the builds that the package pin could take, oldest first.
+	candidates []string
+
+	// These remember answers, so that like hosts cost next to nothing.
+	validTag, validDocker string
+	validKernel           [2]string
+	ops                   map[expansion]replay.Op
+	queries               map[query][]repo.NEVRA
+	scripts               map[script]replay.Op
+}
+
+// host is a member together with the facts that the run has set on it.
+type host struct {
+	*member
+	versions
+	sim *replay.Host
+
+	// from is the OpenShift version at the start, and image the one that a
+	// containerized host has been moved to.
+	from, image string
+	docker      setting
+	dockerDue   bool
+	etcdFrom    string
+
+	excludersInstalled bool
+	unprotected        bool
+	upgraded, done     bool
+	aborted            bool
+	// reposLacking is set if the playbook enables repositories that the replay lacks.
+	reposNoted, reposLacking bool
+}
+
+func (h *host) failed() bool { return h.aborted || h.sim.Failed() }
+
+// abort is an objection together with the hosts that it concerns.
+type abort struct {
+	objection
+	hosts []string
+	late  bool
+}
+
+func (u *Upgrade) newRun(sims replay.Hosts) *run {
+	r := &run{Upgrade: u, aim: u.Target, oldest: u.path.oldest,
+		ops: map[expansion]replay.Op{}, queries: map[query][]repo.NEVRA{}, scripts: map[script]replay.Op{}}
+	for _, m := range u.members {
+		h := &host{member: m, versions: m.given, docker: m.dockerVersion, sim: sims[m.Name]}
+		if h.sim == nil {
+			h.sim = replay.NewHost(m.Name, nil)
+		}
+		h.from, _ = r.current(h)
+		r.hosts = append(r.hosts, h)
+		if m.first {
+			r.first = h
+		}
+	}
+	return r
+}
+
+// playAll follows Ansible: a failure drops its host alone, unless the play is
+// fatal or loses a whole batch.
+func (r *run) playAll(plays []play) {
+	for _, p := range plays {
+		if p.If != nil && !p.If(r) {
+			continue
+		}
+		if p.On != nil {
+			r.play(p)
+		}
+		if p.Then != nil && !r.ended {
+			p.Then(r)
+		}
+		// Every later phase reads facts of the first master, and fails without them.
+		if r.ended = r.ended || r.first.failed(); r.ended {
+			return
+		}
+	}
+}
+
+func (r *run) play(p play) {
+	var hosts []*host
+	for _, h := range r.hosts {
+		// Versions are resolved on the first master even if --limit leaves it out.
+		if p.On(h.member) && (h.InLimit || h.first && p.Offline) {
+			hosts = append(hosts, h)
+		}
+	}
+	b := batching{tolerated: noLimit}
+	if p.Batches != nil {
+		b = p.Batches(r)
+	}
+	if p.Fatal {
+		b.tolerated = 0
+	}
+	tasks := slices.DeleteFunc(slices.Clone(p.Tasks), func(t task) bool {
+		return !t.Since.include(r.Installer) || t.Before != nil && t.Before.include(r.Installer)
+	})
+	for _, batch := range b.split(hosts) {
+		if r.playBatch(tasks, batch, b.tolerated); r.ended {
+			return
+		}
+	}
+}
+
+// playBatch counts only new failures, but against the whole batch, as Ansible
+// does: a host that failed in an earlier play does not end this one.
+func (r *run) playBatch(tasks []task, batch []*host, tolerated float64) {
+	lost := 0
+	for _, t := range tasks {
+		for _, h := range batch {
+			if h.failed() || t.When != nil && !t.When(r, h) {
+				continue
+			}
+			if t.Do(r, h, t.Name); h.failed() {
+				h.sim.Late = r.mastersDone
+				lost++
+			}
+		}
+		if lost == len(batch) || float64(100*lost) > tolerated*float64(len(batch)) {
+			r.ended = true
+			return
+		}
+	}
+}
+
+// fail stops a host at a check. Wanted are the specs that the check missed.
+func (r *run) fail(h *host, o objection, wanted ...string) {
+	h.aborted = true
+	if len(wanted) > 0 && h.reposLacking {
+		// What the check misses may be in the very repository that is lacking.
+		r.doubt(o.task, h, "Unless a repository that the playbook enables has it, the run stops: "+o.reason+".", "")
+		h.sim.Halt()
+		return
+	}
+	r.blame(o, h.Name)
+	h.sim.Abort(o.task, o.reason, wanted...)
+}
+
+// blame records an objection against a host, which need not be the one that stops.
+func (r *run) blame(o objection, name string) {
+	i := slices.IndexFunc(r.aborts, func(a *abort) bool { return a.task == o.task && a.reason == o.reason })
+	if i < 0 {
+		i = len(r.aborts)
+		r.aborts = append(r.aborts, &abort{objection: o, late: r.mastersDone})
+	}
+	r.aborts[i].hosts = append(r.aborts[i].hosts, name)
+}
+
+func (r *run) failAll(h *host, objections []objection) {
+	for _, o := range objections {
+		r.fail(h, o)
+	}
+}
+
+// where returns the hosts that match, whether or not a play would reach them.
+func (r *run) where(p pattern) []*host {
+	return slices.DeleteFunc(slices.Clone(r.hosts), func(h *host) bool { return !p(h.member) })
+}
+
+func names(hosts []*host) []string {
+	list := make([]string, len(hosts))
+	for i, h := range hosts {
+		list[i] = h.Name
+	}
+	return list
+}

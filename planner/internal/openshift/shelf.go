@@ -1,0 +1,168 @@
+package openshift
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/repo"
+)
+
+// shelf gathers a stock install: from the repositories where they have a
+// package, and from stand-ins where they do not.
+type shelf struct {
+	service string
+	release facts.Release
+	build   repo.EVR
+	repos   []*repo.Repository
+	// chosen holds one build for each name.
+	chosen []repo.Package
+}
+
+func newShelf(service, version string, repos []*repo.Repository) *shelf {
+	s := &shelf{service: service, release: facts.ReleaseOf(version), repos: repos, build: repo.EVR{Epoch: "0", Version: version, Release: "1.el7"}}
+	if !isBuild(version) {
+		s.build.Version += ".0"
+	}
+	if p, ok := s.best(named(service), func(p repo.Package) bool { return strings.HasPrefix(p.EVR().Version+".", version+".") }); ok {
+		s.build = p.EVR()
+	}
+	return s
+}
+
+func named(name string) func(*repo.Index) []repo.Package {
+	return func(index *repo.Index) []repo.Package { return index.Named(name) }
+}
+
+// best returns the newest build of the shortest name that suits.
+func (s *shelf) best(find func(*repo.Index) []repo.Package, suits func(repo.Package) bool) (repo.Package, bool) {
+	var candidates []repo.Package
+	for _, r := range s.repos {
+		for _, p := range find(r.Index()) {
+			if (p.Arch() == "x86_64" || p.Arch() == "noarch") && !s.has(p.Name()) && suits(p) {
+				candidates = append(candidates, p)
+			}
+		}
+	}
+	if len(candidates) == 0 {
+		return repo.Package{}, false
+	}
+	return slices.MinFunc(candidates, func(a, b repo.Package) int {
+		return cmp.Or(cmp.Compare(len(a.Name()), len(b.Name())), cmp.Compare(a.Name(), b.Name()), b.EVR().Compare(a.EVR()))
+	}), true
+}
+
+func (s *shelf) has(name string) bool {
+	return slices.ContainsFunc(s.chosen, func(p repo.Package) bool { return p.Name() == name })
+}
+
+func (s *shelf) standIn(h repo.Header) {
+	s.chosen = append(s.chosen, repo.NewIndex([]repo.Header{h}).At(0))
+}
+
+func (s *shelf) addProduct(name string) {
+	if p, ok := s.best(named(name), func(p repo.Package) bool { return p.EVR() == s.build }); ok {
+		s.chosen = append(s.chosen, p)
+	} else {
+		s.standIn(productHeader(s.service, name, s.build))
+	}
+}
+
+// addSystem takes the newest build, as on a host that is kept patched, unless
+// an excluder or the release rules that out.
+func (s *shelf) addSystem(name string) {
+	evr := stockVersion(name, s.release)
+	suits := func(p repo.Package) bool {
+		return name != "docker" && name != "cri-o" || facts.ReleaseOf(p.EVR().Version) == facts.ReleaseOf(evr.Version)
+	}
+	if p, ok := s.best(named(name), suits); ok {
+		s.chosen = append(s.chosen, p)
+	} else if !s.has(name) {
+		s.standIn(repo.Header{NEVRA: repo.NEVRA{Name: name, EVR: evr, Arch: "x86_64"}})
+	}
+}
+
+// complete adds what the packages require. What no repository has is put down
+// to one stand-in for the rest of the operating system.
+func (s *shelf) complete() *repo.Set {
+	rest := repo.Header{NEVRA: repo.NEVRA{Name: "assumed-base-system", EVR: repo.EVR{Epoch: "0", Version: "7", Release: "0"}, Arch: "noarch"}}
+	for i := 0; i < len(s.chosen); i++ {
+		for _, need := range s.chosen[i].Requires() {
+			if strings.HasPrefix(need.Name, "rpmlib(") || slices.ContainsFunc(s.chosen, func(p repo.Package) bool { return meets(p, need) }) {
+				continue
+			}
+			find := func(index *repo.Index) []repo.Package {
+				return slices.Concat(index.Providing(need.Name), index.Owning(need.Name))
+			}
+			if p, ok := s.best(find, func(p repo.Package) bool { return meets(p, need) && !strings.HasPrefix(p.Name(), s.service) }); ok {
+				s.chosen = append(s.chosen, p)
+			} else if given := (repo.Capability{Name: need.Name}); !slices.Contains(rest.Provides, given) {
+				rest.Provides = append(rest.Provides, given)
+			}
+		}
+	}
+	if len(rest.Provides) > 0 {
+		s.standIn(rest)
+	}
+	return repo.NewSet(s.chosen)
+}
+
+func meets(p repo.Package, need repo.Capability) bool {
+	return p.Gives(need) || strings.HasPrefix(need.Name, "/") && slices.Contains(p.Files(), need.Name)
+}
+
+// stockVersion is the version of a system package that no repository has.
+func stockVersion(name string, release facts.Release) repo.EVR {
+	evr := repo.EVR{Epoch: "0", Version: "0", Release: "0"}
+	switch name {
+	case "docker":
+		if evr.Epoch, evr.Version = "2", "1.13.1"; release <= facts.R37 {
+			evr.Version = "1.12.6"
+		}
+	case "cri-o":
+		evr.Version = "1" + strings.TrimPrefix(release.String(), "3") + ".0"
+	case "openvswitch":
+		evr.Version = "2.9.0"
+	case "etcd":
+		evr.Version = "3.2.22"
+	case "yum":
+		evr.Version = "3.4.3"
+	}
+	return evr
+}
+
+// productHeader returns the relations that origin.spec gives a package.
+func productHeader(service, name string, build repo.EVR) repo.Header {
+	release := facts.ReleaseOf(build.Version)
+	h := repo.Header{NEVRA: repo.NEVRA{Name: name, EVR: build, Arch: "x86_64"}, SourceRPM: service + "-" + build.Version + "-" + build.Release + ".src.rpm"}
+	if strings.HasSuffix(name, string(mainExcluder)) {
+		h.NEVRA.Arch = "noarch"
+	}
+	part := strings.Replace(name, service, "{S}", 1)
+	node := part == "{S}-node"
+	for _, need := range wanted(
+		stockPackage{"{S}-clients iptables", part == "{S}"},
+		stockPackage{"git", part == "{S}-clients" && release <= facts.R39},
+		stockPackage{"bash-completion", part == "{S}-clients" && release <= facts.R310},
+		stockPackage{"{S} systemd", part == "{S}-master"},
+		stockPackage{"util-linux socat systemd", node},
+		stockPackage{"{S} docker nfs-utils ethtool device-mapper-persistent-data conntrack-tools", node && release <= facts.R310},
+		stockPackage{"tuned-profiles-{S}-node", node && release <= facts.R37},
+		stockPackage{"cifs-utils", node && release > facts.R37 && release <= facts.R310},
+		stockPackage{"{S}-hyperkube", node && release >= facts.R310},
+		stockPackage{"{S}-node openvswitch bridge-utils bind-utils ethtool procps-ng iproute", part == "{S}-sdn-ovs"},
+		stockPackage{"tuned", part == "tuned-profiles-{S}-node"},
+	) {
+		capability := repo.Capability{Name: strings.Replace(need, "{S}", service, 1)}
+		if capability.Name != need {
+			capability.Op, capability.EVR = repo.Equal, build
+		}
+		h.Requires = append(h.Requires, capability)
+	}
+	if node && release > facts.R37 {
+		profile := []repo.Capability{{Name: "tuned-profiles-" + name}}
+		h.Provides, h.Obsoletes = profile, profile
+	}
+	return h
+}
