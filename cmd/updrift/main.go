@@ -28,6 +28,7 @@ func commands() []*cli.Command {
 		showCommand(),
 		whyCommand(),
 		collectCommand(),
+		exampleCommand(),
 		inspectCommand(),
 		diffCommand(),
 		snapshotCommand(),
