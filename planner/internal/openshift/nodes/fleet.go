@@ -24,7 +24,7 @@ type fleet struct {
 	nodes []*node
 	// strangers are live nodes that the inventory lacks. The run leaves them alone.
 	strangers  []*inventory.Node
-	mismatched bool
+	mismatched bool     // some of those may be inventory hosts under another name
 	groups     []*group // nil before 3.10, or if not known
 	start      facts.Release
 	// infraSelector is the one by which 3.9 tells infra nodes from compute nodes.
@@ -97,7 +97,7 @@ func (f *fleet) readNode(h *facts.Host, run Run) *node {
 	if f.Target >= facts.R310 {
 		n.groupName = f.Vars.String(h.Name, groupVar, "")
 	}
-	if v, ok := f.Vars.Get(h.Name, labelsVar); ok && v.Value.Kind() == inventory.Map {
+	if v, ok := f.Vars.Get(h.Name, labelsVar); ok && dictionary(v.Value) != nil {
 		n.declared = labelsOf(v.Value)
 	}
 	return n

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,10 +22,7 @@ type arguments map[string][]string
 
 func argumentsOf(v inventory.Value) arguments {
 	args := arguments{}
-	for _, name := range v.Keys() {
-		value, _ := v.Get(name)
-		args[name] = words(value)
-	}
+	maps.Copy(args, dictionary(v))
 	return args
 }
 

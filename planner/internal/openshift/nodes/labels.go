@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gopkg.in/yaml.v3"
+
 	"github.com/updrift/updrift/inventory"
 )
 
@@ -29,15 +31,42 @@ func parseLabels(words ...string) labels {
 
 // labelsOf reads a variable that is a dictionary, or one or more key=value words.
 func labelsOf(v inventory.Value) labels {
-	if v.Kind() != inventory.Map {
+	entries := dictionary(v)
+	if entries == nil {
 		return parseLabels(words(v)...)
 	}
 	l := labels{}
-	for _, key := range v.Keys() {
-		value, _ := v.Get(key)
-		l[key] = value.String()
+	for key, values := range entries {
+		l[key] = strings.Join(values, ",")
 	}
 	return l
+}
+
+// dictionary returns the words under each key, or nil if v is no dictionary. One
+// in quotes counts: it is a string in the inventory, but the playbooks' templates
+// evaluate it.
+func dictionary(v inventory.Value) map[string][]string {
+	entries := map[string][]string{}
+	if v.Kind() == inventory.Map {
+		for _, key := range v.Keys() {
+			value, _ := v.Get(key)
+			entries[key] = words(value)
+		}
+		return entries
+	}
+	var quoted map[string]yaml.Node
+	if !strings.HasPrefix(v.String(), "{") || yaml.Unmarshal([]byte(v.String()), &quoted) != nil {
+		return nil
+	}
+	for key, value := range quoted {
+		if value.Kind == yaml.ScalarNode {
+			entries[key] = []string{value.Value}
+		}
+		for _, item := range value.Content {
+			entries[key] = append(entries[key], item.Value)
+		}
+	}
+	return entries
 }
 
 // words returns the items of a list, or a scalar as the only one.

@@ -101,7 +101,7 @@ func (f *fleet) place(w workload) (placement, []*node) {
 		if n.schedulable && f.comesBackWith(n).matches(w.selector) {
 			return placed, nil
 		}
-		unsure = unsure || n.registered == nil || !n.covered && f.Target >= facts.R310 && !n.known
+		unsure = unsure || n.registered == nil
 	}
 	// Up to 3.9 a label that no input shows may well be in a file that none shows either.
 	if unsure || len(now) == 0 && f.Target < facts.R310 {
