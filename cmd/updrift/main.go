@@ -14,6 +14,8 @@ import (
 	"unicode"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/planner"
 )
 
 func main() {
@@ -25,13 +27,16 @@ func main() {
 
 func commands() []*cli.Command {
 	return []*cli.Command{
-		showCommand(),
-		whyCommand(),
-		collectCommand(),
 		exampleCommand(),
-		inspectCommand(),
-		diffCommand(),
+		collectCommand(),
+		planCommand(),
+		simulateCommand(),
+		whyCommand(),
+		showCommand(),
 		snapshotCommand(),
+		diffCommand(),
+		verifyCommand(),
+		inspectCommand(),
 	}
 }
 
@@ -75,13 +80,14 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code sta
 	}
 
 	var usage usageError
+	var refused *planner.UsageError
 	var unknownTopic cli.ExitCoder
 	switch {
 	case err == nil:
 		return statusOK
 	case errors.As(err, &code):
 		return code
-	case errors.As(err, &usage), errors.As(err, &unknownTopic) && strings.HasPrefix(err.Error(), "No help topic"):
+	case errors.As(err, &usage), errors.As(err, &refused), errors.As(err, &unknownTopic) && strings.HasPrefix(err.Error(), "No help topic"):
 		fmt.Fprintf(stderr, "updrift: %s\nSee '%s --help'.\n", printable(err.Error()), helpTopic(app, args))
 		return statusUsage
 	default:

@@ -76,3 +76,12 @@ func cacheDir() string {
 	}
 	return filepath.Join(dir, "updrift")
 }
+
+// loadRepos reads the repositories that repoFlags and the definitions name.
+func loadRepos(c *cli.Context, definitions []repo.Definition) (*repo.Catalog, error) {
+	sources, err := parseSources(c)
+	if err != nil {
+		return nil, err
+	}
+	return repo.Load(c.Context, sources, definitions)
+}

@@ -20,7 +20,10 @@ Example:
   updrift why plan.json atomic-openshift-node --host node1.example.com
 
 ` + plainStatuses,
-		Flags:  slices.Concat([]cli.Flag{&cli.StringFlag{Name: "host", Usage: "explain only the host `NAME`"}}),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "host", Usage: "explain only the host `NAME`"},
+			&cli.StringFlag{Name: "format", Value: string(report.Table), Usage: "`FORMAT` is table, json or yaml"},
+		},
 		Action: runWhy,
 	}
 }
@@ -28,6 +31,10 @@ Example:
 func runWhy(c *cli.Context) error {
 	if err := wantArgs(c, "PLAN.json", "PACKAGE"); err != nil {
 		return err
+	}
+	format := report.Format(c.String("format"))
+	if !slices.Contains([]report.Format{report.Table, report.Text, report.JSON, report.YAML}, format) {
+		return usagef("--format takes table, json or yaml, not %q", format)
 	}
 	p, err := readPlan(c.Args().Get(0))
 	if err != nil {
@@ -37,9 +44,7 @@ func runWhy(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, e := range explanations {
-		_, _ = io.WriteString(c.App.Writer, printable(e.Result)+"\n")
-	}
-	_ = report.Table
-	return nil
+	return outputs{{format, standardStream}}.write(c, func(w io.Writer, f report.Format, o report.Options) error {
+		return report.Why(w, explanations, f, o)
+	})
 }

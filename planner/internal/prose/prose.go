@@ -25,3 +25,7 @@ func Number(n int, one, many string) string {
 	}
 	return many
 }
+
+// Sentence ends a clause with a full stop, unless it has one. It adds no
+// capital, since many start with a name.
+func Sentence(clause string) string { return strings.TrimSuffix(clause, ".") + "." }

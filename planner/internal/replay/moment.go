@@ -65,7 +65,7 @@ func (s *Step) Asks() []string {
 
 // Applied returns the changes that the step made to the host.
 func (s *Step) Applied() []yum.Change {
-	if s.Result == nil || s.Result.Outcome != yum.Changes || s.Command.DownloadOnly() {
+	if s.Result == nil || s.Result.Outcome != yum.Changes || s.Command.DownloadOnly() && !s.Before.options.ApplyDownloads {
 		return nil
 	}
 	return s.Result.Changes

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,20 @@ type Pin struct {
 	// Variable is the inventory variable that sets the pin, if one does.
 	Variable string
 	Source   *plan.Source
+}
+
+// NewPin returns a user's pin on a name or glob.
+func NewPin(packages, version string) (Pin, error) {
+	pin := Pin{Packages: []string{packages}, Version: version}
+	for _, glob := range []string{packages, version} {
+		if _, err := path.Match(glob, ""); err != nil || glob == "" || strings.ContainsAny(glob, " \t") {
+			return pin, fmt.Errorf("the pin %q=%q needs a name or glob, and a version", packages, version)
+		}
+	}
+	if _, bare, ok := strings.Cut(version, ":"); ok {
+		return pin, fmt.Errorf("the pin on %s has an epoch, and pins ignore epochs; write %s", packages, bare)
+	}
+	return pin, nil
 }
 
 // Covers reports whether the pin applies to a package name.
@@ -74,6 +89,6 @@ func matches(glob, s string) bool {
 	if glob != "" && s != "" && glob[0] != s[0] && !strings.Contains(`*?[\`, glob[:1]) {
 		return false
 	}
-	ok, _ := path.Match(glob, s) // a malformed glob matches nothing, which the checks report
+	ok, _ := path.Match(glob, s) // a malformed glob matches nothing
 	return ok
 }

@@ -28,6 +28,9 @@ type Options struct {
 	Scriptlets func(yum.Change) (remove, add []string)
 	// Trace keeps the resolver's trace in each result.
 	Trace bool
+	// ApplyDownloads takes no notice of --downloadonly, for a pasted command
+	// whose transaction is the question.
+	ApplyDownloads bool
 }
 
 // NewState returns the state of a host before a run.

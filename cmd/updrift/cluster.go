@@ -1,0 +1,41 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/inventory"
+)
+
+const clusterCategory = "Cluster"
+
+// inventoryFlags are spelled as Ansible spells them.
+func inventoryFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "inventory", Aliases: []string{"i"}, Category: clusterCategory, TakesFile: true, KeepSpace: true,
+			Usage: "read the Ansible inventory at `PATH`; it may be repeated"},
+		&cli.StringSliceFlag{Name: "extra-vars", Aliases: []string{"e"}, Category: clusterCategory, KeepSpace: true,
+			Usage: "set `KEY=VALUE`, or JSON, or @FILE, as for ansible-playbook"},
+		&cli.StringFlag{Name: "limit", Aliases: []string{"l"}, Category: clusterCategory, Usage: "run only on the hosts that match `PATTERN`"},
+		&cli.StringSliceFlag{Name: "vault-password-file", Category: clusterCategory, TakesFile: true, KeepSpace: true,
+			EnvVars: []string{"ANSIBLE_VAULT_PASSWORD_FILE"}, Usage: "open vaults with the password in `FILE`"},
+	}
+}
+
+func hostsFlag() cli.Flag {
+	return &cli.StringFlag{Name: "hosts", Category: clusterCategory, TakesFile: true, Usage: "read the hosts' captures from `DIR`, one for each inventory name"}
+}
+
+// loadInventory reads what inventoryFlags name.
+func loadInventory(c *cli.Context) (*inventory.Inventory, error) {
+	inv, err := inventory.Load(inventory.Options{
+		Sources: c.StringSlice("inventory"), ExtraVars: c.StringSlice("extra-vars"),
+		VaultPasswordFiles: c.StringSlice("vault-password-file"), Limit: c.String("limit"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range inv.Warnings() {
+		warn(c, warning)
+	}
+	return inv, nil
+}

@@ -1,0 +1,196 @@
+package planner
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/document"
+	"github.com/updrift/updrift/planner/internal/openshift"
+	"github.com/updrift/updrift/planner/internal/prose"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// fleet turns hosts as they were captured into states that steps can run on,
+// and keeps what is doubtful or assumed about them.
+type fleet struct {
+	catalog *repo.Catalog
+	options replay.Options
+
+	starts   replay.Starts
+	settings map[string]*inventory.YumSettings
+	captures map[*replay.State]document.Capture
+	evidence checks.Evidence
+
+	hosts  map[string]*inventory.Host
+	states map[machine]*replay.State
+	repos  map[*inventory.YumSettings][]yum.Repo
+	// notes holds the hosts of each assumption.
+	notes map[string][]string
+}
+
+// machine is all that makes two hosts start alike.
+type machine struct {
+	installed *repo.Set
+	settings  *inventory.YumSettings
+	kernel    string
+}
+
+// newFleet takes in the named hosts that have a capture.
+func newFleet(names []string, captured map[string]*inventory.Host, catalog *repo.Catalog, options replay.Options) *fleet {
+	options.Scriptlets = openshift.Scriptlets
+	if catalog == nil {
+		catalog = repo.NewCatalog()
+	}
+	f := &fleet{
+		catalog: catalog, options: options,
+		starts: replay.Starts{}, settings: map[string]*inventory.YumSettings{}, captures: map[*replay.State]document.Capture{},
+		evidence: checks.Evidence{Absent: map[string]string{}, Inferred: map[repo.Package]repo.NEVRA{}, Opaque: map[repo.Package]bool{}},
+		hosts:    map[string]*inventory.Host{}, states: map[machine]*replay.State{},
+		repos: map[*inventory.YumSettings][]yum.Repo{}, notes: map[string][]string{},
+	}
+	installed := f.relate(captured)
+	for _, name := range names {
+		h := captured[name]
+		if h == nil {
+			continue
+		}
+		f.hosts[name] = h
+		f.add(name, machine{installed[h.Listing].Set, h.Yum, h.Kernel},
+			document.Capture{Settings: h.Yum.Digest(), EpochsUnknown: !h.Listing.EpochsKnown()})
+		for _, gap := range h.Gaps {
+			f.doubt(name, gap.Subject, gap.Message)
+		}
+		for _, note := range h.Notes {
+			f.note(name, note)
+		}
+	}
+	return f
+}
+
+// relate gives every capture its relations. Hosts that the run does not visit
+// take part, since they may know a package that the others only list.
+func (f *fleet) relate(captured map[string]*inventory.Host) map[*inventory.Listing]inventory.Installed {
+	var listings []*inventory.Listing
+	for _, name := range slices.Sorted(maps.Keys(captured)) {
+		listings = append(listings, captured[name].Listing)
+	}
+	var indexes []*repo.Index
+	for _, r := range f.catalog.All() {
+		indexes = append(indexes, r.Index())
+	}
+	installed := inventory.Relate(listings, indexes)
+	for _, in := range installed {
+		maps.Copy(f.evidence.Inferred, in.Inferred)
+		for _, p := range in.Opaque {
+			f.evidence.Opaque[p] = true
+		}
+	}
+	return installed
+}
+
+func (f *fleet) add(name string, m machine, capture document.Capture) {
+	if f.states[m] == nil {
+		host := yum.Host{Installed: m.installed, Config: configOf(m.settings, m.kernel), Repos: f.reposOf(m.settings)}
+		f.states[m] = replay.NewState(host, f.options)
+		f.captures[f.states[m]] = capture
+	}
+	f.starts[name], f.settings[name] = f.states[m], m.settings
+	if len(m.settings.Repos) == 0 && len(f.catalog.All()) > 0 {
+		f.note(name, "No repository is defined, so all those given are taken as enabled.")
+	}
+}
+
+func configOf(s *inventory.YumSettings, kernel string) yum.Config {
+	return yum.Config{
+		Exclude: s.Exclude, Obsoletes: s.Obsoletes, InstallOnlyLimit: s.InstallOnlyLimit, InstallOnly: s.InstallOnly,
+		Protected: s.Protected, MultilibPolicy: yum.MultilibPolicy(s.MultilibPolicy),
+		Versionlock: s.Versionlock, Priorities: s.Priorities, Locks: s.Locks, RunningKernel: kernel,
+	}
+}
+
+// yum's defaults for a repository.
+const (
+	defaultCost     = 1000
+	defaultPriority = 99
+)
+
+func (f *fleet) reposOf(s *inventory.YumSettings) []yum.Repo {
+	if repos, ok := f.repos[s]; ok {
+		return repos
+	}
+	var repos []yum.Repo
+	for _, d := range s.Repos {
+		content, err := f.catalog.Find(d)
+		if _, known := f.evidence.Absent[d.ID]; err != nil && !known {
+			f.evidence.Absent[d.ID] = err.Error()
+		}
+		repos = append(repos, yum.Repo{Definition: d, Content: content})
+	}
+	if len(s.Repos) == 0 {
+		for _, r := range f.catalog.All() {
+			d := repo.Definition{ID: r.ID(), Enabled: true, Cost: defaultCost, Priority: defaultPriority}
+			repos = append(repos, yum.Repo{Definition: d, Content: r})
+		}
+	}
+	f.repos[s] = repos
+	return repos
+}
+
+// needRepositories refuses to plan where nothing says what a host can install.
+// That yum finds no repository there would be a guess.
+func (f *fleet) needRepositories() error {
+	for _, name := range slices.Sorted(maps.Keys(f.starts)) {
+		if f.settings[name].Stock && len(f.starts[name].Repos) == 0 {
+			return usagef("nothing says which repositories %s has; give --snapshot DIR or --repo ID=DIR", name)
+		}
+	}
+	return nil
+}
+
+// doubt rules out the verdict clean.
+func (f *fleet) doubt(host, subject, message string) {
+	f.evidence.Findings = append(f.evidence.Findings, plan.NewFinding(plan.InputIncomplete, subject, []string{host}, prose.Sentence(message)))
+}
+
+func (f *fleet) note(host, assumption string) { f.notes[assumption] = append(f.notes[assumption], host) }
+
+// assumptions returns each note once, with its hosts, and says which of the
+// repositories given play no part.
+func (f *fleet) assumptions() []string {
+	var lines []string
+	for _, note := range slices.Sorted(maps.Keys(f.notes)) {
+		line := prose.Sentence(note)
+		if hosts := f.notes[note]; len(hosts) < len(f.starts) {
+			line = fmt.Sprintf("On %s: %s", prose.List(hosts), line)
+		}
+		lines = append(lines, line)
+	}
+	var unused []string
+	for _, r := range f.catalog.All() {
+		if len(f.starts) > 0 && !slices.ContainsFunc(f.used(), func(u *repo.Repository) bool { return u.ID() == r.ID() }) {
+			unused = append(unused, r.ID())
+		}
+	}
+	if len(unused) > 0 {
+		lines = append(lines, fmt.Sprintf("No host defines %s %s, so nothing is installed from there.",
+			prose.Number(len(unused), "the repository", "the repositories"), prose.List(unused)))
+	}
+	return lines
+}
+
+// used returns the repositories that any host defines, sorted by id.
+func (f *fleet) used() []*repo.Repository {
+	defined := map[*repo.Repository]bool{}
+	for _, repos := range f.repos {
+		for _, r := range repos {
+			defined[r.Content] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(f.catalog.All()), func(r *repo.Repository) bool { return !defined[r] })
+}

@@ -1,0 +1,88 @@
+package planner
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/document"
+	"github.com/updrift/updrift/planner/internal/recipe"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/repo"
+)
+
+// addNewHosts adds a host that does not exist yet for each distinct course of
+// steps. It is the first host that takes those steps, without the product.
+func (f *fleet) addNewHosts(r recipe.Recipe) recipe.Recipe {
+	courses := map[string][]int{}
+	for i, step := range r.Steps {
+		for _, host := range step.Hosts {
+			courses[host] = append(courses[host], i)
+		}
+	}
+	// A host with a capture makes the better model.
+	models := append(slices.DeleteFunc(r.Hosts(), func(host string) bool { return f.starts[host] == nil }), r.Hosts()...)
+	r.Steps = slices.Clone(r.Steps)
+	taken := map[string]bool{}
+	for _, model := range models {
+		course := fmt.Sprint(courses[model])
+		if taken[course] {
+			continue
+		}
+		taken[course] = true
+		name := "new-host-like-" + model
+		m := machine{installed: repo.NewSet(nil), settings: inventory.StockYumSettings()}
+		note := "A new host is taken to have no package at all."
+		if start := f.starts[model]; start != nil {
+			m = machine{installed: withoutProduct(start, r.Pins), settings: f.settings[model]}
+			note = "A new host is taken to be like its model, without the pinned packages, their dependants, and what only those require."
+		}
+		f.add(name, m, document.Capture{Assumed: true})
+		f.note(name, note)
+		for _, i := range courses[model] {
+			r.Steps[i].Hosts = append(slices.Clone(r.Steps[i].Hosts), name)
+		}
+	}
+	return r
+}
+
+// withoutProduct takes away the pinned packages and all that requires them,
+// and then what was there only for their sake.
+func withoutProduct(s *replay.State, pins []replay.Pin) *repo.Set {
+	providers := map[repo.Package][]repo.Package{}
+	for _, p := range s.Installed.Packages() {
+		for _, need := range p.Requires() {
+			for _, q := range s.Installed.Providing(need.Name) {
+				if q != p && q.Gives(need) && !slices.Contains(providers[p], q) {
+					providers[p] = append(providers[p], q)
+				}
+			}
+		}
+	}
+	gone := map[repo.Package]bool{}
+	sweep := func(goes func(repo.Package) bool) {
+		for again := true; again; {
+			again = false
+			for _, p := range s.Installed.Packages() {
+				if !gone[p] && goes(p) {
+					gone[p], again = true, true
+				}
+			}
+		}
+	}
+	sweep(func(p repo.Package) bool {
+		_, pinned := replay.PinFor(pins, p.Name())
+		return pinned || slices.ContainsFunc(providers[p], func(q repo.Package) bool { return gone[q] })
+	})
+	requirers := map[repo.Package][]repo.Package{}
+	for p, qs := range providers {
+		for _, q := range qs {
+			requirers[q] = append(requirers[q], p)
+		}
+	}
+	sweep(func(p repo.Package) bool {
+		return len(requirers[p]) > 0 && !slices.Contains(s.Config.Protected, p.Name()) &&
+			!slices.ContainsFunc(requirers[p], func(q repo.Package) bool { return !gone[q] })
+	})
+	return repo.NewSet(slices.DeleteFunc(slices.Clone(s.Installed.Packages()), func(p repo.Package) bool { return gone[p] }))
+}

@@ -1,0 +1,69 @@
+// Package planner predicts what an upgrade will do. It replays an OpenShift
+// playbook ([Upgrade]), the user's own yum steps ([Recipe]) or one yum command
+// ([Simulate]) as yum 3.4.3 would run it, and returns a plan: the drift against
+// the pins, its cause, and fixes proved by planning again. [Verify] holds a
+// plan against fresh captures.
+//
+// The planner is a function of its inputs, which packages inventory and repo
+// read. It does no I/O of its own, and the same inputs give the same plan.
+// A run that would fail is a plan; an error means that no plan could be made.
+package planner
+
+import (
+	"fmt"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/document"
+	"github.com/updrift/updrift/planner/internal/fixes"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// Cluster is what is known before an upgrade.
+type Cluster struct {
+	Inventory *inventory.Inventory
+	// Hosts holds the captures by inventory name. A host that has none makes
+	// the verdict unknown.
+	Hosts map[string]*inventory.Host
+	Repos *repo.Catalog
+}
+
+// UsageError says that the options, and not the inputs, are at fault.
+type UsageError struct{ Message string }
+
+func (e *UsageError) Error() string { return e.Message }
+
+func usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(format, args...)} }
+
+// conclude judges a scenario, looks a day ahead, searches for fixes, and
+// writes it all down.
+func conclude(kind plan.Kind, s fixes.Scenario, f *fleet, noFixes bool) (*plan.Plan, error) {
+	s.Starts, s.Evidence, s.Settings = f.starts, f.evidence, f.settings
+	j, err := s.Judge()
+	if err != nil {
+		return nil, err
+	}
+	fragile, err := fixes.Fragile(s, j)
+	if err != nil {
+		return nil, err
+	}
+	j.Findings = checks.Merge(append(j.Findings, fragile...))
+
+	p := document.Write(kind, j, f.captures)
+	p.Assumptions = append(p.Assumptions, f.assumptions()...)
+	p.Inputs = f.inputs()
+	switch {
+	case !fixes.Needed(j):
+	case noFixes:
+		p.FixSearch = plan.FixesSkipped
+	default:
+		if p.Fixes, err = fixes.Search(s, j); err != nil {
+			return nil, err
+		}
+		if p.FixSearch = plan.FixesFound; len(p.Fixes) == 0 {
+			p.FixSearch = plan.FixesNoneFound
+		}
+	}
+	return p, nil
+}

@@ -1,0 +1,138 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/document"
+	"github.com/updrift/updrift/planner/internal/fixes"
+	"github.com/updrift/updrift/planner/internal/openshift"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// Registry answers questions about container images, as repo.Registry does.
+type Registry interface {
+	// Digest returns an image's digest, or repo.ErrNoImage.
+	Digest(ctx context.Context, image string) (string, error)
+	// Tags returns the tags of an image repository.
+	Tags(ctx context.Context, repository string) ([]string, error)
+}
+
+// UpgradeOptions choose an OpenShift run. The zero value is upgrade.yml of the
+// last installer of the release that the inventory's pins name.
+type UpgradeOptions struct {
+	// To is the target release, such as 3.10.
+	To string
+	// Playbook is upgrade, control-plane or nodes.
+	Playbook string
+	// Installer is a build of openshift-ansible, such as 3.10.149-1.
+	Installer string
+	// AssumeInstalled is the version of a stock install that stands in for each
+	// host with no capture.
+	AssumeInstalled string
+	// Nodes are the live nodes, if they are known.
+	Nodes *inventory.Nodes
+	// Registry, if set, is asked whether the images exist.
+	Registry Registry
+	// NoFixes skips the search for fixes.
+	NoFixes bool
+}
+
+// Upgrade plans an OpenShift 3 upgrade. The context is that of the questions
+// to the registry.
+func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, error) {
+	prepare := func(inv *inventory.Inventory, to string) (*openshift.Upgrade, error) {
+		cluster := openshift.Cluster{Inventory: inv, Hosts: c.Hosts, Nodes: o.Nodes, Registry: o.Registry, Context: ctx}
+		return openshift.Prepare(cluster, openshift.Options{To: to, Playbook: o.Playbook, Installer: o.Installer})
+	}
+	u, err := prepare(c.Inventory, o.To)
+	if err != nil {
+		return nil, asUsage(err)
+	}
+	f := newFleet(u.Hosts(), c.Hosts, c.Repos, replay.Options{})
+	f.doubtFilteredLists()
+	if err := f.assume(u, o.AssumeInstalled); err != nil {
+		return nil, asUsage(err)
+	}
+	if err := f.needRepositories(); err != nil {
+		return nil, err
+	}
+
+	scenario := fixes.Scenario{Procedure: u, Prepare: func(variables map[string]string) (replay.Procedure, error) {
+		inv := c.Inventory
+		for _, name := range slices.Sorted(maps.Keys(variables)) {
+			inv = inv.Set(name, variables[name])
+		}
+		again, err := prepare(inv, u.Target.String())
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range f.assumed() {
+			if _, err := again.Assume(o.AssumeInstalled, name, f.catalog.All()); err != nil {
+				return nil, err
+			}
+		}
+		return again, nil
+	}}
+	p, err := conclude(plan.KindUpgrade, scenario, f, o.NoFixes)
+	if err != nil {
+		return nil, err
+	}
+	p.Inputs = append(fileInputs(plan.InputInventory, c.Inventory.Files()...), p.Inputs...)
+	if o.Nodes != nil {
+		p.Inputs = append(p.Inputs, fileInputs(plan.InputNodes, o.Nodes.File)...)
+	}
+	return p, ctx.Err()
+}
+
+func asUsage(err error) error {
+	if usage, ok := errors.AsType[*openshift.UsageError](err); ok {
+		return &UsageError{usage.Message}
+	}
+	return err
+}
+
+// doubtFilteredLists catches a listing that went through grep: every host that
+// the playbooks run yum on has yum.
+func (f *fleet) doubtFilteredLists() {
+	for _, name := range slices.Sorted(maps.Keys(f.hosts)) {
+		if h := f.hosts[name]; !h.Atomic && h.Listing.Plain() && !h.Listing.Has("yum") {
+			f.doubt(name, "filtered listing", "The list of packages lacks yum, so it is not whole. Capture all of `rpm -qa`.")
+		}
+	}
+}
+
+// assume stands a stock install in for each host that has no capture.
+func (f *fleet) assume(u *openshift.Upgrade, version string) error {
+	if version == "" {
+		return nil
+	}
+	repos := f.catalog.All()
+	settings := map[*openshift.Stock]*inventory.YumSettings{}
+	for _, name := range u.Hosts() {
+		if f.starts[name] != nil {
+			continue
+		}
+		stock, err := u.Assume(version, name, repos)
+		if err != nil {
+			return err
+		}
+		if settings[stock] == nil {
+			s := *inventory.StockYumSettings()
+			s.Exclude = stock.Exclude
+			settings[stock] = &s
+		}
+		f.add(name, machine{installed: stock.Installed, settings: settings[stock]}, document.Capture{Assumed: true})
+		f.note(name, "There is no capture, so a stock install of "+version+" for the host's roles is assumed, as asked.")
+	}
+	return nil
+}
+
+// assumed returns the hosts that are stand-ins.
+func (f *fleet) assumed() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.starts)), func(name string) bool { return f.hosts[name] != nil })
+}
