@@ -158,7 +158,9 @@ func (f *fleet) doubt(host, subject, message string) {
 	f.evidence.Findings = append(f.evidence.Findings, plan.NewFinding(plan.InputIncomplete, subject, []string{host}, prose.Sentence(message)))
 }
 
-func (f *fleet) note(host, assumption string) { f.notes[assumption] = append(f.notes[assumption], host) }
+func (f *fleet) note(host, assumption string) {
+	f.notes[assumption] = append(f.notes[assumption], host)
+}
 
 // assumptions returns each note once, with its hosts, and says which of the
 // repositories given play no part.

@@ -1,0 +1,218 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/updrift/updrift/fixtures/repotest"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// yumCase is one recorded yum command.
+type yumCase struct {
+	ID     string
+	Config struct {
+		Obsoletes        *bool
+		InstallOnlyLimit *int      `json:"installonly_limit"`
+		MultilibPolicy   string    `json:"multilib_policy"`
+		Protected        *[]string `json:"protected_packages"`
+		Exclude          []string
+		Versionlock      *[]string
+	}
+	Installed []yumPackage
+	Repos     []struct {
+		ID                   string
+		Enabled              *bool
+		Cost, Priority       *int
+		Exclude, IncludePkgs []string
+		Packages             []yumPackage
+	}
+	Command   []string
+	Pins      map[string]string
+	Expect    yumAnswer
+	ExpectAny []yumAnswer `json:"expect_any"`
+}
+
+type yumAnswer struct {
+	Outcome plan.Outcome
+	After   []plan.Package
+}
+
+type yumPackage struct {
+	NEVRA, SourceRPM                                string
+	Provides, Requires, Conflicts, Obsoletes, Files []string
+}
+
+func (p yumPackage) header() repo.Header {
+	capabilities := func(texts []string) (list []repo.Capability) {
+		for _, text := range texts {
+			list = append(list, must(repo.ParseCapability(text)))
+		}
+		return list
+	}
+	n := must(repo.ParseNEVRA(p.NEVRA))
+	return repo.Header{
+		NEVRA: n, SourceRPM: cmp.Or(p.SourceRPM, n.Name+"-"+n.Version+"-"+n.Release+".src.rpm"), Files: p.Files,
+		Provides: append(capabilities(p.Provides), repo.Capability{Name: n.Name, Op: repo.Equal, EVR: n.EVR}),
+		Requires: capabilities(p.Requires), Conflicts: capabilities(p.Conflicts), Obsoletes: capabilities(p.Obsoletes),
+	}
+}
+
+// option returns a line of yum's configuration, or nothing for a default.
+func option[T any](name string, value *T) string {
+	if value == nil {
+		return ""
+	}
+	return name + "=" + strings.Trim(fmt.Sprint(*value), "[]") + "\n"
+}
+
+// write lays the case out as the host hosts/host and the snapshot repos.
+func (c yumCase) write(t *testing.T) string {
+	dir := t.TempDir()
+	file := func(name, text string) { writeFile(t, filepath.Join(dir, "hosts", "host", name), text) }
+	listing := ""
+	for _, p := range c.Installed {
+		listing += stanza(p.header())
+	}
+	file("packages.txt", cmp.Or(listing, "empty\n"))
+	file("etc/yum.conf", "[main]\nplugins=1\n"+
+		option("obsoletes", cmp.Or(c.Config.Obsoletes, new(true)))+option("installonly_limit", cmp.Or(c.Config.InstallOnlyLimit, new(3)))+
+		option("multilib_policy", new(cmp.Or(c.Config.MultilibPolicy, "best")))+option("protected_packages", c.Config.Protected)+
+		"exclude="+strings.Join(c.Config.Exclude, " ")+"\n")
+	if c.Config.Versionlock != nil {
+		file("etc/yum/pluginconf.d/versionlock.conf", versionlockConf)
+		file("etc/yum/pluginconf.d/versionlock.list", strings.Join(*c.Config.Versionlock, "\n"))
+	}
+	writeFile(t, filepath.Join(dir, "repos", ".keep"), "")
+	for _, r := range c.Repos {
+		file("etc/yum.repos.d/"+r.ID+".repo", fmt.Sprintf("[%s]\nbaseurl=file:///%[1]s\nexclude=%s\nincludepkgs=%s\n",
+			r.ID, strings.Join(r.Exclude, " "), strings.Join(r.IncludePkgs, " "))+
+			option("enabled", cmp.Or(r.Enabled, new(true)))+option("cost", r.Cost)+option("priority", r.Priority))
+		if r.Priority != nil {
+			file("etc/yum/pluginconf.d/priorities.conf", "[main]\nenabled=1\n")
+		}
+		var headers []repo.Header
+		for _, p := range r.Packages {
+			headers = append(headers, p.header())
+		}
+		repotest.Write(t, filepath.Join(dir, "repos", r.ID), headers)
+	}
+	return dir
+}
+
+func simulateIn(t *testing.T, dir string, options, command []string) *plan.Plan {
+	t.Helper()
+	places := []string{"--host", filepath.Join(dir, "hosts", "host"), "--snapshot", filepath.Join(dir, "repos")}
+	p, _ := planOf(t, "simulate", slices.Concat(places, options, []string{"--"}, command)...)
+	return p
+}
+
+// TestRecordedYum takes each recorded case through files and the command line,
+// with the cache cold and then warm. The resolver's own tests have the cases
+// in which rpm ends elsewhere than yum.
+func TestRecordedYum(t *testing.T) {
+	files := glob(t, recorded(t, "yum", "*.jsonl"))
+	for _, file := range slices.DeleteFunc(files, func(f string) bool { return filepath.Base(f) == "rpm-stage.jsonl" }) {
+		for _, c := range readJSONLines[yumCase](t, file) {
+			t.Run(c.ID, func(t *testing.T) {
+				dir := c.write(t)
+				t.Setenv("UPDRIFT_CACHE_DIR", filepath.Join(dir, "cache"))
+				for _, cache := range []string{"cold", "warm"} {
+					p := simulateIn(t, dir, []string{"--no-fixes"}, c.Command)
+					after := p.End(&p.Groups[0])
+					if !slices.ContainsFunc(append(c.ExpectAny, c.Expect), func(a yumAnswer) bool { return a.Outcome == p.Outcome && slices.Equal(a.After, after) }) {
+						t.Fatalf("%s cache: %s, ending on %s; recorded: %+v", cache, p.Outcome, after, append(c.ExpectAny, c.Expect))
+					}
+					if c.ExpectAny != nil && !p.OrderDependent {
+						t.Errorf("%s cache: not flagged as order-dependent", cache)
+					}
+					checkExplained(t, p)
+				}
+			})
+		}
+	}
+}
+
+// TestRecordedYumOnRealMetadata does the same for real hosts and repositories.
+func TestRecordedYumOnRealMetadata(t *testing.T) {
+	type realCase struct {
+		ID, Host       string
+		Repos, Command []string
+		Expect         struct {
+			Outcome        plan.Outcome
+			Added, Removed []plan.Package
+		}
+	}
+	t.Setenv("UPDRIFT_CACHE_DIR", t.TempDir())
+	for _, c := range readJSONLines[realCase](t, recorded(t, "yum", "real", "cases.jsonl")) {
+		t.Run(c.ID, func(t *testing.T) {
+			args := []string{"--no-fixes", "--host", recorded(t, "yum", "real", "hosts", c.Host)}
+			for _, id := range c.Repos {
+				args = append(args, "--repo", id+"="+recorded(t, "repodata", id))
+			}
+			p, _ := planOf(t, "simulate", slices.Concat(args, []string{"--"}, c.Command)...)
+			var added, removed []plan.Package
+			for _, change := range p.Changes {
+				added, removed = append(added, change.To), append(removed, change.From)
+			}
+			set := func(pkgs []plan.Package) []plan.Package {
+				return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(pkgs))), func(p plan.Package) bool { return p == "" })
+			}
+			if p.Outcome != c.Expect.Outcome || !slices.Equal(set(added), c.Expect.Added) || !slices.Equal(set(removed), c.Expect.Removed) {
+				t.Fatalf("%s, adding %s and removing %s; recorded: %+v", p.Outcome, set(added), set(removed), c.Expect)
+			}
+			checkExplained(t, p)
+		})
+	}
+}
+
+// TestReportedCures wants a proved cure for each public report that has pins
+// and a cured twin with the same packages, and proves every fix from disk.
+func TestReportedCures(t *testing.T) {
+	cases := readJSONLines[yumCase](t, recorded(t, "yum", "reports.jsonl"))
+	for _, c := range cases {
+		if c.Pins == nil {
+			continue
+		}
+		t.Run(c.ID, func(t *testing.T) {
+			t.Parallel()
+			options := []string{"--no-cache"}
+			for packages, version := range c.Pins {
+				options = append(options, "--pin", packages+"="+version)
+			}
+			dir := c.write(t)
+			p := simulateIn(t, dir, options, c.Command)
+			curable := slices.ContainsFunc(cases, func(twin yumCase) bool {
+				return strings.HasPrefix(twin.ID, c.ID+"-cured") && twin.packages() == c.packages()
+			})
+			if curable && p.FixSearch != "" && !slices.ContainsFunc(p.Fixes, func(f plan.Fix) bool { return f.Verdict == plan.Clean }) {
+				t.Errorf("no cure for: %s", p.Summary)
+			}
+			for _, fix := range p.Fixes {
+				command := c.Command
+				for _, a := range fix.Actions {
+					if a.Kind == plan.FixAmend {
+						command = must(shellquote.Split(a.Edit[0]))
+					}
+				}
+				proveFix(t, dir, nil, fix, func(dir string) *plan.Plan { return simulateIn(t, dir, append(options, "--no-fixes"), command) })
+			}
+		})
+	}
+}
+
+// packages is equal for cases with the same installed and available packages.
+func (c yumCase) packages() string {
+	all := fmt.Sprint(c.Installed)
+	for _, r := range c.Repos {
+		all += fmt.Sprint(r.Packages)
+	}
+	return all
+}
