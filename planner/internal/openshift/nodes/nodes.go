@@ -36,12 +36,24 @@ type Report struct {
 func Check(c *facts.Cluster, run Run) Report {
 	f := newFleet(c, run)
 	report := Report{Nodes: f.table()}
+	if len(f.where(func(n *node) bool { return n.known && len(f.presumedRoles(n)) > 0 })) > 0 {
+		report.Assumptions = []string{"Nodes that run 3.9 have the master and compute role labels that its installer gives."}
+	}
 	for _, check := range []func(*fleet, *Report){
 		labelsLost, kubeletArgsLost, selectorUnschedulable, bootstrapIgnored, masterSchedulable, masterLabelMissing,
 	} {
 		check(f, &report)
 	}
 	return report
+}
+
+// presumedRoles returns the role labels that no input shows but that a 3.9 node
+// will have. One that the node's group contradicts is too doubtful to list.
+func (f *fleet) presumedRoles(n *node) labels {
+	if n.seen() {
+		return nil
+	}
+	return f.earlierRoles(n).filter(func(key, value string) bool { return n.group == nil || n.group.labels.has(key, value) })
 }
 
 // table lists the nodes whose labels are known, those that are alike together.
@@ -52,7 +64,10 @@ func (f *fleet) table() []plan.NodeLabels {
 		if !n.known || n.registered == nil {
 			continue
 		}
-		row := plan.NodeLabels{NodeGroup: n.groupName, Before: n.before.list(), After: n.after.list(), Registered: n.registered.list()}
+		roles := f.presumedRoles(n)
+		row := plan.NodeLabels{
+			NodeGroup: n.groupName, Before: merge(roles, n.before).list(), After: merge(roles, n.after).list(), Registered: n.registered.list(),
+		}
 		key := strings.Join(slices.Concat([]string{row.NodeGroup}, row.Before, []string{""}, row.After, []string{""}, row.Registered), "\x00")
 		at, ok := seen[key]
 		if !ok {

@@ -209,8 +209,8 @@ func TestCheck(t *testing.T) {
 func TestTableAndSource(t *testing.T) {
 	report := setup{from: r39, to: r310, nodes: inMaster + "\nc[1:2] openshift_node_group_name=node-config-compute" + primary}.check(t)
 	want := []plan.NodeLabels{
-		{Hosts: []string{"m"}, NodeGroup: "node-config-master", Before: []string{}, After: []string{isMaster}, Registered: []string{isMaster}},
-		{Hosts: []string{"c1", "c2"}, NodeGroup: "node-config-compute", Before: []string{"region=primary"},
+		{Hosts: []string{"m"}, NodeGroup: "node-config-master", Before: []string{isMaster}, After: []string{isMaster}, Registered: []string{isMaster}},
+		{Hosts: []string{"c1", "c2"}, NodeGroup: "node-config-compute", Before: []string{isCompute, "region=primary"},
 			After: []string{isCompute, "region=primary"}, Registered: []string{isCompute}},
 	}
 	if diff := gocmp.Diff(want, report.Nodes); diff != "" {

@@ -172,7 +172,7 @@ func (f *fleet) strandedFinding(w workload, users string, where placement, nodes
 		advice += ", or change the selector in the cluster and in " + w.variable + "."
 	}
 	if w.source == nil {
-		advice += fmt.Sprintf(" This is the default selector; if the cluster uses another, say so in %s.", w.variable)
+		advice += " The selector is taken to be the default one, since that variable is not set."
 	}
 	finding := plan.NewFinding(plan.SelectorUnschedulable, w.selector.String(), names(nodes), message)
 	finding.Advice = advice
