@@ -20,7 +20,7 @@ const versionlockConf = "[main]\nenabled = 1\nlocklist = /etc/yum/pluginconf.d/v
 
 // proveFix carries out a fix, as it is printed, on a copy of a directory with
 // inventory.ini, hosts and repos. Planning again must give the promised verdict.
-// If the plan before is given, the printed undo must lead back to its verdict.
+// If the plan before is given, the printed undo must lead back to its findings.
 func proveFix(t *testing.T, dir string, before *plan.Plan, fix plan.Fix, planAgain func(dir string) *plan.Plan) {
 	t.Helper()
 	if runtime.GOOS != "linux" {
@@ -49,7 +49,7 @@ func proveFix(t *testing.T, dir string, before *plan.Plan, fix plan.Fix, planAga
 	for _, a := range slices.Backward(fix.Actions) {
 		runOnHosts(t, scratch, a.Hosts, a.Undo)
 	}
-	if p := planAgain(scratch); p.Verdict != before.Verdict || p.Summary != before.Summary {
+	if p := planAgain(scratch); p.Verdict != before.Verdict || !slices.EqualFunc(p.Findings, before.Findings, func(a, b plan.Finding) bool { return a.Key == b.Key }) {
 		t.Errorf("%s: undone, the plan says %s: %s", fix.Summary, p.Verdict, p.Summary)
 	}
 }

@@ -141,7 +141,9 @@ func TestMotivatingBug(t *testing.T) {
 		t.Errorf("culprits:\n%s", diff)
 	}
 	for _, g := range p.Groups {
-		if !slices.ContainsFunc(g.Images, func(i plan.Image) bool { return i.Component == "pod" && strings.HasSuffix(i.Image, "/ose-pod:v3.10.149") }) {
+		if !slices.ContainsFunc(g.Images, func(i plan.Image) bool {
+			return i.Component == "pod" && strings.HasSuffix(i.Image, "/ose-pod:v3.10.149")
+		}) {
 			t.Errorf("%s: no pod image at v3.10.149 in %+v", g.Hosts, g.Images)
 		}
 	}

@@ -2,13 +2,14 @@ package checks
 
 import (
 	"fmt"
-	"strings"
+	"strconv"
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
 )
 
 // packageDrift reports each pinned package that ends on another version.
@@ -28,6 +29,8 @@ func packageDrift(run *replay.Run) []plan.Finding {
 			if culprit := cause.Culprit(d.Turn); d.Step != nil && culprit != "" {
 				f.Culprits = []string{culprit}
 				culprits[kind] = append(culprits[kind], culprit)
+			} else if d.Step != nil {
+				culprits[kind] = append(culprits[kind], strconv.Quote(d.Turn.Argument))
 			}
 			findings, kinds = append(findings, f), append(kinds, kind)
 		}
@@ -59,11 +62,12 @@ type driftKind struct {
 func kindOf(d cause.Drift, f plan.Finding) driftKind {
 	return driftKind{
 		moved: d.Step != nil, ahead: d.Pin.Behind(d.NEVRA()),
-		turn: d.Turn.Kind, exact: d.Turn.Kind == yum.Dependency && strings.Contains(d.Turn.Need.String(), " = "),
+		turn: d.Turn.Kind, exact: d.Turn.Kind == yum.Dependency && d.Turn.Need.Op == repo.Equal,
 		expected: f.Expected, actual: f.Actual,
 	}
 }
 
+// sentence blames the culprits or, where there are none, the arguments.
 func (k driftKind) sentence(culprits []string) string {
 	who, n := prose.List(culprits), len(culprits)
 	switch {
@@ -84,5 +88,5 @@ func (k driftKind) sentence(culprits []string) string {
 	case k.turn == yum.Conflict:
 		return fmt.Sprintf("Yum settles a conflict by taking the newest %s, and ends on %s, not the pinned %s.", who, k.actual, k.expected)
 	}
-	return fmt.Sprintf("The command's own arguments select %s, not the pinned %s.", k.actual, k.expected)
+	return fmt.Sprintf("Yum is asked for %s, and so selects %s, not the pinned %s.", who, k.actual, k.expected)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -27,9 +28,29 @@ func transactionFails(run *replay.Run) []plan.Finding {
 		if lost := unavailableAt(step, run.Pins); len(lost) > 0 {
 			f.Cause = lost[0].sentence
 		}
+		if moved := jumps(step, run.Pins); len(moved) > 0 && f.Cause == "" {
+			n := len(moved)
+			f.Cause = fmt.Sprintf("%s %s installed and must move, but no step names %s, so yum takes the newest build, which it then cannot install.",
+				prose.List(moved), prose.Number(n, "is", "are"), prose.Number(n, "it", "them"))
+		}
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// jumps names the installed packages that yum takes to their newest build on
+// the way to a problem.
+func jumps(step *replay.Step, pins []replay.Pin) []string {
+	if step.Result == nil {
+		return nil
+	}
+	var names []string
+	for _, problem := range step.Result.Problems {
+		if turn := cause.Turn(cause.Chain(step.Result, problem.Decision), pins); turn.Kind == yum.Dependant {
+			names = append(names, turn.Package.Name())
+		}
+	}
+	return sorted(names)
 }
 
 // reason says in a clause why a step fails.
@@ -54,8 +75,10 @@ func failureCulprits(step *replay.Step, pins []replay.Pin) []string {
 	for _, problem := range step.Result.Problems {
 		chain := cause.Chain(step.Result, problem.Decision)
 		switch culprit := cause.Culprit(cause.Turn(chain, pins)); {
-		case len(chain) > 0 && culprit != "":
+		case culprit != "":
 			culprits = append(culprits, culprit)
+		case !problem.Other.IsZero():
+			culprits = append(culprits, problem.Other.Name())
 		case !problem.Package.IsZero():
 			culprits = append(culprits, problem.Package.Name())
 		}

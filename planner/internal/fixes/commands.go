@@ -21,7 +21,7 @@ func (a action) written(before, after Scenario, variables []plan.Variable) plan.
 	list := prose.List(a.values)
 	switch a.kind {
 	case plan.FixExclude:
-		w.Summary = "Add to exclude= in " + a.file + "."
+		w.Summary = fmt.Sprintf("Add %s to exclude= in %s.", list, a.file)
 		w.Commands, w.Undo = a.addWords(), a.removeWords()
 	case plan.FixUnexclude:
 		w.Summary = fmt.Sprintf("Take %s out of exclude= in %s.", list, a.file)
@@ -29,9 +29,9 @@ func (a action) written(before, after Scenario, variables []plan.Variable) plan.
 	case plan.FixVersionlock:
 		w.Summary = "Add the locks to " + a.file + "."
 		w.Commands, w.Undo = a.addLines(), a.removeLines()
-		if slices.ContainsFunc(a.hosts, func(host string) bool { return pluginOff(before, host) }) {
+		if a.switchOn {
 			w.Summary = "Switch versionlock on, and add the locks to " + a.file + "."
-			w.Commands = append(w.Commands, shell("sed", "-i", "-E", `s/^enabled\s*=.*/enabled = 1/`, lockConf))
+			w.Commands, w.Undo = append(w.Commands, switchPlugin("1")), append(w.Undo, switchPlugin("0"))
 		}
 	case plan.FixUnlock:
 		w.Summary = "Take the locks out of " + a.file + "."
@@ -60,10 +60,8 @@ func (a action) written(before, after Scenario, variables []plan.Variable) plan.
 	return w
 }
 
-// pluginOff reports whether a host has the versionlock plugin, switched off.
-// Where the fix installs it, it comes switched on.
-func pluginOff(s Scenario, host string) bool {
-	return !s.Starts[host].Config.Versionlock && s.Settings[host].LockFile != ""
+func switchPlugin(value string) string {
+	return shell("sed", "-i", "-E", `s/^enabled\s*=.*/enabled = `+value+"/", lockConf)
 }
 
 // inSection is the sed address of the action's section of its file.

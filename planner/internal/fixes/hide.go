@@ -2,7 +2,6 @@ package fixes
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
@@ -55,7 +54,9 @@ func (d *diagnosis) lock() []remedy {
 			return []action{{kind: plan.FixRun, values: []string{"install", lockPlugin}}}
 		})
 		locks := d.onEach(func(c *replay.Cohort) []action {
-			return []action{{kind: plan.FixVersionlock, values: lines, file: d.lockFile(c)}}
+			start := c.Moment().Start()
+			off := !start.Config.Versionlock && len(start.Installed.Named(lockPlugin)) > 0
+			return []action{{kind: plan.FixVersionlock, values: lines, file: d.lockFile(c), switchOn: off}}
 		})
 		remedies = append(remedies, remedy{
 			byLocking, "lock " + prose.List(names) + " with versionlock", slices.Concat(install, locks),
@@ -66,7 +67,7 @@ func (d *diagnosis) lock() []remedy {
 }
 
 func (d *diagnosis) lockFile(c *replay.Cohort) string {
-	return path.Clean(cmp.Or(d.Settings[c.Name].LockFile, defaultLockFile))
+	return cmp.Or(d.Settings[c.Name].LockFile, defaultLockFile)
 }
 
 // strayRepos returns the repositories that offer strays and none of the wanted builds.

@@ -103,7 +103,7 @@ func (d *diagnosis) onEach(needs func(*replay.Cohort) []action) []action {
 				continue
 			}
 			i := slices.IndexFunc(actions, func(o action) bool {
-				return o.kind == a.kind && o.file == a.file && o.section == a.section && slices.Equal(o.values, a.values)
+				return o.kind == a.kind && o.file == a.file && o.section == a.section && o.switchOn == a.switchOn && slices.Equal(o.values, a.values)
 			})
 			if i < 0 {
 				i, actions = len(actions), append(actions, a)

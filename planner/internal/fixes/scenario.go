@@ -58,6 +58,8 @@ type action struct {
 	step int
 	// file and section hold the words or lines that the action edits.
 	file, section string
+	// switchOn is set where the versionlock plugin is installed, but off.
+	switchOn bool
 }
 
 // errUnworkable means that an action cannot be carried out.

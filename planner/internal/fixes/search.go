@@ -100,7 +100,7 @@ func (q *search) expand(from *trial) ([]*trial, error) {
 			helped = append(helped, t)
 			goal, kept = q.isPartCure, &q.partly
 		}
-		if !goal(t) {
+		if !goal(t) || slices.ContainsFunc(*kept, t.extends) {
 			continue
 		}
 		minimal, err := q.isMinimal(t, goal)
@@ -204,6 +204,14 @@ func (t *trial) helps(before *trial) bool {
 		return slices.Contains(curable, b.Rule) && !slices.ContainsFunc(t.Findings, func(f plan.Finding) bool {
 			return f.Key == b.Key && f.Message == b.Message && includes(f.Hosts, b.Hosts)
 		})
+	})
+}
+
+// extends reports whether t takes every approach that another takes, and so
+// offers the user no new choice.
+func (t *trial) extends(other *trial) bool {
+	return !slices.ContainsFunc(other.remedies, func(o remedy) bool {
+		return !slices.ContainsFunc(t.remedies, func(r remedy) bool { return r.approach == o.approach })
 	})
 }
 

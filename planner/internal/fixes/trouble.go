@@ -100,6 +100,10 @@ func (t *trouble) readFailure(step *replay.Step) {
 // readProblem aims at the build that meets a need which yum's own earlier
 // choice rules out, or else away from the package that has the problem.
 func (t *trouble) readProblem(step *replay.Step, p yum.Problem) {
+	if pin, pinned := replay.PinFor(t.pins, p.Other.Name()); pinned && !p.Other.IsZero() && pin.Behind(p.Other.NEVRA()) {
+		t.aimAtPin(p.Other.Name(), pin).turn = true
+		t.obsoletes = t.obsoletes || len(p.Other.Obsoletes()) > 0
+	}
 	if p.Package.IsZero() {
 		return
 	}

@@ -32,7 +32,7 @@ func (d *diagnosis) newPins() []remedy {
 	if b, ok := cause.Newest(cause.OnPin(builds, meant)); ok {
 		evr := b.Package.EVR()
 		remedies = append(remedies,
-			d.pinTo(bySharperPin, "pin packages and images to "+evr.Version, evr.Version, evr.Version),
+			d.pinTo(bySharperPin, "pin exactly "+evr.Version, evr.Version, evr.Version),
 			d.pinTo(bySharperPin, "add the release to the pin", evr.Version+"-"+evr.Release, evr.Version))
 	}
 	if b, ok := cause.Newest(cause.OnPin(builds, replay.Pin{Version: d.Target.Release})); ok {

@@ -15,8 +15,8 @@ type family struct {
 	aims []aim
 }
 
-// familiesOf puts name-suffix with name, where both have strays. The aims are
-// sorted by name.
+// familiesOf puts name-suffix with name, where both have strays or one pin
+// covers both. The aims are sorted by name.
 func familiesOf(aims []aim) []family {
 	var families []family
 	for _, a := range aims {
@@ -24,15 +24,25 @@ func familiesOf(aims []aim) []family {
 			continue
 		}
 		i := slices.IndexFunc(families, func(f family) bool {
-			return strings.HasPrefix(a.name, f.aims[0].name+"-") && a.floor() == f.aims[0].floor()
+			return strings.HasPrefix(a.name, f.aims[0].stem()+"-") && a.floor() == f.aims[0].floor()
 		})
 		if i < 0 {
 			families = append(families, family{a.name, []aim{a}})
 			continue
 		}
-		families[i] = family{families[i].aims[0].name + "*", append(families[i].aims, a)}
+		families[i] = family{families[i].aims[0].stem() + "*", append(families[i].aims, a)}
 	}
 	return families
+}
+
+// stem is the name that an aim's siblings start with.
+func (a aim) stem() string {
+	for _, glob := range a.pin.Packages {
+		if stem := strings.TrimSuffix(glob, "*"); strings.HasPrefix(a.name, stem+"-") {
+			return stem
+		}
+	}
+	return a.name
 }
 
 // floor is the version, or the leading segments of it, that must stay visible.
