@@ -25,6 +25,11 @@ func chooseDocker(r *run, h *host, task string) {
 	if !ok {
 		return
 	}
+	if !h.docker.set && r.assumedWithoutDocker(h) {
+		r.doubt("docker", h, "No repository given has docker. The playbook stops unless the hosts have one that does.",
+			"Add the repository that has docker to the snapshot, or set docker_upgrade=false.")
+		return
+	}
 	if !h.docker.set {
 		newest, ok := last(r.visible(h, "docker"))
 		if !ok || newest.Version != r.validDocker && below(newest.Version, r.path.docker) {
@@ -35,6 +40,16 @@ func chooseDocker(r *run, h *host, task string) {
 		h.docker.assign(newest.Version, nil)
 	}
 	h.dockerDue = below(installed.Version, h.docker.value)
+}
+
+// assumedWithoutDocker tells a snapshot of OpenShift's repository alone, which
+// says nothing of the other repositories that a stand-in host really has.
+func (r *run) assumedWithoutDocker(h *host) bool {
+	if h.Capture != nil {
+		return false
+	}
+	_, found := r.newest(h, "docker")
+	return !found
 }
 
 func (r *run) dockerUnavailable(h *host, task, visible string) objection {

@@ -25,7 +25,7 @@ type scenario struct {
 	groups              string // more of the inventory
 	extra               []string
 	limit, live         string
-	atomic              bool
+	atomic, assumed     bool
 
 	// from is the installed version, and builds are those in the repository.
 	from, builds string
@@ -83,7 +83,9 @@ func (s scenario) cluster(t testing.TB) Cluster {
 	check(t, err)
 	c := Cluster{Inventory: inv, Hosts: map[string]*inventory.Host{}}
 	for _, name := range inv.Hosts() {
-		c.Hosts[name] = &inventory.Host{Name: name, Atomic: s.atomic}
+		if !s.assumed {
+			c.Hosts[name] = &inventory.Host{Name: name, Atomic: s.atomic}
+		}
 	}
 	if s.live != "" {
 		c.Nodes, err = inventory.LoadNodes(write(t, "nodes", "NAME STATUS LABELS\n"+strings.ReplaceAll(s.live, "; ", "\n")+"\n"))

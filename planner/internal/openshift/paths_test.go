@@ -53,6 +53,8 @@ func TestUpgradeTo310(t *testing.T) {
 		{name: "docker moves", has: "docker-1.12.6", runs: []string{"node1: install -y --downloadonly docker-1.13.1", "node1: install -y docker-1.13.1"}},
 		{name: "docker is held", vars: "docker_upgrade=false", has: "docker-1.12.6", skips: []string{"docker-1"}},
 		{name: "docker is too old", has: "docker-1.12.6", offers: "docker-1.12.6", errors: "playbook-aborts/docker_unavailable"},
+		{name: "no docker in a host's repositories", offers: "other-1", errors: "playbook-aborts/docker_unavailable"},
+		{name: "no docker in the snapshot of assumed hosts", assumed: true, offers: "other-1", warns: "input-incomplete", ends: "node1=3.10.20"},
 		{name: "etcd on its own host", groups: "[etcd]; store", has: "etcd-3.1.9", offers: "docker-1.13.1 etcd-3.2.22 etcd-3.3.11",
 			runs: []string{"store: install etcd-3.2*"}, skips: []string{"master: install etcd", "store: install S"}},
 		{name: "etcd is left alone on CentOS", vars: origin, groups: "[etcd]; store", has: "etcd-3.1.9", skips: []string{"etcd"}},

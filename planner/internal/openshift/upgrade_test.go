@@ -130,11 +130,12 @@ func TestRunOnSomeHostsAndConcurrently(t *testing.T) {
 	s := to39
 	u, err := Prepare(s.cluster(t), s.Options)
 	check(t, err)
-	starts := s.starts(t, u)
-	delete(starts, "master")
 	var runs [4]*replay.Run
 	var group errgroup.Group
 	for i := range runs {
+		// The runs share the Upgrade alone: a replay's states are for one goroutine.
+		starts := s.starts(t, u)
+		delete(starts, "master")
 		group.Go(func() (err error) { runs[i], err = replay.Replay(u, starts); return err })
 	}
 	check(t, group.Wait())
