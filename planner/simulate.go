@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"path"
+
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/recipe"
@@ -25,6 +27,9 @@ func Simulate(h *inventory.Host, repos *repo.Catalog, args []string, o SimulateO
 	command, err := yum.Parse(args)
 	if err != nil {
 		return nil, &UsageError{err.Error()}
+	}
+	for args[0] == "sudo" || path.Base(args[0]) == "yum" {
+		args = args[1:]
 	}
 	names := []string{h.Name}
 	procedure := recipe.Recipe{Steps: []recipe.Step{{Task: taskOf(args), Hosts: names, Args: args}}}

@@ -35,6 +35,8 @@ func fetchFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "gpg-key", Category: reposCategory, TakesFile: true, Usage: "also trust the key in `FILE` for repo_gpgcheck"},
 		&cli.StringFlag{Name: "credentials", Category: reposCategory, TakesFile: true,
 			Usage: "read passwords from `FILE`, one https://USER:PASSWORD@HOST a line"},
+		&cli.StringFlag{Name: "proxy", Category: reposCategory, Usage: "use the proxy at `URL`, or _none_, in place of the hosts' own"},
+		&cli.DurationFlag{Name: "timeout", Category: reposCategory, DefaultText: "the hosts' own, or 30s", Usage: "give up on a reply that stalls for `DURATION`"},
 		&cli.BoolFlag{Name: "no-cache", Category: reposCategory, DisableDefaultText: true, Usage: "neither read nor write the metadata cache"},
 		&cli.Int64Flag{Name: "cache-size", Category: reposCategory, Value: 2048, EnvVars: []string{"UPDRIFT_CACHE_SIZE"},
 			Usage: "keep the cache under `MB` megabytes"},
@@ -47,6 +49,7 @@ func parseSources(c *cli.Context) (repo.Sources, error) {
 		Snapshot: c.String("snapshot"), Offline: c.Bool("offline"), Progress: c.App.ErrWriter,
 		ClientCert: c.String("client-cert"), ClientKey: c.String("client-key"), CACert: c.String("ca-cert"),
 		GPGKeys: c.StringSlice("gpg-key"), Credentials: c.String("credentials"),
+		Proxy: repo.NewURL(c.String("proxy")), Timeout: c.Duration("timeout"),
 		CacheBytes: c.Int64("cache-size") * megabyte,
 	}
 	if c.IsSet("snapshot") && s.Snapshot == "" {

@@ -27,8 +27,6 @@ changed is not fetched again.
 			&cli.StringSliceFlag{Name: "enablerepo", Usage: "also take the hosts' disabled repositories that match `GLOB`"},
 			&cli.StringSliceFlag{Name: "repo", KeepSpace: true, Usage: "take a repository from `ID=DIR|URL`; it wins over the hosts' URLs"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the snapshot to `DIR`"},
-			&cli.StringFlag{Name: "proxy", Category: reposCategory, Usage: "use the proxy at `URL`, or _none_, in place of the hosts' own"},
-			&cli.DurationFlag{Name: "timeout", Category: reposCategory, DefaultText: "the hosts' own, or 30s", Usage: "give up on a reply that stalls for `DURATION`"},
 		}, fetchFlags()...),
 		Action: runSnapshot,
 	}
@@ -47,7 +45,6 @@ func runSnapshot(c *cli.Context) error {
 	case c.String("hosts") == "" && len(sources.Given) == 0:
 		return usagef("say what to save, with --hosts or --repo")
 	}
-	sources.Proxy, sources.Timeout = repo.NewURL(c.String("proxy")), c.Duration("timeout")
 	defs, err := definitionsIn(c)
 	if err != nil {
 		return err

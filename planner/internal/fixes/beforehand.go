@@ -63,7 +63,11 @@ func (d *diagnosis) alignment(c *replay.Cohort, ahead bool) []string {
 			if order := p.EVR().Compare(a.want.Package.EVR()); order == 0 || order > 0 != ahead {
 				continue
 			}
+			// An update drags the siblings along by itself, and a downgrade never does.
 			for _, b := range withSiblings(start, p, a.want.Package.EVR()) {
+				if !ahead && b.Package.Name() != a.name {
+					continue
+				}
 				n := b.Package.NEVRA()
 				specs = append(specs, n.Name+"-"+n.Version+"-"+n.Release)
 				options = append(options, revealingOptions(start, b)...)

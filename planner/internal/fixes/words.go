@@ -54,23 +54,22 @@ func (a aim) floor() string {
 }
 
 // excludeWords returns the words that hide the aims' strays. Lasting words
-// also hide every later build of the floor's series.
+// also hide every later build of the floor's series, and every later series
+// where the repository has one.
 func excludeWords(aims []aim, lasting bool) []string {
 	var words []string
 	for _, f := range familiesOf(aims) {
-		var tails []string
 		floor := f.aims[0].floor()
-		series, last := cutSegment(floor)
-		ranged := lasting && series != "" && isNumber(last)
-		if ranged {
-			for _, number := range numbersAbove(last) {
-				tails = append(tails, series+number+"*")
-			}
+		var tails []string
+		if lasting {
+			tails = tailsAbove(floor)
 		}
 		for _, a := range f.aims {
 			for _, stray := range a.strays {
 				evr := stray.Package.EVR()
-				if !ranged || !strings.HasPrefix(evr.Version, series) || evr.Version == floor {
+				if later := tailsAbove(forkOf(floor, evr.Version)); lasting && len(later) > 0 {
+					tails = append(tails, later...)
+				} else {
 					tails = append(tails, tail(evr, floor))
 				}
 			}
@@ -82,6 +81,32 @@ func excludeWords(aims []aim, lasting bool) []string {
 		}
 	}
 	return words
+}
+
+// forkOf returns the floor up to the first segment in which a version differs
+// from it, or "" if there is none.
+func forkOf(floor, version string) string {
+	ours, theirs := strings.Split(floor, "."), strings.Split(version, ".")
+	for i := range min(len(ours), len(theirs)) {
+		if ours[i] != theirs[i] {
+			return strings.Join(ours[:i+1], ".")
+		}
+	}
+	return ""
+}
+
+// tailsAbove returns globs for the versions that pass one in its last segment.
+// It has none for a first segment, whose glob would match releases too.
+func tailsAbove(version string) []string {
+	series, last := cutSegment(version)
+	if series == "" || !isNumber(last) {
+		return nil
+	}
+	var tails []string
+	for _, number := range numbersAbove(last) {
+		tails = append(tails, series+number+"*")
+	}
+	return tails
 }
 
 // tail returns the shortest glob that covers a version and not the floor: a

@@ -26,6 +26,11 @@ func Number(n int, one, many string) string {
 	return many
 }
 
-// Sentence ends a clause with a full stop, unless it has one. It adds no
-// capital, since many start with a name.
-func Sentence(clause string) string { return strings.TrimSuffix(clause, ".") + "." }
+// Sentence gives a clause a full stop, and a capital unless it starts with a
+// path or a package's name.
+func Sentence(clause string) string {
+	if first, _, _ := strings.Cut(clause, " "); first != "" && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz'") == "" {
+		clause = strings.ToUpper(clause[:1]) + clause[1:]
+	}
+	return strings.TrimSuffix(clause, ".") + "."
+}
