@@ -5,6 +5,7 @@ package document
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/replay"
@@ -57,6 +58,9 @@ func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Captur
 	}
 	explain(p)
 	p.Summary = summary(p)
+	if p.Verdict == plan.Clean && kind != plan.KindUpgrade {
+		p.Summary = strings.Join(append([]string{p.Summary}, remarks(j.Run)...), " ")
+	}
 	return p
 }
 

@@ -76,7 +76,7 @@ func cleanSummary(p *plan.Plan) string {
 	case p.Kind == plan.KindSimulate && p.Outcome == plan.OutcomeNothing:
 		return "Yum finds nothing to do."
 	case p.Kind == plan.KindSimulate && !pinned:
-		return "Yum resolves the transaction."
+		return "The transaction resolves."
 	case !pinned:
 		return "Every step succeeds. No pinned package is installed."
 	}

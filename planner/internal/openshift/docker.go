@@ -33,7 +33,7 @@ func chooseDocker(r *run, h *host, task string) {
 	if !h.docker.set {
 		newest, ok := last(r.visible(h, "docker"))
 		if !ok || newest.Version != r.validDocker && below(newest.Version, r.path.docker) {
-			r.fail(h, r.dockerUnavailable(h, task, newest.Version))
+			r.fail(h, r.dockerUnavailable(h, task, newest.Version), "docker")
 			return
 		}
 		r.validDocker = newest.Version
