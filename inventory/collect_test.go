@@ -44,7 +44,7 @@ Password = hunter2
 proxy_password: hunter2
 secret_key=hunter2
 cost=7 ; hunter2
-name=x # hunter2
+timeout=1 # hunter2
 -- etc/yum/vars/token --
 hunter2
 -- etc/yum/vars/login --

@@ -178,7 +178,7 @@ print_ini() {
 			follow "$key" "$clean"
 			printf '|%s%s\n' "$lead" "$clean"
 			;;
-		*) printf '|# left out\n' ;;
+		*) printf '|#\n' ;;
 		esac
 	done
 }

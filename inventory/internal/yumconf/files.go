@@ -1,10 +1,10 @@
 package yumconf
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"slices"
 	"strings"
@@ -33,7 +33,8 @@ func isStandard(name string) bool {
 // the same Settings, unless those are Unusual, but for the names of their client
 // certificates, which subscription-manager makes different on every host.
 func Fingerprint(tree *hostfs.Tree) (sum [sha256.Size]byte) {
-	h := sha256.New()
+	digest := sha256.New()
+	h := bufio.NewWriterSize(digest, 1024)
 	for _, pattern := range standardFiles() {
 		files, err := tree.Glob(pattern)
 		if err != nil {
@@ -45,13 +46,15 @@ func Fingerprint(tree *hostfs.Tree) (sum [sha256.Size]byte) {
 			for found := true; found; {
 				var before string
 				before, content, found = strings.Cut(content, "\nsslclient")
-				_, _ = io.WriteString(h, before+"\x00")
+				_, _ = h.WriteString(before) // a hash takes anything
+				_ = h.WriteByte(0)
 				content = content[max(strings.IndexByte(content, '\n'), 0):]
 			}
 		}
 	}
 	fmt.Fprint(h, tree.Exists(rhnRegistration))
-	h.Sum(sum[:0])
+	_ = h.Flush()
+	digest.Sum(sum[:0])
 	return sum
 }
 

@@ -58,7 +58,7 @@ func (r *reader) unmodelled(v *values, key string) {
 func Keys() []string {
 	keys := strings.Fields(`
 		baseurl cachedir cost distroverpkg enabled exactarch exclude gpgcheck gpgkey includepkgs
-		installonly_limit installonlypkgs langpack_locales locklist metalink mirrorlist multilib_policy name
+		installonly_limit installonlypkgs langpack_locales locklist metalink mirrorlist multilib_policy
 		obsoletes pluginconfpath plugins priority protected_packages proxy repo_gpgcheck reposdir retries
 		skip_if_unavailable sslcacert sslclientcert sslclientkey sslverify timeout tsflags`)
 	for _, f := range fixedSettings() {
