@@ -45,6 +45,8 @@ func (p *parser) json(line, from string) error {
 	if end := int(decoder.InputOffset()); !oneLine {
 		p.line += strings.Count(source[:end], "\n")
 		_, p.rest, _ = strings.Cut(source[end:], "\n")
+	} else if strings.Contains(source[end:], "{") {
+		p.fault("more JSON follows on the same line")
 	}
 	return nil
 }
@@ -57,7 +59,7 @@ func (p *parser) walk(v any) {
 			p.walk(item)
 		}
 	case map[string]any:
-		if name, ok := v["name"].(string); ok && v["version"] != nil {
+		if name, ok := v["name"].(string); ok && v["version"] != nil || v["release"] != nil && v["arch"] != nil {
 			p.object(name, v)
 			return
 		}
@@ -81,6 +83,6 @@ func (p *parser) object(name string, o map[string]any) {
 	_, epochKnown := o["epoch"]
 	epoch := cmp.Or(strings.TrimPrefix(field("epoch"), "None"), "0")
 	if !p.nevra(name+"-"+epoch+":"+field("version")+"-"+field("release")+"."+field("arch"), epochKnown) {
-		p.fault("%.160q lacks a version, release or architecture", name)
+		p.fault("%.160q lacks a valid name, epoch, version, release or architecture", name)
 	}
 }

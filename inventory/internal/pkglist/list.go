@@ -54,6 +54,9 @@ func Parse(listing string, builds *Builds) (List, error) {
 	if strings.Contains(listing, "\x1b[") {
 		listing = colour.ReplaceAllString(listing, "")
 	}
+	if !strings.Contains(listing, "\n") {
+		listing = strings.ReplaceAll(listing, "\r", "\n")
+	}
 	p := parser{builds: builds, rest: listing}
 	p.Unordered = true
 	for p.rest != "" {
