@@ -1,0 +1,61 @@
+# Every target but lint and race needs only Go and make.
+
+VERSION           ?= $(shell sed -n 's/^const release = "\(.*\)"$$/\1/p' cmd/updrift/version.go)
+SOURCE_DATE_EPOCH ?= $(shell git log -1 --format=%ct 2>/dev/null || echo 0)
+PLATFORMS         ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+FUZZTIME          ?= 30s
+TESTFLAGS         ?=
+
+# One configuration for building, testing and linting: each package is compiled
+# once, and a binary does not depend on the builder's directory or settings.
+export CGO_ENABLED := 0
+export GOFLAGS     := -trimpath -buildvcs=false
+export GOAMD64     := v1
+export GOARM64     := v8.0
+
+BUILD   = go build -ldflags '-s -w -X main.version=$(VERSION)'
+EXAMPLE = fixtures/examples/pinned-upgrade
+
+# The packages that start goroutines or share state between them.
+RACE_PACKAGES = ./repo/... ./inventory/... ./planner ./planner/internal/openshift/... ./planner/internal/replay
+
+.PHONY: build example test race lint fuzz dist clean
+
+build:
+	$(BUILD) -o bin/updrift ./cmd/updrift
+
+# The example drifts on purpose, so exit status 3 is its success.
+example: build
+	cd $(EXAMPLE) && ../../../bin/updrift plan -i inventory.ini --hosts hosts --snapshot repos; test $$? -eq 3
+
+test:
+	go test $(TESTFLAGS) ./...
+
+race:
+	CGO_ENABLED=1 go test -race -vet=off $(TESTFLAGS) $(RACE_PACKAGES)
+
+lint:
+	@files=$$(gofmt -l . .packaging) && test -z "$$files" || { echo "run gofmt -w on:" $$files; exit 1; }
+	go vet ./...
+	go -C .packaging vet ./...
+	golangci-lint run ./...
+	cd .packaging && golangci-lint run ./...
+
+# go test fuzzes one target at a time.
+fuzz:
+	@set -e; for dir in $$(go list -f '{{.Dir}}' ./...); do \
+		for target in $$(cat "$$dir"/*.go | sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\)(.*testing\.F).*/\1/p'); do \
+			echo "== $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $(TESTFLAGS) "$$dir"; \
+		done; \
+	done
+
+dist: build
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/updrift-$(VERSION)-$$platform ./cmd/updrift; \
+	done
+	go -C .packaging run . -version $(VERSION) -time $(SOURCE_DATE_EPOCH) -updrift ../bin/updrift -dist ../dist
+
+clean:
+	rm -rf bin dist
