@@ -168,7 +168,7 @@ func TestCollect(t *testing.T) {
 	})
 
 	wantMention(t, collect("a"+down, false).Failed, "true true}")
-	wantMention(t, mustLoadHost(t, filepath.Join(captures, "a")).Notes, "earlier run")
+	wantMention(t, mustLoadHost(t, filepath.Join(captures, "a")).Gaps, "earlier run")
 
 	for _, object := range objects {
 		putHostFile(t, captures, ".relations/"+object.Name(), "damaged")

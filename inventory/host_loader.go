@@ -61,7 +61,7 @@ func (l *hostLoader) read(h *loadedHost, source *hostSource) error {
 		return err
 	}
 	if facts.Stale {
-		h.Notes = append(h.Notes, "the last run of collect failed on the host, so its capture is from an earlier run")
+		h.Gaps = append(h.Gaps, Gap{"stale capture", "the last run of collect failed on the host, so its capture is from an earlier run"})
 	}
 	for _, path := range facts.Unreadable {
 		if message := "the collector could not read " + path + "; run it as root, with --become"; strings.HasPrefix(path, "/etc/origin") {

@@ -123,7 +123,7 @@ func (r *relater) find(e pkglist.Entry) *origin {
 		if !e.EpochKnown {
 			n.Epoch = o.model.EVR().Epoch
 		}
-		header = restamped(o.model.Header(), n)
+		header = o.model.Header().Rebuilt(n)
 	}
 	r.drafts = append(r.drafts, header)
 	return o

@@ -50,49 +50,6 @@ func sharedSegments(a, b repo.EVR) int {
 	return n
 }
 
-// restamped returns model as the build n: wherever model's relations and paths name its
-// own version, they name n's. That keeps the exact links between the packages of one source.
-func restamped(model repo.Header, n repo.NEVRA) repo.Header {
-	from := model.NEVRA
-	relations := func(list []repo.Capability) []repo.Capability {
-		list = slices.Clone(list)
-		for i := range list {
-			list[i].EVR = restampedEVR(list[i].EVR, from.EVR, n.EVR)
-		}
-		return list
-	}
-	paths := strings.NewReplacer(
-		from.Version+"-"+from.Release, n.Version+"-"+n.Release,
-		from.Name+"-"+from.Version, n.Name+"-"+n.Version,
-	)
-	h := repo.Header{
-		NEVRA: n, SourceRPM: paths.Replace(model.SourceRPM), Size: model.Size,
-		Provides: relations(model.Provides), Requires: relations(model.Requires),
-		Conflicts: relations(model.Conflicts), Obsoletes: relations(model.Obsoletes),
-	}
-	for _, path := range model.Files {
-		h.Files = append(h.Files, paths.Replace(path))
-	}
-	return h
-}
-
-func restampedEVR(evr, from, to repo.EVR) repo.EVR {
-	// A kernel provides its release with the architecture appended.
-	suffix, sameRelease := strings.CutPrefix(evr.Release, from.Release)
-	switch {
-	case evr.Version != from.Version:
-		return evr
-	case sameRelease && (suffix == "" || suffix[0] == '.'):
-		evr.Release = to.Release + suffix
-	case evr.Release != "":
-		return evr
-	}
-	if evr.Version = to.Version; evr.Epoch == from.Epoch {
-		evr.Epoch = to.Epoch
-	}
-	return evr
-}
-
 // fitter corrects inferred relations by the one thing known about the real ones:
 // rpm let these packages be installed together.
 type fitter struct {

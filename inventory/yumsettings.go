@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/inventory/internal/hostfs"
 	"github.com/updrift/updrift/inventory/internal/yumconf"
@@ -63,38 +64,51 @@ func newYumSettings(s *yumconf.Settings, dir string) *YumSettings {
 	}
 }
 
-// Digest returns a SHA-256, in hexadecimal, of the settings and their positions.
-// No credential goes into it.
+// Digest returns a SHA-256, in hexadecimal, of what the settings mean to yum. Neither
+// a credential goes into it, nor where or in which order the files say things.
 func (y *YumSettings) Digest() string {
 	if y.digestOf == y {
 		return y.digest
 	}
 	h := sha256.New()
-	fmt.Fprintf(h, "%t %q %t %d %q %q %q %t %t %t %q %q\n", y.Stock, y.Exclude, y.Obsoletes, y.InstallOnlyLimit,
-		y.InstallOnly, y.Protected, y.MultilibPolicy, y.Plugins, y.Versionlock, y.Priorities, y.Locks, y.LockFile)
-	for _, d := range y.Repos {
-		fmt.Fprintf(h, "%q %q %t %d %d %q %q %t %q %q %q\n", d.ID, d.At, d.Enabled, d.Cost, d.Priority,
-			d.Exclude, d.IncludePkgs, d.SkipIfUnavailable, d.BaseURLs, d.MirrorList, d.Metalink)
+	fmt.Fprintf(h, "%q %t %d %q %q %q %t %t %q\n", sortedTexts(y.Exclude), y.Obsoletes, y.InstallOnlyLimit,
+		y.InstallOnly, y.Protected, y.MultilibPolicy, y.Versionlock, y.Priorities, sortedTexts(y.Locks))
+	for _, d := range slices.SortedFunc(slices.Values(y.Repos), func(a, b repo.Definition) int { return strings.Compare(a.ID, b.ID) }) {
+		fmt.Fprintf(h, "%q %t %d %d %q %q %t %q %q %q\n", d.ID, d.Enabled, d.Cost, d.Priority,
+			sortedTexts(d.Exclude), sortedTexts(d.IncludePkgs), d.SkipIfUnavailable, d.BaseURLs, d.MirrorList, d.Metalink)
 	}
 	return fmt.Sprintf("%x", h.Sum(nil))
+}
+
+func sortedTexts(patterns []repo.Pattern) []string {
+	texts := make([]string, len(patterns))
+	for i, p := range patterns {
+		texts[i] = p.Text
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }
 
 // yumSettingsSet holds distinct settings by digest.
 type yumSettingsSet map[string][]*YumSettings
 
-// add returns the member that equals y. Addresses are compared whole, since the
-// digest sees them with their queries masked.
+// add returns the member that equals y. That takes more than the digest: reports
+// name positions, and the digest sees addresses with their queries masked.
 func (set yumSettingsSet) add(y *YumSettings) *YumSettings {
 	y.digest = y.Digest()
 	y.digestOf = y
 	for _, other := range set[y.digest] {
-		if slices.EqualFunc(y.Repos, other.Repos, func(a, b repo.Definition) bool {
-			return slices.Equal(a.BaseURLs, b.BaseURLs) && a.MirrorList == b.MirrorList && a.Metalink == b.Metalink &&
-				a.Access.RepoGPGCheck == b.Access.RepoGPGCheck
-		}) {
+		if y.Stock == other.Stock && y.Plugins == other.Plugins && y.LockFile == other.LockFile &&
+			slices.Equal(y.Exclude, other.Exclude) && slices.Equal(y.Locks, other.Locks) && slices.EqualFunc(y.Repos, other.Repos, sameDefinition) {
 			return other
 		}
 	}
 	set[y.digest] = append(set[y.digest], y)
 	return y
+}
+
+func sameDefinition(a, b repo.Definition) bool {
+	return a.ID == b.ID && a.At == b.At && slices.Equal(a.Exclude, b.Exclude) && slices.Equal(a.IncludePkgs, b.IncludePkgs) &&
+		slices.Equal(a.BaseURLs, b.BaseURLs) && a.MirrorList == b.MirrorList && a.Metalink == b.Metalink &&
+		a.Access.RepoGPGCheck == b.Access.RepoGPGCheck
 }

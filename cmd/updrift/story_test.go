@@ -100,6 +100,8 @@ func TestChangeProcess(t *testing.T) {
 	if text := string(must(os.ReadFile("approved.json"))); strings.Contains(text, "3.10.149") {
 		t.Error("the plan names a build that does not exist")
 	}
+	const yumConf = "hosts/node1.example.com/etc/yum.conf"
+	writeFile(t, yumConf, "# A comment changes nothing.\n"+string(must(os.ReadFile(yumConf))))
 	expect(t, statusOK, "verify approved.json --before --hosts hosts -i inventory.ini")
 
 	publish(t, source, mirror, "")

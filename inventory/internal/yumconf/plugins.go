@@ -44,8 +44,12 @@ func (r *reader) readPlugin(name, file string, vars map[string]string) error {
 		return conf.err
 	}
 	if !r.Plugins {
-		r.note("%s enables the plugin, but yum.conf lacks plugins=1, so it is off", file)
+		r.note("%s enables the plugin, but yum.conf has plugins=0, so it is off", file)
 		return nil
+	}
+	if r.pluginsInDoubt && (name == "versionlock" || name == "priorities") {
+		// Every stock yum.conf has the option, so either the host or only its capture lacks it.
+		r.gap(name, "%s enables the plugin, and the plan takes it as on; but yum.conf lacks plugins=1, without which yum does not load it", file)
 	}
 	r.checkFixed(conf, name)
 	switch name {

@@ -29,6 +29,7 @@ func (r *reader) readRepos(mainFile string, main *values, vars map[string]string
 		files = append(files, found...)
 	}
 	inherited := repo.Definition{Enabled: main.boolean("enabled", true), Access: access(main, repo.Access{})}
+	inherited.Access.Variables = vars
 	first := map[string]repo.Position{}
 	for _, file := range files {
 		ini, err := r.parse(file, vars)

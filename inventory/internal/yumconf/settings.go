@@ -50,6 +50,9 @@ type Settings struct {
 }
 
 type reader struct {
+	// pluginsInDoubt is set where a captured yum.conf does not say whether plugins load.
+	pluginsInDoubt bool
+
 	Settings
 	tree                   *hostfs.Tree
 	lines, words, expanded int // counted against the limits
@@ -107,7 +110,9 @@ func (r *reader) readMain(main *values) {
 	r.Obsoletes = main.boolean("obsoletes", true)
 	r.InstallOnly = main.strings("installonlypkgs", stockInstallOnly)
 	r.Protected = main.strings("protected_packages", "yum glob:/etc/yum/protected.d/*.conf")
-	r.Plugins = main.boolean("plugins", r.Stock)
+	r.Plugins = main.boolean("plugins", true)
+	_, stated := main.get("plugins")
+	r.pluginsInDoubt = !stated && !r.Stock
 	if limit := main.str("installonly_limit", ""); limit != "0" && limit != "<off>" {
 		if r.InstallOnlyLimit = main.integer("installonly_limit", 3); r.InstallOnlyLimit < 2 {
 			main.fail("installonly_limit", "0, or at least 2")
