@@ -58,6 +58,20 @@ func TestFirstScreenIsEnoughToAct(t *testing.T) {
 	}
 }
 
+func TestReleaseIsShownWhereItIsWhatDrifts(t *testing.T) {
+	p := driftingPlan()
+	for _, g := range p.Groups {
+		g.Pinned[0] = plan.Pinned{Name: "app", Before: "app-0:1.0-1.noarch", After: "app-0:2.0-2.noarch", Pin: "2.0-1", Drift: true}
+		g.Pinned[1] = plan.Pinned{Name: "lib", Before: "lib-0:1.0-1.noarch", After: "lib-0:2.0-1.noarch", Pin: "2.0-1"}
+	}
+	got := planReport(p)(t, report.Text)
+	for _, want := range []string{"app: before 1.0-1, pinned 2.0-1, predicted 2.0-2, DRIFT", "lib: before 1.0, pinned 2.0, predicted 2.0, on pin"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}
+
 func TestColourAndWidthChangeNoWord(t *testing.T) {
 	render := func(o report.Options) string {
 		var out strings.Builder

@@ -56,10 +56,12 @@ func findingItem(alike []plan.Finding, told string) outline.Item {
 		b.field("Cause", first.Cause)
 	}
 	b.hosts(hosts)
-	b.field("Stops at", stopsAt(first))
+	b.field("Stops at", stopsAt(first, first.Message))
 	b.names("Culprits", culprits)
-	if chain := shortestChain(alike); len(chain) > 0 {
+	if chain := shortestChain(alike); len(chain) > 1 {
 		b.add(outline.List{Label: "Why", Lines: outline.Lines(chain), Chain: true})
+	} else {
+		b.list("Why", chain)
 	}
 	b.names("Set at", distinct(each(alike, func(f plan.Finding) string { return place(f.Source) })))
 	b.list("Advice", distinct(each(alike, func(f plan.Finding) string { return f.Advice })))
@@ -113,9 +115,14 @@ func severityBadge(f plan.Finding) outline.Badge {
 	return outline.Badge{Word: "warning", Tone: outline.Caution}
 }
 
-func stopsAt(f plan.Finding) string {
-	if f.Task != "" && f.Late {
-		return f.Task + ", after the masters are upgraded"
+// stopsAt says where the run stops, unless told already does.
+func stopsAt(f plan.Finding, told string) string {
+	const late = "the masters are upgraded"
+	switch {
+	case f.Task != "" && f.Late && !strings.Contains(told, late):
+		return f.Task + ", after " + late
+	case strings.Contains(told, f.Task):
+		return ""
 	}
 	return f.Task
 }

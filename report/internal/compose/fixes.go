@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,12 @@ func firstFix(fixes []plan.Fix) []outline.Block {
 	if len(fixes) > 1 {
 		label = fmt.Sprintf("Fix 1 of %d", len(fixes))
 	}
-	text := sentence(brief(fixes[0].Summary, leadLength)) + " " + proof(fixes[0])
+	what := fixes[0].Summary
+	// One short action says just what to do, where the summary says only what for.
+	if a := fixes[0].Actions; len(a) == 1 && len(a[0].Commands) > 0 && a[0].Kind != plan.FixRun && len(a[0].Summary) <= 120 {
+		what = cmp.Or(a[0].Summary, what)
+	}
+	text := sentence(brief(what, leadLength)) + " " + proof(fixes[0])
 	if i := slices.IndexFunc(fixes, func(f plan.Fix) bool { return f.Durable }); i > 0 {
 		text += fmt.Sprintf(" Fix %d is durable.", i+1)
 	}
@@ -55,8 +61,13 @@ func fixSection(fixes []plan.Fix, nameHosts bool) outline.Section {
 		var b blocks
 		b.field("Proved", proof(f))
 		var undo []string
-		for _, a := range f.Actions {
-			b.add(actionBlocks(a, f.Summary, nameHosts)...)
+		for j, a := range f.Actions {
+			if len(f.Actions) > 1 {
+				b.field(fmt.Sprintf("Step %d", j+1), sentence(a.Summary))
+			} else if sentence(a.Summary) != sentence(f.Summary) {
+				b.field("Change", sentence(a.Summary))
+			}
+			b.add(actionBlocks(a, nameHosts, f.Actions[:j])...)
 			undo = slices.Concat(a.Undo, undo)
 		}
 		b.list("Side effects", f.SideEffects)
@@ -70,13 +81,16 @@ func fixSection(fixes []plan.Fix, nameHosts bool) outline.Section {
 	return s
 }
 
-func actionBlocks(a plan.FixAction, told string, nameHosts bool) []outline.Block {
+func actionBlocks(a plan.FixAction, nameHosts bool, earlier []plan.FixAction) []outline.Block {
 	var b blocks
-	if sentence(a.Summary) != sentence(told) {
-		b.field("", sentence(a.Summary))
-	}
-	if nameHosts && len(a.Commands) > 0 && len(a.Hosts) > 0 {
-		b.add(outline.Names{Label: "On " + outline.Count(len(a.Hosts), "host"), Names: a.Hosts, Exact: true})
+	label := "On " + outline.Count(len(a.Hosts), "host")
+	same := slices.IndexFunc(earlier, func(e plan.FixAction) bool { return len(e.Commands) > 0 && slices.Equal(e.Hosts, a.Hosts) })
+	switch {
+	case !nameHosts || len(a.Commands) == 0 || len(a.Hosts) == 0:
+	case same >= 0:
+		b.field(label, fmt.Sprintf("as in step %d", same+1))
+	default:
+		b.add(outline.Names{Label: label, Names: a.Hosts, Exact: true})
 	}
 	b.listing("Run as root", "sh", a.Commands...)
 	b.listing("Write", "", a.Edit...)
@@ -95,7 +109,7 @@ func undoBlocks(actions []plan.FixAction, all []string) []outline.Block {
 		return b
 	}
 	for _, a := range slices.Backward(actions) {
-		b.names("Undo on", a.Hosts)
+		b.add(outline.Names{Label: "Undo on", Names: a.Hosts, Exact: true})
 		b.listing("", "sh", a.Undo...)
 	}
 	return b

@@ -21,8 +21,14 @@ func (r pinRow) drifts() bool { return r.mark.Tone == outline.Bad }
 // pinRows returns a group's pinned packages and drifting images, those off their pin first.
 func pinRows(g plan.Group, imagePin string) []pinRow {
 	rows := each(g.Pinned, func(p plan.Pinned) pinRow {
-		before, after := versions(p.Before, p.After, strings.Contains(p.Pin, "-"))
-		return pinRow{p.Name, before, p.Pin, after, pinMark(p)}
+		// A release is too long for the table, and is shown only where it is what drifts.
+		pin, _, _ := strings.Cut(p.Pin, "-")
+		byRelease := p.Drift && pin == p.After.Version()
+		if byRelease {
+			pin = p.Pin
+		}
+		before, after := versions(p.Before, p.After, byRelease)
+		return pinRow{p.Name, before, pin, after, pinMark(p)}
 	})
 	for _, image := range g.Images {
 		if image.Drift {
@@ -126,7 +132,10 @@ func shareRows(rows []sharedRow, header ...string) outline.Comparison {
 // matrix sets each pinned package against each set of groups that are alike in them.
 func matrix(p *plan.Plan) *outline.Matrix {
 	var m outline.Matrix
-	alike := groupBy(p.Groups, func(g plan.Group) [32]byte { return likeness(g.Status, pinRows(g, p.Target.ImageTag)) })
+	relevant := only(p.Groups, func(g plan.Group) bool {
+		return g.Status != plan.StatusCompletes || len(pinRows(g, p.Target.ImageTag)) > 0
+	})
+	alike := groupBy(relevant, func(g plan.Group) [32]byte { return likeness(g.Status, pinRows(g, p.Target.ImageTag)) })
 	index := map[[2]string]int{}
 	for column, groups := range alike {
 		m.Columns = append(m.Columns, outline.MatrixColumn{

@@ -68,6 +68,9 @@ func meaning(p *plan.Plan) string {
 		if p.Simulation != nil && p.Outcome == plan.OutcomeNothing {
 			return run + " would change nothing."
 		}
+		if slices.ContainsFunc(p.Findings, func(f plan.Finding) bool { return f.Rule == plan.FloatingPackagePin }) {
+			return run + " would finish, on whichever build is newest that day."
+		}
 		if len(p.Pins) == 0 {
 			return run + " would finish."
 		}
@@ -141,7 +144,7 @@ func planLead(p *plan.Plan) []outline.Block {
 	}
 	if p.Simulation == nil && p.Verdict != plan.Drift {
 		lead.hosts(worst.Hosts)
-		lead.field("Stops at", brief(stopsAt(worst), leadLength))
+		lead.field("Stops at", brief(stopsAt(worst, p.Summary), leadLength))
 	}
 	// After a failure the versions are only those at which the run happened to stop.
 	if c := pinComparison(p); len(c.Groups) > 0 && p.Verdict != plan.Fails {

@@ -30,7 +30,15 @@ func Terminal(d outline.Document, width int, colour bool) string {
 	if closing := t.blocks(closingNotes(d), ""); closing != "" {
 		b.WriteString("\n" + closing)
 	}
+	// The end of a long report is what stays on the screen.
+	if strings.Count(b.String(), "\n") > firstScreen {
+		b.WriteString("\n" + t.verdict(d))
+	}
 	return b.String()
+}
+
+func (t terminal) verdict(d outline.Document) string {
+	return t.wrap(t.badge(d.Verdict)+": ", "", outline.Text{outline.Plain(d.Meaning)})
 }
 
 func closingNotes(d outline.Document) []outline.Block {
@@ -81,7 +89,7 @@ func (t terminal) badge(b outline.Badge) string {
 
 // lead writes the verdict and the lead, with a blank line before each labelled part.
 func (t terminal) lead(d outline.Document, blocks []outline.Block) string {
-	out := t.wrap(t.badge(d.Verdict)+": ", "", outline.Text{outline.Plain(d.Meaning)}) + t.blocks(paragraph(subtitle(d)), "")
+	out := t.verdict(d) + t.blocks(paragraph(subtitle(d)), "")
 	for i, block := range blocks {
 		if i == 0 || startsPart(blocks[i-1], block) {
 			out += "\n"

@@ -137,9 +137,9 @@ func (c Comparison) Top(rows int) []Block {
 	}
 	switch {
 	case urgentLeft > 0:
-		return append(blocks, Note(fmt.Sprintf("... and %s, with %d at fault.", Count(left, "more row"), urgentLeft)))
+		return append(blocks, Note(fmt.Sprintf("(%s not shown, with %d at fault)", Count(left, "row"), urgentLeft)))
 	case left > 0:
-		return append(blocks, Note(fmt.Sprintf("... and %s.", Count(left, "more row"))))
+		return append(blocks, Note(fmt.Sprintf("(%s not shown)", Count(left, "row"))))
 	}
 	return blocks
 }
