@@ -2,6 +2,7 @@ package compose
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,14 +72,16 @@ func judgeVerification(v *plan.Verification) (verdict outline.Badge, meaning str
 	return verdict, meaning, status
 }
 
-// shortValues fits a difference into the lead's table: of builds the versions, and of checksums the start.
+// oneBuild matches [epoch:]version-release.arch, or nothing, and captures the version.
+var oneBuild = regexp.MustCompile(`^(?:(?:\d+:)?([^-: ]+)-[^-: ]+\.\w+)?$`)
+
+// shortValues fits a difference into the lead's table: of builds the versions, if those tell
+// them apart, and of checksums the start.
 func shortValues(d plan.Difference) (expected, actual string) {
-	isBuild := func(s string) bool {
-		return s == "" || strings.Contains(s, ":") && !strings.Contains(s, " ") && plan.Package(s).Name() == d.Subject
-	}
+	planned, found := oneBuild.FindStringSubmatch(d.Expected), oneBuild.FindStringSubmatch(d.Actual)
 	switch {
-	case isBuild(d.Expected) && isBuild(d.Actual):
-		return versions(plan.Package(d.Expected), plan.Package(d.Actual), false)
+	case planned != nil && found != nil && planned[1] != found[1]:
+		return planned[1], found[1]
 	case strings.HasPrefix(d.Expected, "sha"):
 		return brief(d.Expected, 19), brief(d.Actual, 19)
 	}
