@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 )
 
 // Builder makes a Table, one package at a time. The zero value is ready to use.
@@ -11,7 +12,7 @@ type Builder struct {
 	Strings Strings
 
 	table   Table
-	depIDs  map[Dep]uint32
+	depIDs  Strings // the bytes of each Dep
 	pending [lists][]uint32
 	entries int
 }
@@ -24,14 +25,9 @@ func (b *Builder) Dep(d Dep) uint32 {
 	} else if d.Epoch == 0 {
 		d.Epoch = b.Strings.Add("0")
 	}
-	id, ok := b.depIDs[d]
-	if !ok {
-		if b.depIDs == nil {
-			b.depIDs = map[Dep]uint32{}
-		}
-		id = uint32(len(b.table.Deps))
-		b.depIDs[d] = id
-		b.table.Deps = append(b.table.Deps, d)
+	id := uint32(b.depIDs.Add(unsafe.String((*byte)(unsafe.Pointer(&d)), unsafe.Sizeof(d)))) - 1
+	if int(id) == len(b.table.Deps) {
+		b.table.Deps = append(reserve(b.table.Deps, 1), d)
 	}
 	return id
 }
@@ -83,11 +79,11 @@ func (b *Builder) Add(p Package) {
 	}
 	p.bounds[0] = uint32(len(t.refs))
 	for l, refs := range b.pending {
-		t.refs = extend(t.refs, refs...)
+		t.refs = append(reserve(t.refs, len(refs)), refs...)
 		p.bounds[l+1] = uint32(len(t.refs))
 		b.pending[l] = refs[:0]
 	}
-	t.Packages = append(t.Packages, p)
+	t.Packages = append(reserve(t.Packages, 1), p)
 }
 
 // Check fails if p cannot be told from other packages.
@@ -96,15 +92,6 @@ func (p *Package) Check() error {
 		return errors.New("a package lacks its name, version or architecture")
 	}
 	return nil
-}
-
-// extend appends by doubling: append's own gentler growth would copy an array of
-// millions of entries five times over.
-func extend(to []uint32, more ...uint32) []uint32 {
-	if len(to)+len(more) > cap(to) {
-		to = slices.Grow(to, max(len(to), len(more)))
-	}
-	return append(to, more...)
 }
 
 // Table finishes the table. The Builder must not be used again.

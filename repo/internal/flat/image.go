@@ -4,7 +4,7 @@ import "unsafe"
 
 // FormatVersion must change whenever the layout of the arrays does, or what the
 // readers of metadata put into them.
-const FormatVersion = 1
+const FormatVersion = 2
 
 // Arrays is a Table or FileLists, seen as the arrays that it is made of.
 type Arrays interface{ each(*image) }

@@ -13,9 +13,11 @@ type Str uint32
 
 // Strings is a table of distinct strings. The zero value is ready to use.
 type Strings struct {
-	text  []byte
-	ends  []uint32 // ends[i] is where Str(i+1) ends in text
-	slots []Str    // open addressing; the length is a power of two
+	text []byte
+	ends []uint32 // ends[i] is where Str(i+1) ends in text
+	// slots is an open-addressed hash table whose length is a power of two. The bits
+	// that a Str leaves free hold part of the hash, which spares most comparisons.
+	slots []uint32
 }
 
 // Len returns the number of strings, the empty one included.
@@ -38,7 +40,7 @@ func (t *Strings) Find(text string) (Str, bool) {
 	if text == "" || len(t.slots) == 0 {
 		return 0, text == ""
 	}
-	s := *t.slot(text)
+	s, _ := t.probe(text, hash(text))
 	return s, s != 0
 }
 
@@ -50,33 +52,55 @@ func (t *Strings) Add(text string) Str {
 	if 2*len(t.ends) >= len(t.slots) {
 		t.grow()
 	}
-	slot := t.slot(text)
-	if *slot == 0 {
-		t.text = append(t.text, text...)
-		t.ends = append(t.ends, uint32(len(t.text)))
-		*slot = Str(len(t.ends))
+	h := hash(text)
+	s, free := t.probe(text, h)
+	if s == 0 {
+		t.text = append(reserve(t.text, len(text)), text...)
+		t.ends = append(reserve(t.ends, 1), uint32(len(t.text)))
+		s = Str(len(t.ends))
+		t.slots[free] = h&^t.mask() | uint32(s)
 	}
-	return *slot
+	return s
 }
 
 // AddBytes is Add for a parser's buffer.
 func (t *Strings) AddBytes(text []byte) Str { return t.Add(view(text)) }
 
-// slot returns the slot that holds text, or the free one where it belongs.
-func (t *Strings) slot(text string) *Str {
-	mask := uint64(len(t.slots) - 1)
-	for i := xxhash.Sum64String(text); ; i++ {
-		if s := &t.slots[i&mask]; *s == 0 || t.At(*s) == text {
-			return s
+// hash is the same in every process, since slots are stored.
+func hash(text string) uint32 { return uint32(xxhash.Sum64String(text)) }
+
+func (t *Strings) mask() uint32 { return uint32(len(t.slots) - 1) }
+
+// probe returns the id of text or, failing that, the free slot where it belongs.
+func (t *Strings) probe(text string, h uint32) (s Str, free uint32) {
+	mask := t.mask()
+	for i := h & mask; ; i = (i + 1) & mask {
+		slot := t.slots[i]
+		if slot == 0 {
+			return 0, i
+		}
+		if s := Str(slot & mask); slot&^mask == h&^mask && t.At(s) == text {
+			return s, 0
 		}
 	}
 }
 
 func (t *Strings) grow() {
-	t.slots = make([]Str, max(64, 2*len(t.slots)))
+	t.slots = make([]uint32, max(64, 2*len(t.slots)))
 	for s := Str(1); int(s) < t.Len(); s++ {
-		*t.slot(t.At(s)) = s
+		h := hash(t.At(s))
+		_, free := t.probe(t.At(s), h)
+		t.slots[free] = h&^t.mask() | uint32(s)
 	}
+}
+
+// reserve makes room for n more by doubling: append's own gentler growth would copy
+// an array of millions of entries five times over.
+func reserve[T any](a []T, n int) []T {
+	if len(a)+n <= cap(a) {
+		return a
+	}
+	return append(make([]T, 0, 2*len(a)+n), a...)
 }
 
 // view reads b as a string, which is valid for as long as b stays unchanged.

@@ -81,7 +81,7 @@ type aheadReader struct {
 }
 
 func readAhead(r io.Reader) *aheadReader {
-	const buffers, size = 3, 512 << 10
+	const buffers, size = 3, 256 << 10
 	a := &aheadReader{full: make(chan []byte, buffers), free: make(chan []byte, buffers)}
 	for range buffers {
 		a.free <- nil
