@@ -22,7 +22,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			positional = append(positional, arg)
 		case arg == "-h" || arg == "--help":
-			return []string{args[0], args[1], arg}, nil
+			return []string{args[0], "help", args[1]}, nil
 		case !takesValue(command, strings.TrimLeft(arg, "-")):
 			flags = append(flags, arg)
 		case len(rest) == 1:

@@ -30,6 +30,11 @@ These go to ansible-playbook, as does anything after "--":
   -u/--user  -c/--connection  --private-key  -T/--timeout  -k/--ask-pass
   --connection-password-file  --ssh-common-args  --ssh-extra-args
 
+Examples:
+  updrift collect -i hosts.ini -o captures --become
+  updrift collect -i hosts.ini -o captures --resume
+  updrift collect --script > collect.sh
+
 Exit status:
   0  every host was captured
   1  a host was not, or updrift could not do its job

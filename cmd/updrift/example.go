@@ -20,6 +20,10 @@ func exampleCommand() *cli.Command {
 		Description: `With a name, writes that example's inventory, hosts and repositories into a new
 or empty directory, and prints the command that plans it.
 
+Examples:
+  updrift example
+  updrift example pinned-upgrade -o demo
+
 ` + plainStatuses,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write into `DIR`", DefaultText: "the example's name"},

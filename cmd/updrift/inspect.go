@@ -27,11 +27,16 @@ func inspectCommand() *cli.Command {
 		Name:      "inspect",
 		Usage:     "show what updrift reads from an inventory, a repository or a host",
 		ArgsUsage: "inventory|repo|host PATH",
-		Description: `inventory  groups, and variables with their types and lines; PATH may be repeated
+		Description: `inventory  groups, and variables with types and lines; PATH may repeat
 repo       the packages of a repository's directory or URL
-host       the packages and yum settings of a capture, sosreport or package list
+host       packages and yum settings of a capture, sosreport or list
 
 Secrets are masked unless --show-secrets is given.
+
+Examples:
+  updrift inspect inventory hosts.ini
+  updrift inspect repo repos/rhel-7-server-rpms --format json
+  updrift inspect host captures/node1.example.com
 
 ` + plainStatuses,
 		Flags: slices.Concat([]cli.Flag{

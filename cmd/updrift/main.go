@@ -37,6 +37,9 @@ func commands() []*cli.Command {
 		diffCommand(),
 		verifyCommand(),
 		inspectCommand(),
+		completionCommand(),
+		manCommand(),
+		helpCommand(),
 	}
 }
 
@@ -44,23 +47,21 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 	app := &cli.App{
 		Name:                      "updrift",
 		Usage:                     "predict what a pinned yum upgrade will really install",
+		UsageText:                 "updrift COMMAND [options]",
+		Description:               appDescription,
+		Flags:                     []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print the version"}},
 		Commands:                  commands(),
 		Writer:                    stdout,
 		ErrWriter:                 stderr,
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              onUsageError,
 		ExitErrHandler:            func(*cli.Context, error) {},
-		Action: func(c *cli.Context) error {
-			if c.Args().Present() {
-				return usagef("unknown command %q", c.Args().First())
-			}
-			return usagef("name a command, such as plan")
-		},
+		Action:                    runBare,
 	}
 	for _, command := range app.Commands {
 		command.OnUsageError = onUsageError
-		command.HideHelpCommand = true
 	}
+	installHelp(app)
 	return app
 }
 

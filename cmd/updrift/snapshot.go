@@ -21,6 +21,10 @@ given, for plan --snapshot. dnf can read it too. It holds no credentials.
 An earlier snapshot in the directory is replaced as a whole, and what has not
 changed is not fetched again.
 
+Examples:
+  updrift snapshot --hosts captures -o repos
+  updrift snapshot --repo base=https://mirror.example.com/os -o repos
+
 ` + plainStatuses,
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "hosts", Usage: "take the repositories that the captures in `DIR` enable"},
