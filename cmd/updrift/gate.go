@@ -1,12 +1,7 @@
 package main
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"io"
 	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -27,7 +22,6 @@ type gate struct {
 	// failOn is empty for "never".
 	failOn  plan.Severity
 	waivers *plan.Waivers
-	input   plan.Input
 	asOf    time.Time
 }
 
@@ -55,9 +49,7 @@ func parseGate(c *cli.Context) (g gate, err error) {
 		return g, err
 	}
 	defer func() { _ = file.Close() }()
-	sum := sha256.New()
-	g.waivers, err = plan.ReadWaivers(path, io.TeeReader(file, sum))
-	g.input = plan.Input{Kind: plan.InputWaivers, Name: filepath.Base(path), Checksum: fmt.Sprintf("sha256:%x", sum.Sum(nil))}
+	g.waivers, err = plan.ReadWaivers(path, file)
 	return g, err
 }
 
@@ -65,7 +57,6 @@ func parseGate(c *cli.Context) (g gate, err error) {
 func (g gate) waive(p *plan.Plan) {
 	if g.waivers != nil {
 		g.waivers.Apply(p, g.asOf)
-		p.Inputs = append(slices.DeleteFunc(p.Inputs, func(in plan.Input) bool { return in.Kind == plan.InputWaivers }), g.input)
 	}
 }
 
