@@ -78,6 +78,12 @@ func TestSetChangesOnlyTheCopy(t *testing.T) {
 	}
 }
 
+func TestEmptyInventoryWarns(t *testing.T) {
+	if got := loadFiles(t, inventory.Options{}, "hosts", "").Warnings(); !slices.Equal(got, []string{"hosts: the inventory has no hosts"}) {
+		t.Errorf("warnings: %q", got)
+	}
+}
+
 func TestLimitOption(t *testing.T) {
 	inv := loadFiles(t, inventory.Options{Limit: "@retry,!b"}, "hosts", "a\nb\nc\n", "retry", "a\r\nb\r\n\r\n")
 	if !inv.InLimit("a") || inv.InLimit("b") || inv.InLimit("c") || len(inv.Hosts()) != 3 {
@@ -127,6 +133,7 @@ func TestInventoryRefusals(t *testing.T) {
 		{hosts: "h[0:999][0:999][0:999]", want: "limit of 100000 hosts"},
 		{hosts: "h v=" + strings.Repeat("[", 200), want: "hosts:1: nested deeper"},
 		{hosts: "h v=" + strings.Repeat("x", 1<<20), want: "hosts:1: the line is longer"},
+		{hosts: strings.Repeat("h v=1,1,1,1,1,1,1,1,1,1\n", 200_001), want: "hosts: more than the limit of 2000000"},
 		{hosts: "h", vars: "a: 1\npass: *hunter2", want: "group_vars/all:2: not valid YAML: an alias has no anchor"},
 		{hosts: "h", vars: "pass: !hunter2", want: "group_vars/all:1: a YAML tag"},
 		{hosts: "h", vars: "a: &a [*a]", want: "inside its own anchor"},

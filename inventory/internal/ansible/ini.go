@@ -16,7 +16,10 @@ import (
 	"github.com/updrift/updrift/repo"
 )
 
-const maxLine = 1 << 20
+const (
+	maxLine    = 1 << 20
+	maxEntries = 2_000_000
+)
 
 var (
 	sectionLine = regexp.MustCompile(`^\[([^:\]\s\pZ]+)(?::([\pL\pN_]+))?\][\s\pZ]*(?:#.*)?$`)
@@ -42,6 +45,10 @@ type undeclared struct {
 }
 
 func (inv *Inventory) readINI(src source) error {
+	// Each of these marks can start a value, which takes far more memory than its text.
+	if strings.Count(src.text, "=")+strings.Count(src.text, ",")+strings.Count(src.text, "[")+strings.Count(src.text, "(") > maxEntries {
+		return fmt.Errorf("%s: more than the limit of %d variables and list items", src.name, maxEntries)
+	}
 	r := &iniReader{
 		inv: inv, src: src, at: repo.Position{File: src.name}, group: inv.groups["ungrouped"], section: "hosts",
 		pending: map[string]*undeclared{}, typed: map[string]value.Value{},

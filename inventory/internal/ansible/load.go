@@ -47,6 +47,9 @@ func Load(sources, extraVars, passwordFiles []string) (*Inventory, error) {
 	if err := inv.reconcile(); err != nil {
 		return nil, fmt.Errorf("%s: %w", strings.Join(sources, ", "), err)
 	}
+	if len(inv.hosts) == 0 {
+		inv.warn(repo.Position{File: strings.Join(sources, ", ")}, "the inventory has no hosts")
+	}
 	if err := inv.stack(dirs); err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 // The tag is not named, since it is often a password that begins with "!".
-var errTag = errors.New("a YAML tag that Ansible does not know; put quotes around a value that begins with !")
+var errTag = errors.New("a YAML tag that Ansible does not know; put quotes around a value that begins with ! to make it a string")
 
 // YAML 1.1's plain scalars, as far as PyYAML recognises them.
 var (
