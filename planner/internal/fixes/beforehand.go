@@ -103,7 +103,7 @@ func revealingOptions(s *replay.State, b yum.Build) []string {
 	case yum.Priority:
 		return []string{"--disableplugin=priorities"}
 	case yum.Excluded:
-		if slices.ContainsFunc(s.Config.Exclude, func(p repo.Pattern) bool { return p.Text == b.Hidden.Pattern.Text }) {
+		if b.Hidden.Pattern.At.File == yum.CommandLine || slices.Contains(s.Config.Exclude, b.Hidden.Pattern) {
 			return []string{"--disableexcludes=main"}
 		}
 		return []string{"--disableexcludes=" + b.Repo}

@@ -114,6 +114,12 @@ func (t *trouble) readProblem(step *replay.Step, p yum.Problem) {
 	if p.Kind == yum.MissingNeed {
 		if provider, ok := cause.Newest(cause.Visible(step.View().Providers(p.Need))); ok && !t.pinned(provider.Package) {
 			t.aimAtBuild(provider).turn = true
+			// What asked for the newer build may have to go back too.
+			for i, d := range step.Result.Decisions {
+				if d.Package.Name() == provider.Package.Name() {
+					t.readChain(cause.Chain(step.Result, i))
+				}
+			}
 			return
 		}
 	}
@@ -173,13 +179,15 @@ func (t *trouble) readSteps() {
 	}
 }
 
-// agrees reports whether builds on the pins can meet all that p requires of
-// pinned names.
+// agrees reports whether the builds on the pins, and those aimed at, can meet
+// all that p requires of their names.
 func (t *trouble) agrees(p repo.Package) bool {
 	return !slices.ContainsFunc(p.Requires(), func(need repo.Capability) bool {
 		pin, pinned := replay.PinFor(t.pins, need.Name)
 		if !pinned {
-			return false
+			return slices.ContainsFunc(t.aims, func(a aim) bool {
+				return a.name == need.Name && !a.want.Package.IsZero() && !a.want.Package.Gives(need)
+			})
 		}
 		builds := cause.OnPin(t.sight.Builds(need.Name), pin)
 		return len(builds) > 0 && !slices.ContainsFunc(builds, func(b yum.Build) bool { return b.Package.Gives(need) })
