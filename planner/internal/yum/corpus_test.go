@@ -190,7 +190,7 @@ func TestRecordedCases(t *testing.T) {
 	}
 }
 
-type tally struct{ cases, agreeing, stable, flagged, traces, sameTraces, sameLines int }
+type tally struct{ cases, agreeing, stable, flagged, rerun, traces, sameTraces, sameLines int }
 
 func (n *tally) run(t *testing.T, c recording) {
 	host, command := c.host(), must(yum.Parse(c.Command))
@@ -199,6 +199,9 @@ func (n *tally) run(t *testing.T, c recording) {
 		t.Errorf("%s: %v", c.ID, err)
 	}
 	n.cases++
+	if yum.Reruns(host, command) > 0 {
+		n.rerun++
+	}
 	if c.Expect != nil {
 		n.stable++
 		c.ExpectAny = []expectation{*c.Expect}
@@ -239,7 +242,5 @@ func (n *tally) compareTraces(t *testing.T, c recording, got yum.Result) {
 	}
 	if slices.Equal(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got.Trace))) {
 		n.sameLines++
-	} else if os.Getenv("YUMDEBUG") != "" {
-		t.Logf("%s: trace differs:\n%s", c.ID, cmp.Diff(want, got.Trace))
 	}
 }

@@ -75,7 +75,7 @@ func (r *resolver) pathsAtRisk() []string {
 // mayLose reports whether an installed owner of a path leaves. Packages leave from
 // the given indexes, which are marked if they list only the paths of primary metadata.
 func (r *resolver) mayLose(path string, partial map[*repo.Index]bool) bool {
-	if owners := r.hostProviders(path); len(owners) > 0 || inPrimary(path) {
+	if owners := r.hostProviders(path); len(owners) > 0 || repo.InPrimary(path) {
 		return slices.ContainsFunc(owners, (*pkg).leaving)
 	}
 	if !slices.ContainsFunc(r.all, func(s *source) bool { return partial[s.index] }) {

@@ -39,9 +39,11 @@ func (r *resolver) loop(thorough bool) {
 
 // round reports whether a check after the passes changed something.
 func (r *resolver) round() bool {
-	// yum has no limit here, and can go in circles. An honest pass adds a NEVRA.
+	// yum has no limit here, and can go in circles: passes and entries then pile up
+	// while the transaction does not grow.
+	stored := len(r.history)
 	for passes := 0; r.fatal == nil && r.pass(); passes++ {
-		if passes > maxRounds+2*r.size {
+		if passes > maxRounds+2*r.size || len(r.history)-stored > 10*r.size {
 			r.giveUp(r.history[len(r.history)-1].why)
 		}
 	}

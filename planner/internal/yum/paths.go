@@ -11,12 +11,7 @@ import (
 
 func isPath(name string) bool { return strings.HasPrefix(name, "/") }
 
-// inPrimary reports whether primary metadata lists such a path.
-func inPrimary(path string) bool {
-	return strings.Contains(path, "bin/") || strings.HasPrefix(path, "/etc/") || path == "/usr/lib/sendmail"
-}
-
-func needsFileLists(name string) bool { return isPath(name) && !inPrimary(name) }
+func needsFileLists(name string) bool { return isPath(name) && !repo.InPrimary(name) }
 
 // otherSpelling returns a path as seen through the links from /bin, /sbin, /lib and
 // /lib64 into /usr, in whichever direction applies, or else "".
@@ -89,19 +84,18 @@ func (w *world) noteMissingList(s *source, path string) {
 func (w *world) globOwners(s *source, glob spec) []repo.Package {
 	var found []repo.Package
 	for p := range s.index.All() {
-		paths := p.Files()
-		if !inPrimary(glob.text) {
-			listed, err := s.Content.Files(p)
-			if !w.readable(err) {
-				w.noteMissingList(s, glob.text)
-			}
-			paths = append(paths, listed...)
-		}
-		if slices.ContainsFunc(paths, glob.spells) {
+		if slices.ContainsFunc(p.Files(), glob.spells) {
 			found = append(found, p)
 		}
 	}
-	return found
+	if repo.InPrimary(glob.text) {
+		return found
+	}
+	listed, err := s.Content.OwnersMatching(glob.spells)
+	if !w.readable(err) {
+		w.noteMissingList(s, glob.text)
+	}
+	return append(found, listed...)
 }
 
 // hostNeeds is what only a look at every installed package can tell.

@@ -25,15 +25,23 @@ func Resolve(h Host, c Command, o Options) (Result, error) {
 	result.Consulted, result.Gaps = w.consulted(), slices.Clone(w.gaps)
 
 	if reruns := first.order.reruns(); reruns > 0 {
-		end := first.ending()
-		for run := 1; run <= reruns && !result.OrderDependent; run++ {
-			result.OrderDependent = !end.equal(w.resolve(c, run, false).ending())
-		}
+		result.OrderDependent = w.endsOtherwise(c, first, reruns)
 	}
 	if w.err != nil {
 		return Result{}, w.err
 	}
 	return result, nil
+}
+
+// endsOtherwise runs the command under other orders, until one ends unlike the first run.
+func (w *world) endsOtherwise(c Command, first *resolver, reruns int) bool {
+	end := first.ending()
+	for run := 1; run <= reruns; run++ {
+		if !end.equal(w.resolve(c, run, false).ending()) {
+			return true
+		}
+	}
+	return false
 }
 
 // checkRepos returns why yum would stop before it looks at a package, if it would.

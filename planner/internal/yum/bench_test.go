@@ -1,0 +1,54 @@
+package yum_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/repo"
+)
+
+// BenchmarkResolve needs UPDRIFT_BENCH_DIR: a directory with a repository in repo/, and
+// a list of older builds from it in installed.txt.
+func BenchmarkResolve(b *testing.B) {
+	dir := os.Getenv("UPDRIFT_BENCH_DIR")
+	if dir == "" {
+		b.Skip("UPDRIFT_BENCH_DIR does not name a repository and a host")
+	}
+	content := must(repo.Open("big", filepath.Join(dir, "repo"), repo.NewCache(b.TempDir(), 1<<32)))
+	host := loadHost(filepath.Join(dir, "installed.txt"), content.Index())
+	host.Repos = []yum.Repo{enabled(content)}
+	empty := host
+	empty.Installed = repo.NewSet(nil)
+	everything := []string{"install"}
+	for _, p := range host.Installed.Packages() {
+		everything = append(everything, p.Name())
+	}
+	view := yum.Query(host)
+	one := view.Updates(view.CheckUpdate()[0])[0]
+
+	for _, c := range []struct {
+		name    string
+		host    yum.Host
+		args    []string
+		options yum.Options
+	}{
+		{"install-all", empty, everything, yum.Options{}},
+		{"update-all", host, []string{"update"}, yum.Options{}},
+		{"update-all-no-files", host, []string{"update"}, yum.Options{NoFileConflicts: true}},
+		{"install-one", host, []string{"install", one.String()}, yum.Options{}},
+		{"install-glob", host, []string{"install", one.Name() + "-" + one.EVR().Version + "*"}, yum.Options{}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			command := must(yum.Parse(c.args))
+			r := must(yum.Resolve(c.host, command, c.options)) // reads the file lists
+			b.ReportAllocs()
+			for b.Loop() {
+				must(yum.Resolve(c.host, command, c.options))
+			}
+			b.ReportMetric(float64(len(r.Changes)), "changes")
+			b.ReportMetric(float64(yum.Reruns(c.host, command)), "reruns")
+		})
+	}
+}

@@ -1,0 +1,74 @@
+package yum_test
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/repo"
+)
+
+// realCase is a command that yum answered on real EL7 metadata.
+type realCase struct {
+	ID, Host       string
+	Repos, Command []string
+	Expect         struct {
+		Outcome        yum.Outcome
+		Added, Removed []string
+	}
+}
+
+func loadHost(path string, indexes ...*repo.Index) yum.Host {
+	captured := must(inventory.LoadHost(path))
+	config := yum.DefaultConfig()
+	config.Protected = captured.Yum.Protected
+	return yum.Host{Config: config, Installed: inventory.Relate([]*inventory.Listing{captured.Listing}, indexes)[captured.Listing].Set}
+}
+
+func enabled(content *repo.Repository) yum.Repo {
+	return yum.Repo{Definition: repo.Definition{ID: content.ID(), Enabled: true, Cost: 1000, Priority: 99}, Content: content}
+}
+
+func TestRealMetadata(t *testing.T) {
+	dir := testdata(t)
+	hosts, repos := map[string]yum.Host{}, map[string]yum.Repo{}
+	cases, flagged := readLines[realCase](t, filepath.Join(dir, "yum", "real", "cases.jsonl")), 0
+	for _, c := range cases {
+		if _, ok := hosts[c.Host]; !ok {
+			hosts[c.Host] = loadHost(filepath.Join(dir, "yum", "real", "hosts", c.Host))
+		}
+		h := hosts[c.Host]
+		for _, id := range c.Repos {
+			if _, ok := repos[id]; !ok {
+				repos[id] = enabled(must(repo.Open(id, filepath.Join(dir, "repodata", id), nil)))
+			}
+			h.Repos = append(h.Repos, repos[id])
+		}
+		if c.check(t, h).OrderDependent {
+			flagged++
+		}
+	}
+	t.Logf("%d cases, %d flagged as depending on order", len(cases), flagged)
+	if flagged*50 > len(cases) {
+		t.Error("too many are flagged")
+	}
+}
+
+func (c realCase) check(t *testing.T, h yum.Host) yum.Result {
+	command := must(yum.Parse(c.Command))
+	r := must(yum.Resolve(h, command, yum.Options{}))
+	if err := checkRecord(h, command, r); err != nil {
+		t.Errorf("%s: %v", c.ID, err)
+	}
+	added := nevras(slices.DeleteFunc(r.After.Packages(), h.Installed.Has))
+	removed := nevras(slices.DeleteFunc(h.Installed.Packages(), r.After.Has))
+	if r.Outcome != c.Expect.Outcome || !slices.Equal(added, c.Expect.Added) || !slices.Equal(removed, c.Expect.Removed) {
+		t.Errorf("%s: outcome %s, want %s; %v\n%s%s", c.ID, r.Outcome, c.Expect.Outcome, messages(r),
+			cmp.Diff(c.Expect.Added, added), cmp.Diff(c.Expect.Removed, removed))
+	}
+	return r
+}
