@@ -23,6 +23,7 @@ func (r *resolver) loop(thorough bool) {
 	if r.size < len(r.pendingEntries()) {
 		r.recheckAll() // resetResolved takes that as a sign of ghosts, and lays them
 	}
+	r.passes, r.storedBefore = 0, len(r.history)
 	for round := 1; r.round() && r.fatal == nil; round++ {
 		r.tracef("--> Restarting Dependency Resolution with new changes.")
 		if round == maxRounds {
@@ -37,13 +38,16 @@ func (r *resolver) loop(thorough bool) {
 	r.changed = false
 }
 
+// circling reports whether passes or entries pile up while the transaction does not
+// grow. yum limits only its rounds, and can pass for ever.
+func (r *resolver) circling() bool {
+	return r.passes > maxRounds+2*r.size || len(r.history)-r.storedBefore > 10*r.size
+}
+
 // round reports whether a check after the passes changed something.
 func (r *resolver) round() bool {
-	// yum has no limit here, and can go in circles: passes and entries then pile up
-	// while the transaction does not grow.
-	stored := len(r.history)
-	for passes := 0; r.fatal == nil && r.pass(); passes++ {
-		if passes > maxRounds+2*r.size || len(r.history)-stored > 10*r.size {
+	for r.fatal == nil && r.pass() {
+		if r.passes++; r.circling() {
 			r.giveUp(r.history[len(r.history)-1].why)
 		}
 	}

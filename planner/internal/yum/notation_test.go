@@ -86,6 +86,9 @@ func summary(r yum.Result) (lines []string) {
 	for _, p := range r.Problems {
 		say("error", string(p.Kind)+":", p.Message)
 	}
+	for _, c := range r.Unplanned {
+		say("unplanned", c.Action, short(c.From, c.To))
+	}
 	for _, spec := range r.Unmatched {
 		say("unmatched", spec)
 	}

@@ -46,8 +46,8 @@ func (r *resolver) result() Result {
 		l.number(c)
 	}
 	if result.Outcome == Changes {
-		result.Changes = r.changes(l)
-		result.After = apply(r.host, result.Changes)
+		result.Changes, result.Unplanned = r.changes(l)
+		result.After = apply(r.host, slices.Concat(result.Changes, result.Unplanned))
 	}
 	result.Problems = r.listProblems(l)
 	result.Decisions = l.decisions
@@ -78,10 +78,9 @@ func (r *resolver) listProblems(l *ledger) []Problem {
 }
 
 // changes pairs each incoming build with the installed one that it takes the place of.
-func (r *resolver) changes(l *ledger) []Change {
+func (r *resolver) changes(l *ledger) (changes, unplanned []Change) {
 	entries := r.live()
 	slices.SortStableFunc(entries, func(a, b *entry) int { return comparePkgs(a.pkg, b.pkg) })
-	var changes []Change
 	told := make(map[*pkg]bool, len(entries))
 	for _, e := range filter(entries, (*entry).incoming) {
 		if told[e.pkg] {
@@ -104,10 +103,14 @@ func (r *resolver) changes(l *ledger) []Change {
 		if e.state == obsoleted && e.heir.incoming() {
 			change.Action, change.To, change.Repo = Obsolete, e.heir.Package, e.heir.from.ID
 		}
-		changes = append(changes, change)
+		if e.unplanned {
+			unplanned = append(unplanned, change)
+		} else {
+			changes = append(changes, change)
+		}
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.name(), b.name()) })
-	return changes
+	return changes, unplanned
 }
 
 func (c Change) name() string { return cmp.Or(c.From.Name(), c.To.Name()) }

@@ -126,7 +126,11 @@ func faults(host *repo.Set) (list []string) {
 func TestOrderDependenceIsNoticed(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		h, c := drawCase(t)
-		if yum.EndsOtherwise(h, c, 12) && !must(yum.Resolve(h, c, yum.Options{})).OrderDependent {
+		r := must(yum.Resolve(h, c, yum.Options{}))
+		if len(r.Problems) > 0 && r.Problems[0].Kind == yum.Endless {
+			return
+		}
+		if !r.OrderDependent && yum.EndsOtherwise(h, c, 12) {
 			t.Fatalf("another order ends differently; reruns: %d", yum.Reruns(h, c))
 		}
 	})

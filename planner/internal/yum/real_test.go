@@ -65,7 +65,9 @@ func (c realCase) check(t *testing.T, h yum.Host) yum.Result {
 		t.Errorf("%s: %v", c.ID, err)
 	}
 	added := nevras(slices.DeleteFunc(r.After.Packages(), h.Installed.Has))
-	removed := nevras(slices.DeleteFunc(h.Installed.Packages(), r.After.Has))
+	removed := nevras(slices.DeleteFunc(h.Installed.Packages(), func(p repo.Package) bool { // the recording is yum's plan, before rpm
+		return r.After.Has(p) || slices.ContainsFunc(r.Unplanned, func(c yum.Change) bool { return c.From == p })
+	}))
 	if r.Outcome != c.Expect.Outcome || !slices.Equal(added, c.Expect.Added) || !slices.Equal(removed, c.Expect.Removed) {
 		t.Errorf("%s: outcome %s, want %s; %v\n%s%s", c.ID, r.Outcome, c.Expect.Outcome, messages(r),
 			cmp.Diff(c.Expect.Added, added), cmp.Diff(c.Expect.Removed, removed))

@@ -15,7 +15,7 @@ func checkRecord(h yum.Host, c yum.Command, r yum.Result) error {
 		return fmt.Errorf("outcome %s with %d problems and %d changes", r.Outcome, len(r.Problems), len(r.Changes))
 	}
 	var add, remove []repo.Package
-	for _, change := range r.Changes {
+	for _, change := range slices.Concat(r.Changes, r.Unplanned) {
 		if err := checkChain(c, r, change.Decision); err != nil {
 			return fmt.Errorf("%s %s %s: %w", change.Action, change.From, change.To, err)
 		}

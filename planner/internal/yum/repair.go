@@ -9,6 +9,7 @@ import (
 
 // repairAll handles unmet requirements whose order is arbitrary, and reports progress.
 func (r *resolver) repairAll(subject string, demands []demand, why func(demand) *cause) (progress bool) {
+	r.handled = append(r.handled, demands...)
 	mixed := slices.ContainsFunc(demands, func(d demand) bool { return d.by != demands[0].by })
 	each(&r.order, subject, demands, func(d demand) {
 		if c := r.order.innermost(); c != nil {

@@ -25,6 +25,9 @@ func Resolve(h Host, c Command, o Options) (Result, error) {
 	result.Consulted, result.Gaps = w.consulted(), slices.Clone(w.gaps)
 
 	if reruns := first.order.reruns(); reruns > 0 {
+		if first.fatal != nil && first.fatal.kind == Endless {
+			reruns = 1 // each costs the most that a run can, and none can make this answer clean
+		}
 		result.OrderDependent = w.endsOtherwise(c, first, reruns)
 	}
 	if w.err != nil {
@@ -77,6 +80,9 @@ type resolver struct {
 	depth           int    // of calls of update
 	indexedTo       int    // see indexRequirers
 
+	passes, storedBefore       int                      // of this run of the loop; see circling
+	handled                    []demand                 // every unmet requirement that the loop took up
+	assured                    map[repo.Capability]bool // needs found met since a package last left
 	checkFiles, checkConflicts bool
 	last                       *pkg                     // the provider most recently settled on
 	culprit                    *pkg                     // whom --skip-broken blames for the current problem
@@ -114,7 +120,7 @@ func (w *world) resolve(c Command, run int, trace bool) *resolver {
 			p.dropped = false
 		}
 	}
-	r := &resolver{world: w, order: order{run: run}, blamed: map[repo.Capability]*pkg{}, tracing: trace}
+	r := &resolver{world: w, order: order{run: run}, blamed: map[repo.Capability]*pkg{}, assured: map[repo.Capability]bool{}, tracing: trace}
 	// Either half of a swap can end it.
 	r.idle = slices.ContainsFunc(c.steps(), func(s step) bool { return !r.perform(s) })
 	if !r.idle && !r.failed() {

@@ -14,9 +14,12 @@ const (
 
 // Result is what a command would do to a host.
 type Result struct {
-	Outcome   Outcome
-	After     *repo.Set // the host's own set unless Outcome is Changes
-	Changes   []Change  // by name; empty unless Outcome is Changes
+	Outcome Outcome
+	After   *repo.Set // the host's own set unless Outcome is Changes
+	Changes []Change  // by name; empty unless Outcome is Changes
+	// Unplanned holds the removals that yum does not list, and that rpm makes anyway
+	// because an incoming build obsoletes or updates the package. After has them.
+	Unplanned []Change
 	Decisions []Decision
 	Problems  []Problem // why Outcome is Error
 
@@ -46,7 +49,7 @@ const (
 )
 
 // Change is one package's part in a transaction. Applying every From and To of a
-// Result's changes to the host gives After.
+// Result's Changes and Unplanned to the host gives After.
 type Change struct {
 	Action     Action
 	From, To   repo.Package // From is zero for Install, and To for Remove

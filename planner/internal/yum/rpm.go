@@ -12,7 +12,9 @@ import (
 func (r *resolver) handToRPM() {
 	planned := len(r.problems)
 	r.applyRPMRemovals()
-	r.recheckNeeds()
+	if r.doubtful() {
+		r.recheckNeeds()
+	}
 	for _, c := range r.clashes() {
 		r.problems = append(r.problems, c.problem())
 	}
@@ -27,7 +29,7 @@ func (r *resolver) handToRPM() {
 // applyRPMRemovals corrects the plan. yum tells rpm only what to bring in and what to
 // erase; what an upgrade displaces, rpm works out for itself.
 func (r *resolver) applyRPMRemovals() {
-	displaced := map[*pkg]bool{}
+	displaced, planned := map[*pkg]bool{}, len(r.history)
 	for _, e := range r.arrivals() {
 		if e.state != upgrading {
 			continue
@@ -46,11 +48,21 @@ func (r *resolver) applyRPMRemovals() {
 			}
 		}
 	}
+	for _, e := range r.history[planned:] {
+		e.unplanned = true
+	}
 	for _, e := range r.live() {
 		if e.leaving() && !displaced[e.pkg] && e.pkg.as(erased) == nil && !e.pkg.incoming() {
 			r.withdraw(e.pkg, nil)
 		}
 	}
+}
+
+// doubtful reports whether a requirement can have escaped the loop. None can if no entry
+// was withdrawn or added behind its back, and all that it took up came right.
+func (r *resolver) doubtful() bool {
+	return slices.ContainsFunc(r.history, func(e *entry) bool { return e.withdrawn || e.unplanned }) ||
+		slices.ContainsFunc(r.handled, func(d demand) bool { return d.by.staying() && !r.met(d.need) })
 }
 
 // recheckNeeds finds the requirements that the loop lost sight of.

@@ -29,6 +29,7 @@ type entry struct {
 	heir      *pkg   // for one that leaves: the build that updates or obsoletes it
 	replacing bool   // yum calls it "obsoleting"
 	downgrade bool   // either half of a downgrade
+	unplanned bool   // rpm's doing, not yum's
 	forNeed   bool   // yum lists it as "for dependencies"
 
 	relatives, requirers []*pkg // what --skip-broken drops with it
@@ -117,6 +118,9 @@ func (r *resolver) add(e *entry) *entry {
 	if !e.pkg.inTransaction() {
 		r.size++
 	}
+	if e.leaving() {
+		clear(r.assured)
+	}
 	e.pkg.family.entries = append(e.pkg.family.entries, e)
 	r.history, r.changed = append(r.history, e), true
 	r.enqueue(e)
@@ -136,6 +140,7 @@ func (r *resolver) withdraw(p *pkg, by *cause) {
 		r.enqueue(e)
 	}
 	p.family.entries = filter(p.family.entries, func(e *entry) bool { return !e.withdrawn })
+	clear(r.assured)
 	r.size--
 	r.changed = true
 }
@@ -223,6 +228,17 @@ func (r *resolver) incomingGiving(need repo.Capability) []*entry {
 
 // met reports whether the host would give a need once the transaction has run.
 func (r *resolver) met(need repo.Capability) bool {
+	if r.assured[need] {
+		return true
+	}
+	if !r.given(need) {
+		return false
+	}
+	r.assured[need] = true
+	return true
+}
+
+func (r *resolver) given(need repo.Capability) bool {
 	for _, p := range r.hostProviders(need.Name) {
 		if p.staying() && (need.Op == repo.Any || p.Gives(need)) {
 			return true
