@@ -1,9 +1,13 @@
+//go:build unix
+
 package yum_test
 
 import (
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
@@ -44,11 +48,21 @@ func BenchmarkResolve(b *testing.B) {
 			command := must(yum.Parse(c.args))
 			r := must(yum.Resolve(c.host, command, c.options)) // reads the file lists
 			b.ReportAllocs()
+			before := cpuTime(b)
 			for b.Loop() {
 				must(yum.Resolve(c.host, command, c.options))
 			}
+			b.ReportMetric((cpuTime(b)-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 			b.ReportMetric(float64(len(r.Changes)), "changes")
 			b.ReportMetric(float64(yum.Reruns(c.host, command)), "reruns")
 		})
 	}
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

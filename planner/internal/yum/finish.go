@@ -61,7 +61,7 @@ func (r *resolver) limitInstallOnly() {
 			excess--
 			e := r.add(&entry{pkg: i, state: erased, why: why.moving(nil, i)})
 			if len(coming) == 1 {
-				e.requirers = coming
+				e.requirers = slices.Clone(coming)
 			}
 		}
 	}

@@ -95,10 +95,10 @@ func (d *dooming) add(pkgs ...*pkg) {
 
 // release dooms what only p relied on, even if the user asked for it (_getDepsToRemove).
 func (d *dooming) release(p *pkg) {
-	other := func(q *pkg) bool { return q != p }
+	isP := func(q *pkg) bool { return q == p }
 	for _, provider := range d.reliesOn[p] {
 		needed := slices.ContainsFunc(provider.entries(), func(e *entry) bool {
-			e.relatives, e.requirers = filter(e.relatives, other), filter(e.requirers, other)
+			e.relatives, e.requirers = slices.DeleteFunc(e.relatives, isP), slices.DeleteFunc(e.requirers, isP)
 			if len(e.requirers) == 0 {
 				d.add(e.displaces()...)
 			}

@@ -44,7 +44,7 @@ func (e *entry) leaving() bool  { return !e.incoming() }
 
 // neededBy notes a requirer, which may be nil.
 func (e *entry) neededBy(requirer *pkg) {
-	if requirer != nil {
+	if requirer != nil && !slices.Contains(e.requirers, requirer) {
 		e.relatives, e.requirers = append(e.relatives, requirer), append(e.requirers, requirer)
 	}
 }

@@ -11,12 +11,12 @@ import (
 // perform turns one verb's specs into entries, and reports whether there is work to resolve.
 func (r *resolver) perform(s step) bool {
 	before := r.size
-	switch {
-	case s.verb == VerbRemove:
+	switch s.verb {
+	case VerbRemove:
 		return r.eachSpec(s, r.removeSpec) > 0
-	case s.verb == VerbDistroSync:
+	case VerbDistroSync:
 		return r.distroSync(s.specs)
-	case s.verb == VerbUpdate || s.verb == VerbUpdateTo:
+	case VerbUpdate, VerbUpdateTo:
 		if len(s.specs) == 0 {
 			r.updateEverything(requested(s.word))
 		}

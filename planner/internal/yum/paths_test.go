@@ -1,0 +1,69 @@
+package yum_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/repo"
+)
+
+// onDisk writes a repository whose primary metadata has two builds of data, and an app
+// that requires a path which only file lists show. fileLists may be empty.
+func onDisk(t *testing.T, fileLists string) yum.Repo {
+	const build = `<package type="rpm"><name>%s</name><arch>x86_64</arch><version epoch="0" ver="%d" rel="1"/>` +
+		`<checksum type="sha256" pkgid="YES">%[1]s%[2]d</checksum><format>%s</format></package>`
+	primary := `<metadata xmlns:rpm="http://linux.duke.edu/metadata/rpm" packages="3">` +
+		fmt.Sprintf(build, "data", 1, "") + fmt.Sprintf(build, "data", 2, "") +
+		fmt.Sprintf(build, "app", 1, `<rpm:requires><rpm:entry name="/usr/share/d"/></rpm:requires>`) + `</metadata>`
+	dir := t.TempDir()
+	write := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(dir, "repodata", name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.Mkdir(filepath.Join(dir, "repodata"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	repomd := "<repomd>"
+	for _, file := range [][2]string{{"primary", primary}, {"filelists", fileLists}} {
+		if file[1] != "" {
+			write(file[0]+".xml", file[1])
+			repomd += fmt.Sprintf(`<data type=%q><checksum type="sha256">%x</checksum><location href="repodata/%[1]s.xml"/></data>`,
+				file[0], sha256.Sum256([]byte(file[1])))
+		}
+	}
+	write("repomd.xml", repomd+"</repomd>")
+	return enabled(must(repo.Open("base", dir, nil)))
+}
+
+func TestFileLists(t *testing.T) {
+	const (
+		list    = `<package pkgid="%s%d" name="%[1]s" arch="x86_64"><version epoch="0" ver="%[2]d" rel="1"/>%s</package>`
+		missing = "gap the file lists of repository base are not at hand, and are needed to tell what owns /usr/share/d"
+	)
+	lists := `<filelists packages="3">` + fmt.Sprintf(list, "data", 1, "<file>/usr/share/d</file>") +
+		fmt.Sprintf(list, "data", 2, "") + fmt.Sprintf(list, "app", 1, "") + `</filelists>`
+	// The installed packages of a plain listing are the repository's own, without their files.
+	host := func(fileLists string, installed bool) yum.Host {
+		h := yum.Host{Config: yum.DefaultConfig(), Installed: repo.NewSet(nil), Repos: []yum.Repo{onDisk(t, fileLists)}}
+		if index := h.Repos[0].Content.Index(); installed {
+			h.Installed = repo.NewSet([]repo.Package{index.Named("data")[0], index.Named("app")[0]})
+		}
+		return h
+	}
+	runCommand(t, host(lists, false), "install app", []string{"after app-1-1 data-1-1"})
+	runCommand(t, host(lists, false), "install /usr/*/d", []string{"after data-1-1"})
+	runCommand(t, host(lists, true), "remove data", []string{"after"})
+	runCommand(t, host("", false), "install data", []string{"after data-2-1"})
+	runCommand(t, host("", true), "update", []string{"after app-1-1 data-2-1", missing})
+	runCommand(t, host("", false), "install app", []string{
+		"error missing-need: app-1-1.x86_64 requires /usr/share/d, which no enabled repository shows", missing,
+	})
+	if _, err := yum.Resolve(host(lists[:60], false), must(yum.Parse([]string{"install", "app"})), yum.Options{}); err == nil {
+		t.Error("damaged file lists gave no error")
+	}
+}
