@@ -13,16 +13,19 @@ import (
 const Hidden = "***"
 
 var (
-	hints      = []string{"pass", "pw", "secret", "token", "cred", "key", "auth", "vault", "salt"}
+	hints      = []string{"pass", "pw", "secret", "token", "cred", "key", "auth", "vault", "salt", "rhsub_ak"}
 	wordStart  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	secretName = regexp.MustCompile(`passw|passphrase|secret|token|credential|^vault_|(pass|pw|pwd|_creds|_salt)(_|\d|$)|.keys?(_id|_data|_contents?)?$|(^|_)auths?$|authorization$`)
+	secretName = regexp.MustCompile(`passw|passphrase|secret|token|credential|^vault_|(pass|pw|pwd|_creds|_salt|rhsub_ak)(_|\d|$)|.keys?(_id|_data|_contents?)?$|(^|_)auths?$|authorization$`)
 	// A name that is about a secret, and does not hold it.
 	aboutSecret = regexp.MustCompile(`_(file|filename|path|dir|name|seconds|url|enabled?)$|bypass|(gpg|public|pub|topology|label)_?keys?$`)
 
-	assignedName = regexp.MustCompile(`([\w.-]+)\\?["']?\s*[:=]\s*[^\s,]|--([\w-]+)\s+[^\s-]`)
+	// NAME=x, "NAME": x, "NAME", "value": x and --NAME x.
+	assignedName = regexp.MustCompile(`([\w.-]+)\\?["']?(?:\s*,\s*\\?["']value\\?["'])?\s*[:=]\s*[^\s,]|--([\w-]+)\s+[^\s-]`)
 	secretText   = regexp.MustCompile(`PRIVATE KEY|\$ANSIBLE_VAULT|\$(apr1|1|2[abxy]|5|6|y)\$|\{S?SHA\}|(?i:\bbearer\s+\S|\bsshpass\s)`)
 	// All up to the last @ goes, since a password typed without escapes may hold anything.
-	urlUser  = regexp.MustCompile(`(://)\S+@`)
+	urlUser = regexp.MustCompile(`(://)\S+@`)
+	// A signed URL's parameters have any name.
+	urlQuery = regexp.MustCompile(`(?i)(https?://[^\s?]*\?)[^\s"'=]*=[^\s"']*`)
 	bareUser = regexp.MustCompile(`(^|[\s="'])[^\s:/@="']+:[^\s/]\S*@`)
 )
 
@@ -104,6 +107,9 @@ func maskText(s string) string {
 	}
 	if strings.Contains(s, "@") && strings.Count(s, "@") > strings.Count(s, "@sha256:") {
 		s = bareUser.ReplaceAllString(urlUser.ReplaceAllString(s, "${1}"+Hidden+"@"), "${1}"+Hidden+"@")
+	}
+	if strings.Contains(s, "?") {
+		s = urlQuery.ReplaceAllString(s, "${1}"+Hidden)
 	}
 	if !hinted(s) {
 		return s
