@@ -13,7 +13,7 @@ import (
 )
 
 // maxRendered bounds what the templates behind one variable give together.
-const maxRendered = 16 * jinja.MaxOutput
+const maxRendered = 4 * jinja.MaxOutput
 
 // runTimeNames are set by Ansible or the playbook as it runs, as are the facts, ansible_*.
 // They are not in the inventory, and yet not undefined.

@@ -87,12 +87,19 @@ func readAll(r io.Reader, size, limit int64) ([]byte, error) {
 	if size > limit {
 		return nil, tooLarge(limit)
 	}
-	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	n, err := buf.ReadFrom(io.LimitReader(r, limit+1))
-	if n > limit {
+	var raw []byte
+	var err error
+	if r = io.LimitReader(r, limit+1); size == 0 { // unknown, and a Buffer that doubles takes four times its content
+		raw, err = io.ReadAll(r)
+	} else {
+		buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		_, err = buf.ReadFrom(r)
+		raw = buf.Bytes()
+	}
+	if int64(len(raw)) > limit {
 		return nil, tooLarge(limit)
 	}
-	return buf.Bytes(), cause(err)
+	return raw, cause(err)
 }
 
 // cause drops the operation and path from err: the caller names the file as the host would.

@@ -17,11 +17,14 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
+
+	"github.com/updrift/updrift/inventory/internal/rpmdb"
 )
 
 // Limits on a single file and on an archive, after decompression.
 const (
 	MaxFile        = 512 << 20 // also all that is kept of an archive
+	maxPackedText  = 128 << 20 // only an rpm database may unpack to more
 	maxArchive     = 32 << 30
 	maxEntries     = 2_000_000
 	maxKeptEntries = 100_000
@@ -54,11 +57,17 @@ func read(r io.Reader, size int64, keep func(string) bool) (*Tree, []byte, error
 		in, size = bufio.NewReaderSize(unpacked, 1<<16), 0
 	}
 	const tarMagicAt = 257
-	if head, _ := in.Peek(tarMagicAt + 5); len(head) > tarMagicAt && string(head[tarMagicAt:]) == "ustar" {
+	limit := int64(MaxFile)
+	switch head, err := in.Peek(tarMagicAt + 5); {
+	case err != nil && !errors.Is(err, io.EOF): // a decompressor need not report it again
+		return nil, nil, cause(err)
+	case len(head) > tarMagicAt && string(head[tarMagicAt:]) == "ustar":
 		tree, err := readArchive(in, keep)
 		return tree, nil, err
+	case unpacked != nil && !rpmdb.Is(head):
+		limit = maxPackedText
 	}
-	raw, err := readAll(in, size, MaxFile)
+	raw, err := readAll(in, size, limit)
 	return nil, raw, err
 }
 
@@ -145,7 +154,10 @@ func (a *archive) add(h *tar.Header, content io.Reader) (err error) {
 		if a.kept += h.Size; a.kept > MaxFile {
 			return fmt.Errorf("the archive's settings and listings exceed %d MiB; unpack it and give the directory", MaxFile>>20)
 		}
-		if n.content, err = readAll(content, min(h.Size, 1<<20), MaxFile); err != nil { // the size may be a lie
+		if h.Size > maxPackedText && path.Base(name) != "Packages" {
+			return fmt.Errorf("the archive's member %.200q %w", h.Name, tooLarge(maxPackedText))
+		}
+		if n.content, err = readAll(content, h.Size, MaxFile); err != nil {
 			return fmt.Errorf("damaged archive: %w", err)
 		}
 	default:

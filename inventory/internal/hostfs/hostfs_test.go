@@ -64,9 +64,25 @@ func TestArchive(t *testing.T) {
 }
 
 func TestArchiveLimits(t *testing.T) {
-	for size, want := range map[int64]string{MaxFile + 1: "exceed", maxArchive + 1: "limit"} {
+	for size, want := range map[int64]string{maxPackedText + 1: "128 MiB", MaxFile + 1: "exceed", maxArchive + 1: "limit"} {
 		if _, _, err := read(bytes.NewReader(pack(tar.Header{Name: "big", Size: size})), 0, keepAll); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%d bytes: got %v", size, err)
+		}
+	}
+}
+
+func TestCompressionBombs(t *testing.T) {
+	var zeros bytes.Buffer
+	w := gzip.NewWriter(&zeros)
+	_, _ = w.Write(make([]byte, 1<<20))
+	_ = w.Close()
+	for want, data := range map[string]string{
+		"limit of 128 MiB": strings.Repeat(zeros.String(), 4000),
+		"dictionary":       "\xfd7zXZ\x00\x00\x01\x69\x22\xde\x36\x02\x00\x21\x01\x28\x00\x00\x00\xe6\xa0\x11\xb3", // of 4 GiB
+		"window":           "\x28\xb5\x2f\xfd\x00\xa8\x09\x00\x00a",                                                // of 2 GiB
+	} {
+		if _, _, err := read(strings.NewReader(data), 0, keepAll); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 const (
 	MaxPackages = 100_000
 	maxStray    = 100_000
+	maxLines    = 3_000_000 // a relation takes far more memory than its text
 )
 
 // Entry is one installed package.
@@ -56,6 +57,9 @@ func Parse(listing string, builds *Builds) (List, error) {
 	}
 	if !strings.Contains(listing, "\n") {
 		listing = strings.ReplaceAll(listing, "\r", "\n")
+	}
+	if len(listing) > maxLines && strings.Count(listing, "\n") > maxLines {
+		return List{}, fmt.Errorf("more than the limit of %d lines", maxLines)
 	}
 	p := parser{builds: builds, rest: listing}
 	p.Unordered = true

@@ -71,8 +71,9 @@ func TestParseRefuses(t *testing.T) {
 		"{\n\"a\": [":         "line 1: the JSON",
 		two + two:             "a second list",
 
-		strings.Repeat("a-1-1.noarch\n", MaxPackages+1): "limit",
-		strings.Repeat("x\n", maxStray+1):               "not a list",
+		strings.Repeat("a-1-1.noarch\n", MaxPackages+1):                   "limit",
+		"package a-0:1-1.noarch\n" + strings.Repeat("file /\n", maxLines): "limit of 3000000 lines",
+		strings.Repeat("x\n", maxStray+1):                                 "not a list",
 	} {
 		if _, err := Parse(listing, new(Builds)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want a mention of %q", listing, err, want)

@@ -55,6 +55,8 @@ func TestPrimaryXML(t *testing.T) {
 		"has no name":                    primaryOf(`<r:entry/>`),
 		"lacks its name":                 []byte("<metadata><package/></metadata>"),
 		"root element is not <metadata>": nil,
+		"dictionary":                     []byte("\xfd7zXZ\x00\x00\x01\x69\x22\xde\x36\x02\x00\x21\x01\x28\x00\x00\x00\xe6\xa0\x11\xb3"), // of 4 GiB
+		"window":                         []byte("\x28\xb5\x2f\xfd\x00\xa8\x09\x00\x00a"),                                                // of 2 GiB
 		"zchunk":                         []byte("\x00ZCK1"),
 	} {
 		if got := requirements(ReadPrimary(listed(Primary, doc))); !strings.Contains(got, want) {
