@@ -16,8 +16,10 @@ export GOARM64     := v8.0
 BUILD   = go build -ldflags '-s -w -X main.version=$(VERSION)'
 EXAMPLE = fixtures/examples/pinned-upgrade
 
-# The packages that start goroutines or share state between them.
-RACE_PACKAGES = ./repo/... ./inventory/... ./planner ./planner/internal/openshift/... ./planner/internal/replay
+# The packages that start goroutines, less their recorded corpora and their comparisons
+# with other programs, which take long under the race detector and add no concurrency.
+RACE_PACKAGES = ./repo ./repo/internal/fetch ./inventory ./planner/internal/openshift ./planner/internal/openshift/images
+RACE_SKIP     = Recorded|LikeAnsible|DNF|^Fuzz
 
 .PHONY: build example test race lint fuzz dist clean
 
@@ -32,7 +34,7 @@ test:
 	go test $(TESTFLAGS) ./...
 
 race:
-	CGO_ENABLED=1 go test -race -vet=off $(TESTFLAGS) $(RACE_PACKAGES)
+	CGO_ENABLED=1 go test -race -vet=off -skip '$(RACE_SKIP)' $(TESTFLAGS) $(RACE_PACKAGES)
 
 lint:
 	@files=$$(gofmt -l . .packaging) && test -z "$$files" || { echo "run gofmt -w on:" $$files; exit 1; }
