@@ -44,7 +44,7 @@ func openRPMs(id string, d directory) (*Repository, error) {
 		return nil, err
 	}
 	if !found {
-		return nil, fmt.Errorf("%s holds no repodata/repomd.xml, no repomd.xml and no .rpm file", d)
+		return nil, fmt.Errorf("%s holds no repodata/repomd.xml, no repomd.xml and no .rpm file; give the directory of one repository", d)
 	}
 	index := &Index{b.Table()}
 	return &Repository{

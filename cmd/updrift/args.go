@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/repo"
 )
 
 // flagsFirst moves a command's flags ahead of its positional arguments, since
@@ -23,7 +25,9 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 			positional = append(positional, arg)
 		case arg == "-h" || arg == "--help":
 			return []string{args[0], "help", args[1]}, nil
-		case !takesValue(command, strings.TrimLeft(arg, "-")):
+		case flagOf(command, arg) == nil:
+			return args, unknownOption(command, arg)
+		case strings.Contains(arg, "=") || !takesValue(flagOf(command, arg)):
 			flags = append(flags, arg)
 		case len(rest) == 1:
 			return args, usagef("%s needs a value", arg)
@@ -38,18 +42,48 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 	return append(flags, positional...), nil
 }
 
-func takesValue(command *cli.Command, name string) bool {
-	return slices.ContainsFunc(command.Flags, func(f cli.Flag) bool {
-		valued, ok := f.(cli.DocGenerationFlag)
-		return ok && valued.TakesValue() && slices.Contains(f.Names(), name)
-	})
+func optionName(arg string) string {
+	name, _, _ := strings.Cut(arg, "=")
+	return name
+}
+
+func flagOf(command *cli.Command, arg string) cli.Flag {
+	for _, f := range command.Flags {
+		if slices.Contains(f.Names(), strings.TrimLeft(optionName(arg), "-")) {
+			return f
+		}
+	}
+	return nil
+}
+
+func takesValue(f cli.Flag) bool {
+	valued, ok := f.(cli.DocGenerationFlag)
+	return ok && valued.TakesValue()
+}
+
+// unknownOption names the option as it was typed, and the likely way out.
+func unknownOption(command *cli.Command, arg string) error {
+	hint := ""
+	switch name := optionName(arg); {
+	case command.Name == "simulate":
+		hint = "; yum's own options go after --"
+	case command.Name == "collect":
+		hint = "; Ansible's other options go after --"
+	case len(name) > 2 && flagOf(command, name[:2]) != nil && takesValue(flagOf(command, name[:2])):
+		arg, hint = name[:2]+"...", "; put a space between "+name[:2]+" and its value"
+	}
+	return usagef("%s has no option %s%s", command.Name, optionName(arg), hint)
 }
 
 // wantArgs refuses any but the named positional arguments.
 func wantArgs(c *cli.Context, names ...string) error {
 	switch {
 	case c.NArg() > len(names):
-		return usagef("unexpected argument %q", c.Args().Get(len(names)))
+		extra := c.Args().Get(len(names))
+		if strings.Contains(extra, "://") {
+			extra = repo.NewURL(extra).String() // without its password
+		}
+		return usagef("unexpected argument %q", extra)
 	case c.NArg() < len(names):
 		return usagef("missing %s", strings.Join(names[c.NArg():], " and "))
 	}

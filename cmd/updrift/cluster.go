@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/updrift/updrift/inventory"
@@ -23,6 +26,23 @@ func inventoryFlags() []cli.Flag {
 
 func hostsFlag() cli.Flag {
 	return &cli.StringFlag{Name: "hosts", Category: clusterCategory, TakesFile: true, Usage: "read the hosts' captures from `DIR`, one for each inventory name"}
+}
+
+// loadHosts reads the captures under --hosts. Where some are missing, it points
+// out those under other names, such as short ones.
+func loadHosts(c *cli.Context, names []string) (map[string]*inventory.Host, error) {
+	dir := c.String("hosts")
+	hosts, err := inventory.LoadHosts(dir, names)
+	missing := slices.IndexFunc(names, func(name string) bool { return hosts[name] == nil })
+	if err != nil || missing < 0 {
+		return hosts, err
+	}
+	others, err := inventory.HostNames(dir)
+	if at := slices.IndexFunc(others, func(name string) bool { return hosts[name] == nil && !slices.Contains(names, name) }); at >= 0 {
+		warn(c, fmt.Sprintf("%s has no capture of %s, and its %q is no host's name; "+
+			"give each capture its host's inventory name, as NAME/ or NAME.txt", dir, names[missing], others[at]))
+	}
+	return hosts, err
 }
 
 // loadInventory reads what inventoryFlags name.

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -79,6 +81,9 @@ func (g gate) conclude(c *cli.Context, p *plan.Plan, out outputs) error {
 	g.waive(p)
 	if err := out.writePlan(c, p); err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(out, func(d destination) bool { return d.path == standardStream }) {
+		fmt.Fprintf(c.App.ErrWriter, "Verdict: %s. The report is in %s.\n", p.Verdict, printable(out[0].path))
 	}
 	var failed, unknown bool
 	for _, f := range p.Findings {

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/urfave/cli/v2"
-
-	"github.com/updrift/updrift/report"
 )
 
 // inspection is what was read from one input: data for programs, and tables for people.
@@ -41,7 +39,8 @@ Examples:
 ` + plainStatuses,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringSliceFlag{Name: "extra-vars", Aliases: []string{"e"}, KeepSpace: true, Usage: "set `KEY=VALUE`, JSON or @FILE over the inventory"},
-			&cli.StringSliceFlag{Name: "vault-password-file", TakesFile: true, Usage: "read a vault password from `FILE`"},
+			&cli.StringSliceFlag{Name: "vault-password-file", TakesFile: true, KeepSpace: true, EnvVars: []string{"ANSIBLE_VAULT_PASSWORD_FILE"},
+				Usage: "read a vault password from `FILE`"},
 			&cli.BoolFlag{Name: "show-secrets", DisableDefaultText: true, Usage: "print the inventory's passwords, keys and vault contents"},
 		}, fetchFlags(), outputFlags()),
 		Action: runInspect,
@@ -64,9 +63,6 @@ func runInspect(c *cli.Context) error {
 	out, err := parseOutputs(c)
 	if err != nil {
 		return err
-	}
-	if slices.ContainsFunc(out, func(d destination) bool { return d.format == report.JUnit }) {
-		return usagef("the format junit is for test results, and inspect has none; choose another")
 	}
 	found, err := read(c, paths)
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -55,8 +56,8 @@ func inspectRepo(c *cli.Context, paths []string) (inspection, error) {
 	}
 	sources.Given = []repo.Given{given}
 	catalog, err := repo.Load(c.Context, sources, nil)
-	if err != nil {
-		return inspection{}, err
+	if err != nil { // the id is of no use to the user, who gave none
+		return inspection{}, errors.New(strings.TrimPrefix(err.Error(), "repository "+given.ID+": "))
 	}
 	content, err := catalog.Find(repo.Definition{ID: given.ID, Enabled: true})
 	if err != nil {

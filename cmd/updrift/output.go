@@ -2,8 +2,10 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,6 +68,9 @@ func parseOutputs(c *cli.Context) (outputs, error) {
 		}
 		if d.path == "" || taken[filepath.Clean(d.path)] {
 			return nil, usagef("-o %q: give each report a file of its own", path)
+		}
+		if _, err := os.Stat(filepath.Dir(d.path)); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("cannot write %s: there is no directory %s", d.path, filepath.Dir(d.path))
 		}
 		taken[filepath.Clean(d.path)] = true
 		all = append(all, d)

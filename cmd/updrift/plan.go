@@ -68,7 +68,7 @@ func runPlan(c *cli.Context) error {
 		return err
 	}
 	if c.IsSet("hosts") {
-		if cluster.Hosts, err = inventory.LoadHosts(c.String("hosts"), cluster.Inventory.Hosts()); err != nil {
+		if cluster.Hosts, err = loadHosts(c, cluster.Inventory.Hosts()); err != nil {
 			return err
 		}
 	}

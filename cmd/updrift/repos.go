@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -36,7 +38,7 @@ func fetchFlags() []cli.Flag {
 		&cli.StringFlag{Name: "credentials", Category: reposCategory, TakesFile: true,
 			Usage: "read passwords from `FILE`, one https://USER:PASSWORD@HOST a line"},
 		&cli.StringFlag{Name: "proxy", Category: reposCategory, Usage: "use the proxy at `URL`, or _none_, in place of the hosts' own"},
-		&cli.DurationFlag{Name: "timeout", Category: reposCategory, DefaultText: "the hosts' own, or 30s", Usage: "give up on a reply that stalls for `DURATION`"},
+		&cli.StringFlag{Name: "timeout", Category: reposCategory, DefaultText: "the hosts' own, or 30", Usage: "give up on a reply that stalls for `TIME`, in seconds or as 2m"},
 		&cli.BoolFlag{Name: "no-cache", Category: reposCategory, DisableDefaultText: true, Usage: "neither read nor write the metadata cache"},
 		&cli.Int64Flag{Name: "cache-size", Category: reposCategory, Value: 2048, EnvVars: []string{"UPDRIFT_CACHE_SIZE"},
 			Usage: "keep the cache under `MB` megabytes"},
@@ -49,11 +51,19 @@ func parseSources(c *cli.Context) (repo.Sources, error) {
 		Snapshot: c.String("snapshot"), Offline: c.Bool("offline"), Progress: c.App.ErrWriter,
 		ClientCert: c.String("client-cert"), ClientKey: c.String("client-key"), CACert: c.String("ca-cert"),
 		GPGKeys: c.StringSlice("gpg-key"), Credentials: c.String("credentials"),
-		Proxy: repo.NewURL(c.String("proxy")), Timeout: c.Duration("timeout"),
+		Proxy:      repo.NewURL(c.String("proxy")),
 		CacheBytes: c.Int64("cache-size") * megabyte,
 	}
 	if c.IsSet("snapshot") && s.Snapshot == "" {
 		return s, usagef("--snapshot needs a directory")
+	}
+	if text := c.String("timeout"); text != "" {
+		if strings.Trim(text, "0123456789.") == "" {
+			text += "s" // as in yum.conf and for Ansible
+		}
+		if s.Timeout, _ = time.ParseDuration(text); s.Timeout <= 0 {
+			return s, usagef("--timeout takes seconds, or a time such as 2m, not %q", c.String("timeout"))
+		}
 	}
 	if !c.Bool("no-cache") && s.CacheBytes > 0 {
 		s.CacheDir = cacheDir()

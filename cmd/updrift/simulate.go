@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v2"
 
 	"github.com/updrift/updrift/inventory"
@@ -42,6 +43,11 @@ func runSimulate(c *cli.Context) error {
 	case !c.Args().Present():
 		return usagef("give yum's arguments after --, as in: -- install NAME")
 	}
+	command := c.Args().Slice()
+	// A whole command in quotes. As one argument it would name no verb.
+	if words, err := shellquote.Split(command[0]); err == nil && len(command) == 1 {
+		command = words
+	}
 	o := planner.SimulateOptions{Trace: c.Bool("trace"), NoFixes: c.Bool("no-fixes")}
 	for _, pin := range c.StringSlice("pin") {
 		packages, version, ok := strings.Cut(pin, "=")
@@ -62,11 +68,11 @@ func runSimulate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	repos, err := loadRepos(c, planner.Definitions(map[string]*inventory.Host{host.Name: host}, c.Args().Slice()))
+	repos, err := loadRepos(c, planner.Definitions(map[string]*inventory.Host{host.Name: host}, command))
 	if err != nil {
 		return err
 	}
-	p, err := planner.Simulate(host, repos, c.Args().Slice(), o)
+	p, err := planner.Simulate(host, repos, command, o)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/report"
@@ -72,7 +71,7 @@ func verification(c *cli.Context, p *plan.Plan) (_ *plan.Verification, err error
 		}
 	}
 	var cluster planner.Cluster
-	if cluster.Hosts, err = inventory.LoadHosts(c.String("hosts"), names); err != nil {
+	if cluster.Hosts, err = loadHosts(c, names); err != nil {
 		return nil, err
 	}
 	if !c.Bool("before") {

@@ -142,12 +142,16 @@ func planLead(p *plan.Plan) []outline.Block {
 	if len(p.Findings) > 0 && p.Verdict != plan.Clean {
 		worst = p.Findings[0]
 	}
+	// After a failure the versions are only those at which the run happened to stop.
+	c := pinComparison(p)
+	compared := len(c.Groups) > 0 && p.Verdict != plan.Fails
 	if p.Simulation == nil && p.Verdict != plan.Drift {
-		lead.hosts(worst.Hosts)
+		if !compared || !slices.Equal(slices.Sorted(slices.Values(worst.Hosts)), slices.Sorted(slices.Values(c.Groups[0].Hosts))) {
+			lead.hosts(worst.Hosts)
+		}
 		lead.field("Stops at", brief(stopsAt(worst, p.Summary), leadLength))
 	}
-	// After a failure the versions are only those at which the run happened to stop.
-	if c := pinComparison(p); len(c.Groups) > 0 && p.Verdict != plan.Fails {
+	if compared {
 		lead.add(c)
 	}
 	lead.add(firstFix(p.Fixes)...)

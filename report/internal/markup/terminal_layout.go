@@ -91,13 +91,14 @@ func (t terminal) table(table outline.Table, indent string) string {
 }
 
 // stack is align with the first cell of each row on a line above the others.
+// That cell is a name, and needs no heading.
 func stack(grid [][]string, indent string, width int) []string {
 	rest := make([][]string, len(grid))
 	for i, row := range grid {
 		rest[i] = row[1:]
 	}
 	lines := align(rest, indent+"   ", width)
-	for i := range lines {
+	for i := 1; i < len(lines); i++ {
 		lines[i] = indent + grid[i][0] + "\n" + lines[i]
 	}
 	return lines
