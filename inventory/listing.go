@@ -71,11 +71,17 @@ func (l *Listing) NEVRAs() []repo.NEVRA {
 }
 
 // Has reports whether a package of that name is installed.
-func (l *Listing) Has(name string) bool {
-	_, found := slices.BinarySearchFunc(l.entries, name, func(e pkglist.Entry, name string) int {
+func (l *Listing) Has(name string) bool { return len(l.Named(name)) > 0 }
+
+// Named returns the builds of a name.
+func (l *Listing) Named(name string) (builds []repo.NEVRA) {
+	i, _ := slices.BinarySearchFunc(l.entries, name, func(e pkglist.Entry, name string) int {
 		return strings.Compare(e.NEVRA.Name, name)
 	})
-	return found
+	for ; i < len(l.entries) && l.entries[i].NEVRA.Name == name; i++ {
+		builds = append(builds, l.entries[i].NEVRA)
+	}
+	return builds
 }
 
 // Digest returns a SHA-256, in hexadecimal, of the packages and of what is known about them.

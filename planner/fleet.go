@@ -21,6 +21,7 @@ import (
 type fleet struct {
 	catalog *repo.Catalog
 	options replay.Options
+	memo    yum.Memo
 
 	starts   replay.Starts
 	settings map[string]*inventory.YumSettings
@@ -96,7 +97,7 @@ func (f *fleet) relate(captured map[string]*inventory.Host) map[*inventory.Listi
 
 func (f *fleet) add(name string, m machine, capture document.Capture) {
 	if f.states[m] == nil {
-		host := yum.Host{Installed: m.installed, Config: configOf(m.settings, m.kernel), Repos: f.reposOf(m.settings)}
+		host := yum.Host{Installed: m.installed, Config: configOf(m.settings, m.kernel), Repos: f.reposOf(m.settings), Memo: &f.memo}
 		f.states[m] = replay.NewState(host, f.options)
 		f.captures[f.states[m]] = capture
 	}

@@ -49,21 +49,17 @@ func (r *resolver) pathMet(need repo.Capability) bool {
 // that installed ones require and that a leaving package may own.
 func (r *resolver) pathsAtRisk() []string {
 	var paths []string
-	partial := map[*repo.Index]bool{}
+	left := map[*repo.Index]bool{}
 	for _, e := range r.live() {
 		if e.leaving() {
-			partial[e.pkg.Index()] = r.needsOfHost().partial[e.pkg.Index()]
+			left[e.pkg.Index()] = true
 			continue
 		}
-		for _, need := range e.pkg.Requires() {
-			if isPath(need.Name) {
-				paths = append(paths, need.Name)
-			}
-		}
+		paths = append(paths, filter(r.memo.oddNeedsOf(e.pkg.Package), isPath)...)
 	}
-	if len(partial) > 0 {
-		for _, path := range r.needsOfHost().paths {
-			if r.mayLose(path, partial) {
+	if len(left) > 0 {
+		for _, path := range r.census().paths {
+			if r.mayLose(path, left) {
 				paths = append(paths, path)
 			}
 		}
@@ -73,17 +69,17 @@ func (r *resolver) pathsAtRisk() []string {
 }
 
 // mayLose reports whether an installed owner of a path leaves. Packages leave from
-// the given indexes, which are marked if they list only the paths of primary metadata.
-func (r *resolver) mayLose(path string, partial map[*repo.Index]bool) bool {
-	if owners := r.hostProviders(path); len(owners) > 0 || repo.InPrimary(path) {
-		return slices.ContainsFunc(owners, (*pkg).leaving)
+// the given indexes; those of repositories list only the paths of primary metadata.
+func (r *resolver) mayLose(path string, left map[*repo.Index]bool) bool {
+	if owners := r.pathHolders(path); len(owners) > 0 || repo.InPrimary(path) {
+		return slices.ContainsFunc(owners, r.leaves)
 	}
-	if !slices.ContainsFunc(r.all, func(s *source) bool { return partial[s.index] }) {
+	if !slices.ContainsFunc(r.all, func(s *source) bool { return left[s.index] }) {
 		return false
 	}
 	owners := r.listedOwners(path)
 	for _, s := range owners.unlisted {
-		if len(owners.installed) == 0 && partial[s.index] && len(r.demandsOn(repo.Capability{Name: path})) > 0 {
+		if len(owners.installed) == 0 && left[s.index] && len(r.demandsOn(repo.Capability{Name: path})) > 0 {
 			r.noteMissingList(s, path)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/updrift/updrift/repo"
 )
 
 // fileConflicts finds the regular files of incoming packages that a staying package
@@ -17,17 +19,14 @@ func (r *resolver) fileConflicts() []FileConflict {
 		if e.pkg.twin != nil {
 			continue
 		}
-		paths, err := e.pkg.from.Content.Files(e.pkg.Package)
-		if !r.readable(err) {
-			paths = filter(e.pkg.Files(), isProgram)
+		var own []FileConflict
+		for _, index := range r.census().indexes {
+			o := r.memo.overlaps.get(indexPackage{index, e.pkg.Package}, func() overlap { return overlapOf(e.pkg, index) })
+			r.readable(o.err)
+			own = append(own, filter(o.shared, func(c FileConflict) bool { return r.host.Has(c.Staying) && !r.leaves(c.Staying) })...)
 		}
-		for _, path := range paths {
-			for _, i := range r.stayingOwners(path) {
-				if i.family != e.pkg.family && sourceName(i) != sourceName(e.pkg) {
-					found = append(found, FileConflict{path, e.pkg.Package, i.Package})
-				}
-			}
-		}
+		slices.SortStableFunc(own, func(a, b FileConflict) int { return comparePkgs(r.onHost(a.Staying), r.onHost(b.Staying)) })
+		found = append(found, own...)
 	}
 	slices.SortStableFunc(found, func(a, b FileConflict) int {
 		return cmp.Or(strings.Compare(a.Incoming.Name(), b.Incoming.Name()), strings.Compare(a.Path, b.Path))
@@ -41,12 +40,24 @@ func isProgram(path string) bool {
 	return strings.HasSuffix(dir, "bin")
 }
 
-func (r *resolver) stayingOwners(path string) []*pkg {
-	var owners []*pkg
-	for _, p := range r.host.Owning(path) {
-		if i := r.onHost(p); i.staying() {
-			owners = append(owners, i)
+// overlap is the files that a build shares with an index's packages from other sources.
+type overlap struct {
+	shared []FileConflict
+	err    error // of reading its file list
+}
+
+func overlapOf(p *pkg, index *repo.Index) overlap {
+	paths, err := p.from.Content.Files(p.Package)
+	if err != nil {
+		paths = filter(p.Files(), isProgram)
+	}
+	o := overlap{err: err}
+	for _, path := range paths {
+		for _, owner := range index.Owning(path) {
+			if owner.Name() != p.Name() && sourceName(owner) != sourceName(p.Package) {
+				o.shared = append(o.shared, FileConflict{path, p.Package, owner})
+			}
 		}
 	}
-	return owners
+	return o
 }

@@ -38,14 +38,14 @@ type offer struct {
 
 // rule is a word of exclude= or includepkgs=.
 type rule struct {
-	spec
+	*matcher
 	pattern repo.Pattern
 }
 
-func rules(patterns []repo.Pattern) []rule {
+func (w *world) rules(patterns []repo.Pattern) []rule {
 	prepared := make([]rule, len(patterns))
 	for i, p := range patterns {
-		prepared[i] = rule{foldedSpec(p.Text), p}
+		prepared[i] = rule{w.memo.matcher(p.Text), p}
 	}
 	return prepared
 }
@@ -100,7 +100,7 @@ func (s *source) appendOffers(offers []offer, name, lower string) []offer {
 
 func firstMatch(rules []rule, p repo.Package) *rule {
 	for i := range rules {
-		if rules[i].matches(p.NEVRA()) {
+		if rules[i].takes(p) {
 			return &rules[i]
 		}
 	}

@@ -7,6 +7,9 @@ type Host struct {
 	Installed *repo.Set
 	Config    Config
 	Repos     []Repo // disabled ones too, since a command may enable them
+
+	// Memo, if set, is shared with other hosts and saves time. It ties them to one goroutine.
+	Memo *Memo
 }
 
 // Repo is a repository as one host defines it.

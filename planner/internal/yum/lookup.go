@@ -13,11 +13,11 @@ func (w *world) hostProviders(name string) []*pkg {
 	if ok {
 		return pkgs
 	}
-	found := w.host.Providing(name)
+	holders := w.host.Providing
 	if isPath(name) {
-		found = slices.Concat(found, w.host.Owning(name), w.host.Owning(otherSpelling(name)))
+		holders = w.pathHolders
 	}
-	for _, p := range found {
+	for _, p := range holders(name) {
 		if q := w.onHost(p); !slices.Contains(pkgs, q) {
 			pkgs = append(pkgs, q)
 		}
@@ -32,7 +32,7 @@ func (w *world) hostGiving(need repo.Capability) []*pkg {
 	if need.Op != repo.Any {
 		return filter(pkgs, func(p *pkg) bool { return p.Gives(need) })
 	}
-	if len(pkgs) == 0 && needsFileLists(need.Name) && len(w.needsOfHost().partial) > 0 {
+	if len(pkgs) == 0 && needsFileLists(need.Name) && slices.ContainsFunc(w.all, w.partial) {
 		return w.listedOwners(need.Name).installed
 	}
 	return pkgs
@@ -86,7 +86,7 @@ func (w *world) poolGiving(need repo.Capability) []*pkg {
 	}
 	if needsFileLists(need.Name) {
 		w.noteMissingLists(need.Name)
-		for _, p := range w.listedOwners(need.Name).pool {
+		for _, p := range w.poolOwners(need.Name) {
 			if !p.dropped && !slices.Contains(pkgs, p) {
 				pkgs = append(pkgs, p)
 			}
@@ -95,18 +95,11 @@ func (w *world) poolGiving(need repo.Capability) []*pkg {
 	return pkgs
 }
 
-// namesFor returns, sorted, the names in sources that could match a spec.
-func namesFor(s spec, sources []*source) []string {
-	names := s.leadingNames()
-	if s.glob() {
-		stem := s.stem()
-		for _, src := range sources {
-			for name := range src.index.Names() {
-				if strings.HasPrefix(name, stem) {
-					names = append(names, name)
-				}
-			}
-		}
+// namesFor returns, sorted, the names in sources of which a spec matches some build.
+func (w *world) namesFor(s spec, sources []*source) []string {
+	var names []string
+	for _, src := range sources {
+		names = append(names, w.memo.namesMatching(src.index, s)...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -115,24 +108,18 @@ func namesFor(s spec, sources []*source) []string {
 // poolMatching returns the available builds that a spec matches.
 func (w *world) poolMatching(s spec) []*pkg {
 	var pkgs []*pkg
-	for _, name := range namesFor(s, w.sources) {
-		pkgs = append(pkgs, w.matchingBuilds(s, name)...)
-	}
-	return pkgs
-}
-
-func (w *world) matchingBuilds(s spec, name string) []*pkg {
-	if s.spells(name) {
-		return w.available(w.family(name))
-	}
-	// Most names that a glob admits have no match, and need not be judged.
-	matches := func(p repo.Package) bool { return s.matches(p.NEVRA()) }
-	for _, src := range w.sources {
-		if slices.ContainsFunc(src.index.Named(name), matches) {
-			return filter(w.available(w.family(name)), func(p *pkg) bool { return matches(p.Package) })
+	for _, name := range w.namesFor(s, w.sources) {
+		for _, p := range w.available(w.family(name)) {
+			if s.matches(p.NEVRA()) {
+				pkgs = append(pkgs, p)
+			}
 		}
 	}
-	return nil
+	// A name that only a disabled repository has is consulted too.
+	if !s.glob() {
+		w.pool(w.family(s.text))
+	}
+	return pkgs
 }
 
 // hostMatching returns the installed packages that a spec matches.

@@ -175,9 +175,9 @@ func urgency(need repo.Capability) int {
 // Its files are not looked at: see repairPaths.
 func (r *resolver) losses(e *entry) []demand {
 	var lost []demand
-	for _, provide := range e.pkg.Provides() {
-		// Nobody can miss what the heir gives in the same words, or what nobody requires.
-		if e.heir != nil && e.heir.providesExactly(provide) || strings.HasPrefix(provide.Name, "rpmlib(") {
+	// Nobody can miss what the heir gives in the same words, or what nobody requires.
+	for _, provide := range r.memo.providesLost(e.pkg.Package, e.heir.handle()) {
+		if strings.HasPrefix(provide.Name, "rpmlib(") {
 			continue
 		}
 		for _, d := range r.demandsOn(provide) {

@@ -47,7 +47,7 @@ func (r *resolver) result() Result {
 	}
 	if result.Outcome == Changes {
 		result.Changes, result.Unplanned = r.changes(l)
-		result.After = apply(r.host, slices.Concat(result.Changes, result.Unplanned))
+		result.After = r.apply(slices.Concat(result.Changes, result.Unplanned))
 	}
 	result.Problems = r.listProblems(l)
 	result.Decisions = l.decisions
@@ -139,7 +139,7 @@ func action(old, p *pkg) Action {
 	return Update
 }
 
-func apply(host *repo.Set, changes []Change) *repo.Set {
+func (w *world) apply(changes []Change) *repo.Set {
 	var add, remove []repo.Package
 	for _, c := range changes {
 		if c.Action == Reinstall {
@@ -152,5 +152,5 @@ func apply(host *repo.Set, changes []Change) *repo.Set {
 			add = append(add, c.To)
 		}
 	}
-	return host.With(add, remove)
+	return w.hostWith(add, remove)
 }

@@ -30,8 +30,9 @@ func otherSpelling(path string) string {
 
 // pathOwners is what the repositories' full file lists say of one path.
 type pathOwners struct {
-	installed, pool []*pkg
-	unlisted        []*source // those that could not say
+	builds    []repo.Package
+	installed []*pkg
+	unlisted  []*source // those that could not say
 }
 
 // listedOwners reads the full file lists. They speak for the host too, since a
@@ -42,21 +43,31 @@ func (w *world) listedOwners(path string) pathOwners {
 		return owners
 	}
 	for _, s := range w.all {
-		if !s.Enabled && !w.needsOfHost().partial[s.index] {
+		if !s.Enabled && !w.partial(s) {
 			continue
 		}
 		found, err := s.Content.Owners(path)
 		if !w.readable(err) {
 			owners.unlisted = append(owners.unlisted, s)
 		}
-		for _, p := range found {
-			f, same := w.family(p.Name()), func(q *pkg) bool { return q.Package == p }
-			owners.installed = append(owners.installed, filter(f.installed, same)...)
-			owners.pool = append(owners.pool, filter(w.pool(f), same)...)
+		owners.builds = append(owners.builds, found...)
+		for _, p := range filter(found, w.host.Has) {
+			owners.installed = append(owners.installed, w.onHost(p))
 		}
 	}
 	w.listed[path] = owners
 	return owners
+}
+
+// poolOwners returns the builds in the pool that the full file lists give a path, dropped or not.
+func (w *world) poolOwners(path string) []*pkg {
+	var pkgs []*pkg
+	for _, p := range w.listedOwners(path).builds {
+		if q := find(w.pool(w.family(p.Name())), func(q *pkg) bool { return q.Package == p }); q != nil {
+			pkgs = append(pkgs, q)
+		}
+	}
+	return pkgs
 }
 
 // readable reports whether a file list was at hand. A damaged one fails the resolution.
@@ -96,35 +107,4 @@ func (w *world) globOwners(s *source, glob spec) []repo.Package {
 		w.noteMissingList(s, glob.text)
 	}
 	return append(found, listed...)
-}
-
-// hostNeeds is what only a look at every installed package can tell.
-type hostNeeds struct {
-	paths   []string             // required, sorted
-	rich    []string             // required boolean expressions, sorted
-	partial map[*repo.Index]bool // repositories from whose primary metadata some are known
-}
-
-func (w *world) needsOfHost() *hostNeeds {
-	if w.hostNeeds != nil {
-		return w.hostNeeds
-	}
-	n := &hostNeeds{partial: map[*repo.Index]bool{}}
-	for _, p := range w.host.Packages() {
-		for _, need := range p.Requires() {
-			if isPath(need.Name) {
-				n.paths = append(n.paths, need.Name)
-			} else if need.Rich() {
-				n.rich = append(n.rich, need.Name)
-			}
-		}
-		if slices.ContainsFunc(w.all, func(s *source) bool { return s.index == p.Index() }) {
-			n.partial[p.Index()] = true
-		}
-	}
-	slices.Sort(n.paths)
-	slices.Sort(n.rich)
-	n.paths, n.rich = slices.Compact(n.paths), slices.Compact(n.rich)
-	w.hostNeeds = n
-	return n
 }

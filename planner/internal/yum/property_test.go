@@ -77,6 +77,24 @@ func drawCase(t *rapid.T) (yum.Host, yum.Command) {
 	return parseHost(text), must(yum.Parse(args))
 }
 
+// The memo is first filled by hosts that share the indexes, and differ in packages or settings.
+func TestMemoChangesNoAnswer(t *testing.T) {
+	check(t, func(t *rapid.T) {
+		h, c := drawCase(t)
+		later, strict := h, h
+		later.Installed = must(yum.Resolve(h, must(yum.Parse([]string{"update"})), yum.Options{})).After
+		strict.Config.Exclude = []repo.Pattern{{Text: "*-3-1"}, {Text: "b"}}
+		memo := new(yum.Memo)
+		for _, h := range []yum.Host{later, strict, h, later} {
+			alone := must(yum.Resolve(h, c, yum.Options{Trace: true}))
+			h.Memo = memo
+			if shared := must(yum.Resolve(h, c, yum.Options{Trace: true})); !reflect.DeepEqual(alone, shared) {
+				t.Fatalf("alone %v, with a memo %v", summary(alone), summary(shared))
+			}
+		}
+	})
+}
+
 // That the test ends is part of the property.
 func TestResolutionEndsAndRepeats(t *testing.T) {
 	check(t, func(t *rapid.T) {

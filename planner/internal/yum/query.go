@@ -71,7 +71,7 @@ func (v *View) Builds(name string) []Build {
 // Matching is Builds for the packages that a spec matches.
 func (v *View) Matching(spec string) []Build {
 	s := newSpec(spec)
-	return v.builds(namesFor(s, v.w.all), func(o offer) bool { return s.matches(o.NEVRA()) })
+	return v.builds(v.w.namesFor(s, v.w.all), func(o offer) bool { return s.matches(o.NEVRA()) })
 }
 
 // Providers is Builds for the packages that give a need.

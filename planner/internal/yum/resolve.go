@@ -8,7 +8,7 @@ import (
 )
 
 // Resolve predicts what a command does to a host. That yum would fail is a Result;
-// the error is for file lists that are damaged. It is safe for concurrent use.
+// the error is for file lists that are damaged. Without a Memo it is safe for concurrent use.
 func Resolve(h Host, c Command, o Options) (Result, error) {
 	w := newWorld(h, c)
 	if refusal := w.checkRepos(h.Repos, c); refusal != nil {

@@ -107,7 +107,7 @@ func (r *resolver) recheckObsoletes() {
 			})
 		}
 	}
-	obsoleters := filter(r.hostPackages(func(p repo.Package) bool { return len(p.Obsoletes()) > 0 }), (*pkg).staying)
+	obsoleters := r.staying(r.census().obsoleting)
 	for _, e := range r.arrivals() {
 		for _, i := range filter(r.obsoletedOnHost(e.pkg), (*pkg).staying) {
 			refuse(i, e.pkg, e.why)
@@ -147,7 +147,7 @@ func (r *resolver) checkAlreadyInstalled() {
 
 // noteRichNeeds records the installed packages' rich dependencies that name something that moves.
 func (r *resolver) noteRichNeeds() {
-	for _, expression := range r.needsOfHost().rich {
+	for _, expression := range r.census().rich {
 		moves := slices.ContainsFunc(strings.Fields(expression), func(word string) bool {
 			word = strings.TrimLeft(word, "(")
 			word = word[:len(word)-max(0, strings.Count(word, ")")-strings.Count(word, "("))]

@@ -57,7 +57,7 @@ func (r *resolver) ownPoints(p, requirer *pkg) (points int) {
 	if top := last(p.family.installed); top != nil {
 		points += [...]int{5, 1000, -1024}[top.evr.Compare(p.evr)+1]
 	}
-	base := r.family(sourceName(p))
+	base := r.family(sourceName(p.Package))
 	if slices.ContainsFunc(base.entries, (*entry).incoming) || len(base.entries) == 0 && len(base.installed) > 0 {
 		points += 5
 	}
@@ -78,10 +78,10 @@ func (r *resolver) ownPoints(p, requirer *pkg) (points int) {
 }
 
 // sourceName returns the name in p's name-version-release.src.rpm.
-func sourceName(p *pkg) string {
+func sourceName(p repo.Package) string {
 	name := p.SourceRPM()
 	if strings.Count(name, "-") < 2 {
-		return p.family.name
+		return p.Name()
 	}
 	name, _ = cutLast(name, '-')
 	name, _ = cutLast(name, '-')

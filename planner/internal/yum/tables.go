@@ -56,17 +56,15 @@ func highest(builds []*pkg, class func(arch) bool) *pkg {
 
 // obsoleterNames returns the names of which some build obsoletes some version of a name.
 func (w *world) obsoleterNames(name string) []*family {
-	if w.obsoleting == nil {
-		w.obsoleting = map[string][]*family{}
-		for _, s := range w.sources {
-			for _, p := range s.index.Obsoleters() {
-				for _, o := range p.Obsoletes() {
-					w.obsoleting[o.Name] = w.appendFamilies(w.obsoleting[o.Name], []repo.Package{p})
-				}
+	var families []*family
+	for _, s := range w.sources {
+		for _, obsoleter := range w.memo.namesObsoleting(s.index, name) {
+			if f := w.family(obsoleter); !slices.Contains(families, f) {
+				families = append(families, f)
 			}
 		}
 	}
-	return w.obsoleting[name]
+	return families
 }
 
 // obsoleters returns the builds of a name whose Obsoletes count: only its newest.

@@ -219,7 +219,7 @@ func (r *resolver) incomingGiving(need repo.Capability) []*entry {
 		}
 	}
 	if len(found) == 0 && needsFileLists(need.Name) && len(r.arrivals()) > 0 {
-		for _, p := range r.listedOwners(need.Name).pool {
+		for _, p := range r.poolOwners(need.Name) {
 			found = append(found, filter(p.entries(), (*entry).incoming)...)
 		}
 	}

@@ -17,13 +17,13 @@ type world struct {
 	sources []*source // the enabled ones
 	locks   map[string][]lock
 
-	families   map[string]*family
-	holders    map[string][]*pkg    // see hostProviders
-	offers     map[string][]*family // see poolProviders
-	requirers  map[string][]*pkg    // of the builds that were ever incoming, by required name
-	obsoleting map[string][]*family // see obsoleterNames
-	listed     map[string]pathOwners
-	hostNeeds  *hostNeeds
+	families  map[string]*family
+	holders   map[string][]*pkg    // see hostProviders
+	offers    map[string][]*family // see poolProviders
+	requirers map[string][]*pkg    // of the builds that were ever incoming, by required name
+	listed    map[string]pathOwners
+	counted   *census
+	memo      *Memo
 
 	unlisted *pkg // dropped in this run before yum made its tables
 
@@ -43,6 +43,7 @@ func newWorld(h Host, c Command) *world {
 	w := &world{
 		settings: c.settings(h.Config),
 		host:     cmp.Or(h.Installed, new(repo.Set)),
+		memo:     cmp.Or(h.Memo, new(Memo)),
 		families: map[string]*family{}, holders: map[string][]*pkg{}, offers: map[string][]*family{},
 		requirers: map[string][]*pkg{}, listed: map[string]pathOwners{},
 	}
@@ -51,7 +52,7 @@ func newWorld(h Host, c Command) *world {
 	}
 	var common []rule
 	if !turnsOff(w.disableExcludes, "main") {
-		common = slices.Clip(rules(w.Exclude))
+		common = slices.Clip(w.rules(w.Exclude))
 	}
 	for _, r := range c.configure(h.Repos) {
 		if r.Content == nil {
@@ -59,10 +60,10 @@ func newWorld(h Host, c Command) *world {
 		}
 		s := &source{Repo: r, index: r.Content.Index(), excludes: common}
 		if !turnsOff(w.disableExcludes, r.ID) {
-			s.excludes = append(common, rules(r.Exclude)...)
+			s.excludes = append(common, w.rules(r.Exclude)...)
 		}
 		if !turnsOff(w.disableIncludes, r.ID) {
-			s.includes = rules(r.IncludePkgs)
+			s.includes = w.rules(r.IncludePkgs)
 		}
 		w.all = append(w.all, s)
 	}
@@ -92,6 +93,22 @@ func (w *world) family(name string) *family {
 // onHost returns the pkg of a member of the installed set.
 func (w *world) onHost(p repo.Package) *pkg {
 	return find(w.family(p.Name()).installed, func(q *pkg) bool { return q.Package == p })
+}
+
+// staying returns those members of the installed set that do not leave.
+func (w *world) staying(members []repo.Package) []*pkg {
+	var pkgs []*pkg
+	for _, p := range members {
+		if i := w.onHost(p); i.staying() {
+			pkgs = append(pkgs, i)
+		}
+	}
+	return pkgs
+}
+
+// leaves reports whether a member of the installed set leaves.
+func (w *world) leaves(p repo.Package) bool {
+	return w.families[p.Name()] != nil && w.onHost(p).leaving()
 }
 
 // hostPackages returns the installed packages that pass, in package order.

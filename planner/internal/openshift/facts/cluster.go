@@ -112,12 +112,7 @@ func (h *Host) Installed(name string) (repo.NEVRA, bool) {
 	if h.Capture == nil || h.Capture.Listing == nil {
 		return repo.NEVRA{}, false
 	}
-	var builds []repo.NEVRA
-	for _, n := range h.Capture.Listing.NEVRAs() {
-		if n.Name == name {
-			builds = append(builds, n)
-		}
-	}
+	builds := h.Capture.Listing.Named(name)
 	if len(builds) == 0 {
 		return repo.NEVRA{}, false
 	}
