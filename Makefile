@@ -5,6 +5,7 @@ SOURCE_DATE_EPOCH ?= $(shell git log -1 --format=%ct 2>/dev/null || echo 0)
 PLATFORMS         ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 FUZZTIME          ?= 30s
 TESTFLAGS         ?=
+BENCHFLAGS        ?=
 
 # One configuration for building, testing and linting: each package is compiled
 # once, and a binary does not depend on the builder's directory or settings.
@@ -21,7 +22,7 @@ EXAMPLE = fixtures/examples/pinned-upgrade
 RACE_PACKAGES = ./repo ./repo/internal/fetch ./inventory ./planner/internal/openshift ./planner/internal/openshift/images
 RACE_SKIP     = Recorded|LikeAnsible|DNF|^Fuzz
 
-.PHONY: build example test race lint fuzz dist clean
+.PHONY: build example bench test race lint fuzz dist clean
 
 build:
 	$(BUILD) -o bin/updrift ./cmd/updrift
@@ -29,6 +30,10 @@ build:
 # The example drifts on purpose, so exit status 3 is its success.
 example: build
 	cd $(EXAMPLE) && ../../../bin/updrift plan -i inventory.ini --hosts hosts --snapshot repos; test $$? -eq 3
+
+# It compares with dnf and gunzip where they are installed.
+bench: build
+	go run ./fixtures/internal/bench -updrift bin/updrift $(BENCHFLAGS)
 
 test:
 	go test $(TESTFLAGS) ./...
