@@ -4,7 +4,7 @@ package yum
 // a reason to, and reports whether one ends differently.
 func EndsOtherwise(h Host, c Command, orders int) bool {
 	w := newWorld(h, c)
-	if w.checkRepos(h.Repos, c) != nil {
+	if checkRepos(h.Repos, c) != nil {
 		return false
 	}
 	return w.endsOtherwise(c, w.resolve(c, 0, false), orders)

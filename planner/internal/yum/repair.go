@@ -203,37 +203,39 @@ func (r *resolver) missing(d demand, why *cause) {
 	if d.need.Rich() {
 		r.noteRich(d.by, d.need.Name)
 	}
+	clause, obsoleter := r.whyUnmet(d.need)
 	r.problems = append(r.problems, problem{
-		kind: MissingNeed, pkg: d.by, need: d.need, culprit: r.culprit, why: why,
-		message: fmt.Sprintf("%s requires %s, %s", d.by, d.need, r.whyUnmet(d.need)),
+		kind: MissingNeed, pkg: d.by, other: obsoleter, need: d.need, culprit: r.culprit, why: why,
+		message: fmt.Sprintf("%s requires %s, %s", d.by, d.need, clause),
 	})
 }
 
-func (r *resolver) whyUnmet(need repo.Capability) string {
+// whyUnmet also returns the build, if any, whose Obsoletes stands in the way.
+func (r *resolver) whyUnmet(need repo.Capability) (clause string, obsoleter *pkg) {
 	if holder := find(r.hostGiving(need), (*pkg).leaving); holder != nil {
 		switch e := holder.entry((*entry).leaving); {
 		case e.downgrade:
-			return fmt.Sprintf("but %s would be downgraded to %s", holder, e.why.pkg)
+			return fmt.Sprintf("but %s would be downgraded to %s", holder, e.why.pkg), nil
 		case e.state == updated:
-			return fmt.Sprintf("but %s would be updated to %s", holder, e.heir)
+			return fmt.Sprintf("but %s would be updated to %s", holder, e.heir), nil
 		case e.state == obsoleted:
-			return fmt.Sprintf("but %s would be replaced by %s", holder, e.heir)
+			return fmt.Sprintf("but %s would be replaced by %s", holder, e.heir), nil
 		}
-		return fmt.Sprintf("but %s would be removed", holder)
+		return fmt.Sprintf("but %s would be removed", holder), nil
 	}
 	providers := r.poolGiving(need)
 	if len(providers) == 0 {
-		return "which no enabled repository shows"
+		return "which no enabled repository shows", nil
 	}
 	p := slices.MaxFunc(providers, comparePkgs)
 	if i := find(p.family.installed, func(i *pkg) bool { return i.supersedes(p) }); i != nil {
-		return fmt.Sprintf("but the newer %s is installed, and yum does not downgrade it", i)
+		return fmt.Sprintf("but the newer %s is installed, and yum does not downgrade it", i), nil
 	}
 	if e := find(p.family.entries, func(e *entry) bool { return e.pkg.supersedes(p) }); e != nil {
-		return fmt.Sprintf("but the newer %s is to be installed", e.pkg)
+		return fmt.Sprintf("but the newer %s is to be installed", e.pkg), nil
 	}
-	if obsoleter := last(r.obsoletersOf(p)); obsoleter != nil {
-		return fmt.Sprintf("but %s, which gives that, is obsoleted by %s", p, obsoleter)
+	if obsoleter = last(r.obsoletersOf(p)); obsoleter != nil {
+		return fmt.Sprintf("but %s, which gives that, is obsoleted by %s", p, obsoleter), obsoleter
 	}
-	return fmt.Sprintf("but yum will not install %s for it", p)
+	return fmt.Sprintf("but yum will not install %s for it", p), nil
 }

@@ -11,7 +11,7 @@ import (
 // the error is for file lists that are damaged. Without a Memo it is safe for concurrent use.
 func Resolve(h Host, c Command, o Options) (Result, error) {
 	w := newWorld(h, c)
-	if refusal := w.checkRepos(h.Repos, c); refusal != nil {
+	if refusal := checkRepos(h.Repos, c); refusal != nil {
 		return Result{Outcome: Error, After: w.host, Problems: []Problem{*refusal}}, nil
 	}
 	first := w.resolve(c, 0, o.Trace)
@@ -48,21 +48,15 @@ func (w *world) endsOtherwise(c Command, first *resolver, reruns int) bool {
 }
 
 // checkRepos returns why yum would stop before it looks at a package, if it would.
-func (w *world) checkRepos(repos []Repo, c Command) *Problem {
+func checkRepos(repos []Repo, c Command) *Problem {
 	if id := c.unknownRepo(repos); id != "" {
 		return &Problem{Kind: NoRepository, Argument: id, Decision: -1, Message: fmt.Sprintf("the host defines no repository %s", id)}
 	}
 	if !slices.ContainsFunc(c.steps(), func(s step) bool { return s.verb != VerbRemove }) {
 		return nil
 	}
-	enabled := c.EnabledRepos(repos)
-	if len(enabled) == 0 {
+	if len(c.EnabledRepos(repos)) == 0 {
 		return &Problem{Kind: NoRepository, Decision: -1, Message: "no repository is enabled"}
-	}
-	for _, r := range enabled {
-		if r.Content == nil {
-			w.noteGap(r.ID, fmt.Sprintf("repository %s is enabled, but its metadata is not at hand", r.ID))
-		}
 	}
 	return nil
 }
