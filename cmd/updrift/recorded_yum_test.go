@@ -115,11 +115,10 @@ func simulateIn(t *testing.T, dir string, options, command []string) *plan.Plan 
 }
 
 // TestRecordedYum takes each recorded case through files and the command line,
-// with the cache cold and then warm. The resolver's own tests have the cases
-// in which rpm ends elsewhere than yum.
+// with the cache cold and then warm. After an error only the outcome
+// counts, since rpm may have stopped halfway.
 func TestRecordedYum(t *testing.T) {
-	files := glob(t, recorded(t, "yum", "*.jsonl"))
-	for _, file := range slices.DeleteFunc(files, func(f string) bool { return filepath.Base(f) == "rpm-stage.jsonl" }) {
+	for _, file := range glob(t, recorded(t, "yum", "*.jsonl")) {
 		for _, c := range readJSONLines[yumCase](t, file) {
 			t.Run(c.ID, func(t *testing.T) {
 				dir := c.write(t)
@@ -127,7 +126,9 @@ func TestRecordedYum(t *testing.T) {
 				for _, cache := range []string{"cold", "warm"} {
 					p := simulateIn(t, dir, []string{"--no-fixes"}, c.Command)
 					after := p.End(&p.Groups[0])
-					if !slices.ContainsFunc(append(c.ExpectAny, c.Expect), func(a yumAnswer) bool { return a.Outcome == p.Outcome && slices.Equal(a.After, after) }) {
+					if !slices.ContainsFunc(append(c.ExpectAny, c.Expect), func(a yumAnswer) bool {
+						return a.Outcome == p.Outcome && (a.Outcome == plan.OutcomeError || slices.Equal(a.After, after))
+					}) {
 						t.Fatalf("%s cache: %s, ending on %s; recorded: %+v", cache, p.Outcome, after, append(c.ExpectAny, c.Expect))
 					}
 					if c.ExpectAny != nil && !p.OrderDependent {

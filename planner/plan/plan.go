@@ -56,7 +56,8 @@ type Plan struct {
 
 // Simulation is the answer to one yum command.
 type Simulation struct {
-	Outcome        Outcome  `json:"outcome"`
+	Outcome Outcome `json:"outcome"`
+	// Changes is yum's own list. The group's changes have the unlisted ones too.
 	Changes        []Change `json:"changes"`
 	OrderDependent bool     `json:"order_dependent"`
 	// Trace is the resolver's steps in yum's own line format, if asked for.

@@ -53,6 +53,8 @@ type Change struct {
 	Size int64 `json:"size,omitempty"`
 	// Dependency is set if the command did not ask for this change.
 	Dependency bool `json:"dependency,omitempty"`
+	// Unlisted marks a removal that yum does not list, and that rpm makes anyway.
+	Unlisted bool `json:"unlisted,omitempty"`
 	// Decision is absent from a group's net changes.
 	Decision DecisionID `json:"decision,omitempty"`
 }

@@ -54,7 +54,7 @@ func touchedBy(steps []*replay.Step) (touched []repo.Package, active bool) {
 			continue
 		}
 		active = active || len(step.Result.Decisions) > 0
-		for _, change := range step.Result.Changes {
+		for _, change := range step.Result.Moves() {
 			touched = append(touched, change.From)
 		}
 		for _, problem := range step.Result.Problems {

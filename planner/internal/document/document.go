@@ -122,7 +122,7 @@ func driftsByHost(findings []plan.Finding) map[string][]string {
 func simulation(c *replay.Cohort, step plan.Step) *plan.Simulation {
 	return &plan.Simulation{
 		Outcome:        step.Outcome,
-		Changes:        step.Changes,
+		Changes:        slices.DeleteFunc(slices.Clone(step.Changes), func(c plan.Change) bool { return c.Unlisted }),
 		OrderDependent: step.OrderDependent,
 		Trace:          c.Moment().Steps()[0].Result.Trace,
 	}

@@ -59,10 +59,10 @@ func decisions(r *yum.Result) []plan.Decision {
 
 func changes(r *yum.Result) []plan.Change {
 	var written []plan.Change
-	for _, c := range r.Changes {
+	for i, c := range r.Moves() {
 		change := plan.Change{
 			Action: actions[c.Action], From: cause.Written(c.From),
-			Dependency: c.Dependency, Decision: decisionID(c.Decision),
+			Dependency: c.Dependency, Unlisted: i >= len(r.Changes), Decision: decisionID(c.Decision),
 		}
 		if c.Action == yum.Obsolete {
 			change.ReplacedBy = cause.Written(c.To)

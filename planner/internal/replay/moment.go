@@ -68,7 +68,7 @@ func (s *Step) Applied() []yum.Change {
 	if s.Result == nil || s.Result.Outcome != yum.Changes || s.Command.DownloadOnly() && !s.Before.options.ApplyDownloads {
 		return nil
 	}
-	return s.Result.Changes
+	return s.Result.Moves()
 }
 
 // FailureKind says what failed.

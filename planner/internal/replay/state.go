@@ -84,7 +84,7 @@ func (s *State) after(result *yum.Result) *State {
 	h := s.Host
 	h.Installed = result.After
 	if s.options.Scriptlets != nil {
-		for _, change := range result.Changes {
+		for _, change := range result.Moves() {
 			remove, add := s.options.Scriptlets(change)
 			h.Config.Exclude = EditPatterns(h.Config.Exclude, remove, add, YumConf)
 		}

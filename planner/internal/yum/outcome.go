@@ -47,7 +47,7 @@ func (r *resolver) result() Result {
 	}
 	if result.Outcome == Changes {
 		result.Changes, result.Unplanned = r.changes(l)
-		result.After = r.apply(slices.Concat(result.Changes, result.Unplanned))
+		result.After = r.apply(result.Moves())
 	}
 	result.Problems = r.listProblems(l)
 	result.Decisions = l.decisions

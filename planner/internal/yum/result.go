@@ -58,6 +58,11 @@ type Change struct {
 	Decision   int          // index into Result.Decisions
 }
 
+// Moves returns all that happens to the host: the changes, then the unplanned ones.
+func (r *Result) Moves() []Change {
+	return append(r.Changes[:len(r.Changes):len(r.Changes)], r.Unplanned...)
+}
+
 // ProblemKind says what stops a command.
 type ProblemKind string
 

@@ -40,6 +40,9 @@ func transactionSection(p *plan.Plan) outline.Section {
 	} else {
 		b.table(transactionRows(p.Changes), "Package", "Arch", "Version", "Repository", "Size")
 		b.add(transactionSummary(p.Changes)...)
+		for _, g := range p.Groups {
+			b.names("Removed by rpm, though yum does not list them", each(only(g.Changes, func(c plan.Change) bool { return c.Unlisted }), plan.Change.Name))
+		}
 	}
 	item := outline.Item{Blocks: b, Packages: each(p.Changes, plan.Change.Name)}
 	return outline.Section{Title: "Transaction", Noun: "transaction", Weight: outline.Essential, Items: []outline.Item{item}}
