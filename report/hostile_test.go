@@ -190,6 +190,8 @@ func TestHostileTextStaysTextInJira(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		// Jira passes a numeric entity on to the browser, and pandoc 2 takes it for text.
+		page = regexp.MustCompile(`&amp;(#\d+;)`).ReplaceAll(page, []byte("&$1"))
 		// A listing that holds {noformat} is written as a paragraph.
 		return parsePage(t, string(page), "pre", "code", "p", "br")
 	})
