@@ -67,13 +67,16 @@ func unavailableAtEnd(c *replay.Cohort, pins []replay.Pin) []unavailable {
 	sight := cause.SightOf(c)
 	settled := map[string]bool{}
 	for _, p := range cause.Judged(c.Moment().State, pins) {
-		if p.Holds() || len(cause.Visible(cause.OnPin(sight.Builds(p.Name()), p.Pin))) > 0 {
+		if settled[p.Pin.Packages[0]] || p.Holds() || len(cause.Visible(cause.OnPin(sight.Builds(p.Name()), p.Pin))) > 0 {
 			settled[p.Pin.Packages[0]] = true
 		}
 	}
 	var lost []unavailable
 	for _, d := range drifts {
-		if u, ok := diagnose(d.Name(), sight.Builds(d.Name()), d.Pin); ok && !settled[d.Pin.Packages[0]] {
+		if settled[d.Pin.Packages[0]] {
+			continue
+		}
+		if u, ok := diagnose(d.Name(), sight.Builds(d.Name()), d.Pin); ok {
 			settled[d.Pin.Packages[0]] = true
 			lost = append(lost, u)
 		}

@@ -45,7 +45,7 @@ type rule struct {
 func (w *world) rules(patterns []repo.Pattern) []rule {
 	prepared := make([]rule, len(patterns))
 	for i, p := range patterns {
-		prepared[i] = rule{w.memo.matcher(p.Text), p}
+		prepared[i] = rule{w.memo.matcher(foldedSpec(p.Text)), p}
 	}
 	return prepared
 }

@@ -46,24 +46,16 @@ func (w *world) poolProviders(name string) []*family {
 		return families
 	}
 	for _, s := range w.sources {
-		found := s.index.Providing(name)
-		if isPath(name) {
-			found = append(found, s.index.Owning(name)...)
-		}
-		families = w.appendFamilies(families, found)
+		families = w.appendFamilies(families, w.memo.namesProviding(s.index, name))
 	}
 	w.offers[name] = families
 	return families
 }
 
-func (w *world) appendFamilies(families []*family, pkgs []repo.Package) []*family {
-	previous := ""
-	for _, p := range pkgs {
-		if name := p.Name(); name != previous {
-			previous = name
-			if f := w.family(name); !slices.Contains(families, f) {
-				families = append(families, f)
-			}
+func (w *world) appendFamilies(families []*family, names []string) []*family {
+	for _, name := range names {
+		if f := w.family(name); !slices.Contains(families, f) {
+			families = append(families, f)
 		}
 	}
 	return families
@@ -108,9 +100,10 @@ func (w *world) namesFor(s spec, sources []*source) []string {
 // poolMatching returns the available builds that a spec matches.
 func (w *world) poolMatching(s spec) []*pkg {
 	var pkgs []*pkg
+	m := w.memo.matcher(s)
 	for _, name := range w.namesFor(s, w.sources) {
 		for _, p := range w.available(w.family(name)) {
-			if s.matches(p.NEVRA()) {
+			if m.takes(p.Package) {
 				pkgs = append(pkgs, p)
 			}
 		}
@@ -173,9 +166,8 @@ func (w *world) poolByCapability(text string) []*pkg {
 	}
 	var pkgs []*pkg
 	for _, s := range w.sources {
-		found := w.globProviders(s, newSpec(text))
-		for _, f := range w.appendFamilies(nil, found) {
-			pkgs = append(pkgs, filter(w.available(f), func(p *pkg) bool { return slices.Contains(found, p.Package) })...)
+		for _, p := range w.globProviders(s, newSpec(text)) {
+			pkgs = append(pkgs, filter(w.available(w.family(p.Name())), func(q *pkg) bool { return q.Package == p })...)
 		}
 	}
 	return slices.Compact(sorted(pkgs))

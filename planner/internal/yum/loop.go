@@ -128,12 +128,12 @@ func (r *resolver) check(e *entry) (progress bool) {
 
 // unmetNeeds returns the requirements of p that the host would not meet.
 func (r *resolver) unmetNeeds(p *pkg) []repo.Capability {
-	needs := p.Requires()
+	needs := r.memo.requiresOf(p)
 	if r.SkipBroken {
 		r.noteRequirer(p, needs)
 	}
-	return slices.DeleteFunc(needs, func(need repo.Capability) bool {
-		return strings.HasPrefix(need.Name, "rpmlib(") || r.met(need) || p.Gives(need)
+	return filter(needs, func(need repo.Capability) bool {
+		return !strings.HasPrefix(need.Name, "rpmlib(") && !r.met(need) && !p.Gives(need)
 	})
 }
 

@@ -14,7 +14,9 @@ type Memo struct {
 	names      table[*repo.Index, []string]
 	matching   table[indexSpec, []string]
 	obsoleting table[*repo.Index, map[string][]string]
-	matchers   table[string, *matcher]
+	matchers   table[spec, *matcher]
+	providing  table[indexName, []string]
+	requires   table[repo.Package, []repo.Capability]
 	oddNeeds   table[repo.Package, []string]
 	dropped    table[[2]repo.Package, []repo.Capability]
 	overlaps   table[indexPackage, overlap]
@@ -24,6 +26,11 @@ type Memo struct {
 type indexSpec struct {
 	index *repo.Index
 	spec  spec
+}
+
+type indexName struct {
+	index *repo.Index
+	name  string
 }
 
 type indexPackage struct {
@@ -60,6 +67,22 @@ func (m *Memo) namesMatching(index *repo.Index, s spec) []string {
 	})
 }
 
+// namesProviding returns the names of which some build provides a name or owns it as a path.
+func (m *Memo) namesProviding(index *repo.Index, name string) []string {
+	return m.providing.get(indexName{index, name}, func() (names []string) {
+		found := index.Providing(name)
+		if isPath(name) {
+			found = append(found, index.Owning(name)...)
+		}
+		for _, p := range found {
+			if n := p.Name(); len(names) == 0 || names[len(names)-1] != n {
+				names = append(names, n)
+			}
+		}
+		return names
+	})
+}
+
 // namesObsoleting returns the names of which some build obsoletes some version of a name.
 func (m *Memo) namesObsoleting(index *repo.Index, name string) []string {
 	return m.obsoleting.get(index, func() map[string][]string {
@@ -85,10 +108,11 @@ func (m *matcher) takes(p repo.Package) bool {
 	return m.answers.get(p, func() bool { return m.matches(p.NEVRA()) })
 }
 
-// matcher returns the matcher of a word of exclude= or includepkgs=.
-func (m *Memo) matcher(word string) *matcher {
-	return m.matchers.get(word, func() *matcher { return &matcher{spec: foldedSpec(word)} })
+func (m *Memo) matcher(s spec) *matcher {
+	return m.matchers.get(s, func() *matcher { return &matcher{spec: s} })
 }
+
+func (m *Memo) requiresOf(p *pkg) []repo.Capability { return m.requires.get(p.Package, p.Requires) }
 
 // providesLost returns what old provides and its heir, which may be none, does not in the same words.
 func (m *Memo) providesLost(old, heir repo.Package) []repo.Capability {

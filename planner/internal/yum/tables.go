@@ -58,11 +58,7 @@ func highest(builds []*pkg, class func(arch) bool) *pkg {
 func (w *world) obsoleterNames(name string) []*family {
 	var families []*family
 	for _, s := range w.sources {
-		for _, obsoleter := range w.memo.namesObsoleting(s.index, name) {
-			if f := w.family(obsoleter); !slices.Contains(families, f) {
-				families = append(families, f)
-			}
-		}
+		families = w.appendFamilies(families, w.memo.namesObsoleting(s.index, name))
 	}
 	return families
 }

@@ -286,7 +286,7 @@ func (r *resolver) indexRequirers() {
 			continue
 		}
 		p.indexed = true
-		for _, need := range p.Requires() {
+		for _, need := range r.memo.requiresOf(p) {
 			if list := r.requirers[need.Name]; last(list) != p {
 				r.requirers[need.Name] = append(list, p)
 			}

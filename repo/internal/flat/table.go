@@ -127,19 +127,21 @@ func (m Mentions) Packages() []uint32 {
 	return found
 }
 
-// Among is Packages restricted to members, which ascend. It walks the shorter side.
+// Among is Packages restricted to members, which ascend. Each side skips to the other.
 func (m Mentions) Among(members []uint32) []uint32 {
-	if len(m.at) < len(members) {
-		return slices.DeleteFunc(m.Packages(), func(pkg uint32) bool {
-			_, member := slices.BinarySearch(members, pkg)
-			return !member
-		})
-	}
 	var found []uint32
-	for _, pkg := range members {
-		if m.By(pkg).Len() > 0 {
-			found = append(found, pkg)
+	for at, all := m.at, m.table.Packages; len(at) > 0; {
+		members = members[sort.Search(len(members), func(i int) bool { return at[0] < all[members[i]].bounds[lists] }):]
+		if len(members) == 0 {
+			break
 		}
+		bounds := &all[members[0]].bounds
+		next := bounds[0]
+		if at[0] >= next {
+			found, next = append(found, members[0]), bounds[lists]
+		}
+		skipped, _ := slices.BinarySearch(at, next)
+		at = at[skipped:]
 	}
 	return found
 }
