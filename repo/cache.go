@@ -46,7 +46,7 @@ type arrays[T any] interface {
 // damage as surely as the checksum does, for a fraction of the time. Any other file
 // goes to parse, and fails just as it would with no cache.
 func throughCache[T any, P arrays[T]](c *Cache, f form, parse func(metadata.File, io.Reader) (P, error)) (P, error) {
-	key := fmt.Sprintf("%d %s %q", flat.FormatVersion, f.Type, f.Checksum)
+	key := fmt.Sprintf("%d %s %q", flat.FormatVersion, f.Type, f.Checksum) + f.extract
 	result := P(new(T))
 	if c != nil && c.dir.Load(key, func(e diskcache.Entry) bool {
 		source, err := f.fingerprint(func(r io.Reader) error {

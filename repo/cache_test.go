@@ -1,8 +1,10 @@
 package repo_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -28,6 +30,32 @@ func TestCacheIsUsed(t *testing.T) {
 		wantSample(t, mustOpen(t, dir, repo.NewCache(cacheDir, 0)))
 		if after, _ := os.Stat(entry); !os.SameFile(before, after) {
 			t.Errorf("%s was written again", entry)
+		}
+	}
+}
+
+// Two repositories have the same file lists, and require different paths from them.
+func TestRequiredPathsAreCachedApart(t *testing.T) {
+	owners := []repo.Header{
+		headerOf("a-1-1.noarch", "file /opt/a"), headerOf("idle-1-1.noarch", "file /opt/idle"),
+		headerOf("b-1-1.noarch", "file /opt/b"), headerOf("b-2-1.noarch", "file /opt/b"),
+	}
+	cacheDir := t.TempDir()
+	for i, path := range []string{"/opt/a", "/opt/b", "/opt/none"} {
+		dir := repotest.WriteFiles(t, t.TempDir(), map[string][]byte{
+			"primary.xml":   repotest.Primary(append(slices.Clone(owners), headerOf("user-1-1.noarch", "requires "+path))),
+			"filelists.xml": repotest.FileLists(owners),
+		})
+		want, err := mustOpen(t, dir, nil).Owners(path)
+		check(t, err)
+		for _, state := range []string{"cold", "warm"} {
+			got, err := mustOpen(t, dir, repo.NewCache(cacheDir, 0)).Owners(path)
+			if err != nil || fmt.Sprint(got) != fmt.Sprint(want) || len(got) != (i+1)%3 {
+				t.Errorf("%s, %s: owners %v, %v; want %v", path, state, got, err, want)
+			}
+		}
+		if entries := cacheEntries(cacheDir); len(entries) != 2*(i+1) {
+			t.Errorf("entries %v, want an index and an extract for each repository", entries)
 		}
 	}
 }

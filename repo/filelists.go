@@ -26,38 +26,63 @@ func InPrimary(path string) bool {
 type lazyLists struct {
 	index *Index
 	load  func() (matchedLists, error)
-	known sync.Map // from a path to a func() []uint32 that gives its owners
+	// required, if set, has just the paths that the index's packages require. Those
+	// are nearly all that is ever asked, and a tiny part of the whole.
+	required func() (matchedLists, error)
+	known    sync.Map // from a path to a func() []uint32 that gives its owners
 }
 
 type matchedLists struct {
 	*flat.FileLists
 	listOf []int32 // by package
+	// packagesOf is the reverse.
+	packagesOf func() map[int32][]uint32
 }
 
 func newLazyLists(index *Index, read func() (*flat.FileLists, error)) *lazyLists {
-	return &lazyLists{index: index, load: sync.OnceValues(func() (matchedLists, error) {
+	return &lazyLists{index: index, load: matchOnce(index, read)}
+}
+
+func matchOnce(index *Index, read func() (*flat.FileLists, error)) func() (matchedLists, error) {
+	return sync.OnceValues(func() (matchedLists, error) {
 		lists, err := read()
 		if err != nil {
 			return matchedLists{}, err
 		}
-		return matchedLists{lists, lists.Match(index.table)}, nil
-	})}
+		listOf := lists.Match(index.table)
+		return matchedLists{lists, listOf, sync.OnceValue(func() map[int32][]uint32 {
+			packagesOf := map[int32][]uint32{}
+			for id, list := range listOf {
+				if list >= 0 {
+					packagesOf[list] = append(packagesOf[list], uint32(id))
+				}
+			}
+			return packagesOf
+		})}, nil
+	})
 }
 
 func (l *lazyLists) owners(path string) ([]Package, error) {
 	if InPrimary(path) {
 		return l.index.Owning(path), nil
 	}
-	lists, err := l.load()
+	load := l.load
+	if l.required != nil && strings.HasPrefix(path, "/") && l.index.table.Mentions(flat.Requires, path).Len() > 0 {
+		load = l.required
+	}
+	lists, err := load()
 	if err != nil {
 		return nil, err
 	}
-	find, _ := l.known.LoadOrStore(path, sync.OnceValue(func() []uint32 {
-		// yum's searchFiles consults both, and some writers put more paths into primary.
-		ids := append(lists.packages(lists.Holding(path)), l.index.table.Mentions(flat.Files, path).Packages()...)
-		slices.Sort(ids)
-		return slices.Compact(ids)
-	}))
+	find, ok := l.known.Load(path)
+	if !ok {
+		find, _ = l.known.LoadOrStore(path, sync.OnceValue(func() []uint32 {
+			// yum's searchFiles consults both, and some writers put more paths into primary.
+			ids := append(lists.packages(lists.Holding(path)), l.index.table.Mentions(flat.Files, path).Packages()...)
+			slices.Sort(ids)
+			return slices.Compact(ids)
+		}))
+	}
 	return l.index.packages(find.(func() []uint32)()), nil
 }
 
@@ -80,14 +105,13 @@ func (l *lazyLists) files(p Package) ([]string, error) {
 	return lists.Regular(lists.listOf[p.id]), nil
 }
 
-// packages returns the packages that some lists, which ascend, belong to.
+// packages returns, ascending, the packages that some lists belong to.
 func (m matchedLists) packages(lists []int32) []uint32 {
 	var ids []uint32
-	for id, list := range m.listOf {
-		if _, found := slices.BinarySearch(lists, list); found {
-			ids = append(ids, uint32(id))
-		}
+	for _, list := range lists {
+		ids = append(ids, m.packagesOf()[list]...)
 	}
+	slices.Sort(ids)
 	return ids
 }
 

@@ -22,6 +22,7 @@ type form struct {
 	metadata.File        // as it should be in that place
 	listed        string // the checksum of the file as listed
 	spare         bool   // a derived copy, which may be stale without fault
+	extract       string // tells a part of the file from the whole, in the cache
 	open          func() (io.ReadCloser, error)
 }
 
@@ -46,13 +47,47 @@ func openForms(id string, repomd []byte, cache *Cache, formsOf func(metadata.Fil
 	}
 	index := &Index{table}
 	lists := newLazyLists(index, func() (*flat.FileLists, error) {
-		lists, _, err := readFirst(cache, listing.FileLists(), formsOf, metadata.ReadFileLists)
-		if errors.Is(err, errAbsent) {
-			return nil, ErrNoFileLists
-		}
-		return lists, err
+		return readLists(cache, listing.FileLists(), formsOf, metadata.ReadFileLists)
 	})
+	if cache != nil { // without one, it would only mean reading the file twice
+		lists.required = matchOnce(index, func() (*flat.FileLists, error) {
+			return readRequired(cache, listing.FileLists(), formsOf, index, used.Checksum)
+		})
+	}
 	return &Repository{id: id, checksum: used.listed, index: index, lists: lists}, nil
+}
+
+func readLists(
+	cache *Cache, files []metadata.File, formsOf func(metadata.File) []form, parse func(metadata.File, io.Reader) (*flat.FileLists, error),
+) (*flat.FileLists, error) {
+	lists, _, err := readFirst(cache, files, formsOf, parse)
+	if errors.Is(err, errAbsent) {
+		return nil, ErrNoFileLists
+	}
+	return lists, err
+}
+
+// readRequired reads, of the file lists, only the paths that the index's own packages
+// require. The index is what the file with the checksum primary gave.
+func readRequired(
+	cache *Cache, files []metadata.File, formsOf func(metadata.File) []form, index *Index, primary metadata.Checksum,
+) (*flat.FileLists, error) {
+	extracts := func(file metadata.File) []form {
+		forms := formsOf(file)
+		for i := range forms {
+			forms[i].extract = fmt.Sprintf(" as required by %q", primary)
+		}
+		return forms
+	}
+	return readLists(cache, files, extracts, func(f metadata.File, content io.Reader) (*flat.FileLists, error) {
+		paths := map[string]bool{}
+		for name := range index.RequireNames() {
+			if strings.HasPrefix(name, "/") {
+				paths[name] = true
+			}
+		}
+		return metadata.ExtractFileLists(f, content, paths)
+	})
 }
 
 var errAbsent = errors.New("which is missing")

@@ -29,17 +29,35 @@ type FileLists struct {
 	pkgIDs  []Str
 
 	dir uint32 // while adding: the last chdir word of the last list, or 0
+
+	// Only, if set before adding, names the paths to keep. A package that has
+	// none of them gets no list.
+	Only    map[string]bool
+	pending string // the checksum of the package whose list is not started yet
+	waiting bool
 }
 
 // Begin starts the list of the package with a checksum.
 func (f *FileLists) Begin(pkgID string) {
+	if f.pending, f.waiting = pkgID, f.Only != nil; !f.waiting {
+		f.start(pkgID)
+	}
+}
+
+func (f *FileLists) start(pkgID string) {
 	f.starts = append(f.starts, uint32(len(f.words)))
 	f.pkgIDs = append(f.pkgIDs, f.strings.Add(pkgID))
-	f.dir = 0
+	f.dir, f.waiting = 0, false
 }
 
 // Add adds a path to the list last begun.
 func (f *FileLists) Add(path []byte, kind Kind) {
+	if f.Only != nil && !f.Only[view(path)] {
+		return
+	}
+	if f.waiting {
+		f.start(f.pending)
+	}
 	dir, base := splitPath(view(path))
 	if f.dir == 0 || f.strings.At(Str(f.dir>>2)) != dir {
 		f.dir = word(f.strings.Add(dir), chdir)

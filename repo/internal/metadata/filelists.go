@@ -10,7 +10,12 @@ import (
 
 // ReadFileLists reads the content of f, a FileLists or FileListsDB file.
 func ReadFileLists(f File, content io.Reader) (*flat.FileLists, error) {
-	lists := new(flat.FileLists)
+	return ExtractFileLists(f, content, nil)
+}
+
+// ExtractFileLists is ReadFileLists for only some paths, unless that is nil.
+func ExtractFileLists(f File, content io.Reader, only map[string]bool) (*flat.FileLists, error) {
+	lists := &flat.FileLists{Only: only}
 	var err error
 	if f.Type == FileListsDB {
 		err = f.readDatabase(content, func(path string) error { return sqlitemd.FileLists(path, lists) })

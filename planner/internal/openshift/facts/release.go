@@ -47,7 +47,10 @@ func (r Release) String() string {
 }
 
 // Installer is a build of openshift-ansible, such as 3.10.149-1 or 3.10.0-0.39.0.
-type Installer struct{ version *semver.Version }
+type Installer struct {
+	version *semver.Version
+	release Release
+}
 
 // ParseInstaller reads a build as a git tag or rpm -q prints it. A bare release
 // stands for its last build.
@@ -63,7 +66,7 @@ func ParseInstaller(s string) (Installer, error) {
 	if err != nil {
 		return Installer{}, fmt.Errorf("%q is not a build of openshift-ansible, such as 3.10.149-1", s)
 	}
-	return Installer{v}, nil
+	return Installer{v, ReleaseOf(text)}, nil
 }
 
 // LastInstaller returns the last build for a target release.
@@ -72,11 +75,11 @@ func LastInstaller(r Release) Installer {
 	if !ok {
 		return Installer{}
 	}
-	return Installer{semver.MustParse(build)}
+	return Installer{semver.MustParse(build), r}
 }
 
 // Release returns the release that the build installs.
-func (i Installer) Release() Release { return ReleaseOf(i.String()) }
+func (i Installer) Release() Release { return i.release }
 
 // Before reports whether i is older than build, which must be a valid build.
 func (i Installer) Before(build string) bool { return i.version.LessThan(semver.MustParse(build)) }
