@@ -114,6 +114,10 @@ func TestYumGaps(t *testing.T) {
 	}
 	for _, c := range [][2]string{
 		{"protected_multilib=True\nskip_broken=0\ntsflags=nodocs\nexactarch=0", ""},
+		{"exclude=a*\u00a0b*", "yum settings"},
+		{plugin("versionlock", "locklist=/l\n-- l --\n0:a-1-1.*\u00a0"), "yum settings"},
+		{"# a\u00a0b\n[r]\nname=a\u00a0b", ""},
+		{"[r]\nenabled=\"1\"", "repositories"},
 		{"skip_broken=1", "skip_broken"},
 		{"protected_multilib=0", "protected_multilib"},
 		{"disable_excludes=all", "disable_excludes"},

@@ -95,8 +95,9 @@ func (r *reader) significantLines(name string) ([]repo.Pattern, error) {
 		if r.lines++; r.lines > maxLines {
 			return nil, fmt.Errorf("%s: yum's configuration is longer than the limit of %d lines", at, maxLines)
 		}
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			lines = append(lines, repo.Pattern{Text: line, At: at})
+		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' {
+			r.checkBlanks(line, at)
+			lines = append(lines, repo.Pattern{Text: trimmed, At: at})
 		}
 	}
 	return lines, err

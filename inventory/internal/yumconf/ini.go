@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/updrift/updrift/repo"
 )
@@ -92,12 +93,23 @@ func (r *reader) parseInto(f *iniFile, name string, depth int) error {
 			err = r.include(f, target, at, depth)
 		} else {
 			err = f.add(line, at)
+			if f.key != "name" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, ";") {
+				r.checkBlanks(line, at)
+			}
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// checkBlanks doubts a line with a no-break space or the like. Yum splits and trims
+// bytes, so on the host it is part of a word; but it may only have got into the copy.
+func (r *reader) checkBlanks(line string, at repo.Position) {
+	if strings.ContainsFunc(line, func(c rune) bool { return c > unicode.MaxASCII && unicode.IsSpace(c) }) {
+		r.gap("yum settings", "%s has a no-break or other special space, which yum takes for part of a word; type a plain one", at)
+	}
 }
 
 func includes(line string) (target string, ok bool) {

@@ -30,24 +30,28 @@ func (r *reader) readRepos(mainFile string, main *values, vars map[string]string
 	}
 	inherited := repo.Definition{Enabled: main.boolean("enabled", true), Access: access(main, repo.Access{})}
 	inherited.Access.Variables = vars
-	first := map[string]repo.Position{}
+	first, defined := map[string]repo.Position{}, false
 	for _, file := range files {
 		ini, err := r.parse(file, vars)
 		if err != nil {
 			return err
 		}
 		for _, s := range ini.sections {
-			r.addRepo(&values{r: r, section: s}, inherited, first)
+			if s.name != "main" && s.name != "installed" {
+				defined = true
+				r.addRepo(&values{r: r, section: s}, inherited, first)
+			}
 		}
+	}
+	// A host with no repository is given all that there are, which this one does not have.
+	if defined && len(r.Repos) == 0 {
+		r.gap("repositories", "yum ignores every repository that the host defines; correct their ids or values")
 	}
 	return nil
 }
 
 // addRepo takes a section, or passes over it where yum would, with a warning.
 func (r *reader) addRepo(v *values, inherited repo.Definition, first map[string]repo.Position) {
-	if v.name == "main" || v.name == "installed" {
-		return
-	}
 	if !repoID.MatchString(v.name) {
 		r.note("%s: yum ignores the repository %.80q, whose id is not valid", v.at, v.name)
 		return
