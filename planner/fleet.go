@@ -181,7 +181,7 @@ func (f *fleet) assumptions() []string {
 		}
 	}
 	if len(unused) > 0 {
-		lines = append(lines, fmt.Sprintf("No host defines %s %s, so nothing is installed from there.",
+		lines = append(lines, fmt.Sprintf("No host uses %s %s, so nothing is installed from there.",
 			prose.Number(len(unused), "the repository", "the repositories"), prose.List(unused)))
 	}
 	return lines

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -69,13 +70,29 @@ func parseOutputs(c *cli.Context) (outputs, error) {
 		if d.path == "" || taken[filepath.Clean(d.path)] {
 			return nil, usagef("-o %q: give each report a file of its own", path)
 		}
-		if _, err := os.Stat(filepath.Dir(d.path)); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("cannot write %s: there is no directory %s", d.path, filepath.Dir(d.path))
+		if err := checkWritable(c, d.path); err != nil {
+			return nil, err
 		}
 		taken[filepath.Clean(d.path)] = true
 		all = append(all, d)
 	}
 	return all, nil
+}
+
+// checkWritable refuses a report that has no directory, or would replace one of the command's inputs.
+func checkWritable(c *cli.Context, path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: there is no directory %s", path, filepath.Dir(path))
+	}
+	inputs := slices.Concat(c.Args().Slice(), c.StringSlice("inventory"), c.StringSlice("vault-password-file"),
+		[]string{c.String("recipe"), c.String("waivers"), c.String("nodes"), c.String("host")})
+	old, _ := os.Stat(path)
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && path != standardStream && info.Mode().IsRegular() && os.SameFile(old, info) {
+			return usagef("-o %s would overwrite an input; name another file", path)
+		}
+	}
+	return nil
 }
 
 // renderer writes one document in a format.
