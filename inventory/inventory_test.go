@@ -86,7 +86,7 @@ func TestEmptyInventoryWarns(t *testing.T) {
 
 func TestVariableAmongHostsWarns(t *testing.T) {
 	inv := loadFiles(t, inventory.Options{}, "hosts", "[nodes]\nh\nopenshift_pkg_version=-3.10.148\n")
-	if w := inv.Warnings(); len(w) != 1 || !strings.Contains(w[0], "hosts:3: Ansible takes this for a host's name") || len(inv.Hosts()) != 2 {
+	if w := inv.Warnings(); len(w) != 1 || !strings.Contains(w[0], "hosts:3: to Ansible this is a host's name") || len(inv.Hosts()) != 2 {
 		t.Errorf("warnings %q, hosts %q", w, inv.Hosts())
 	}
 }
@@ -136,7 +136,7 @@ func TestInventoryRefusals(t *testing.T) {
 		{hosts: "all:\n  hosts:\n    a: b: c", want: "hosts:3: not valid YAML"},
 		{hosts: "plugin: aws_ec2", want: "hosts:1: this configures an inventory plugin"},
 		{hosts: "h\x00\n\x00", want: "hosts:1: the file holds NUL bytes"},
-		{hosts: "[nodes]\nh\nansible_ssh_pass=hunter2", want: "hosts:3: Ansible takes this for a host's name"},
+		{hosts: "[nodes]\nh\nansible_ssh_pass=hunter2", want: "hosts:3: to Ansible this is a host's name"},
 		{hosts: "h[0:999999999999]", want: "limit of 100000 hosts"},
 		{hosts: "h[0:999][0:999][0:999]", want: "limit of 100000 hosts"},
 		{hosts: "h v=" + strings.Repeat("[", 200), want: "hosts:1: nested deeper"},

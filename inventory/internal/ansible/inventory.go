@@ -86,7 +86,7 @@ func (inv *Inventory) addGroup(name string) (*group, error) {
 // addHosts puts the hosts that a name, with its ranges and port, stands for into a group.
 func (inv *Inventory) addHosts(g *group, pattern string, vars []*Definition, at repo.Position) error {
 	if strings.Contains(pattern, "=") {
-		const misread = "Ansible takes this for a host's name, not for a variable; put it among the variables of a group or a host"
+		const misread = "to Ansible this is a host's name, not a variable; put it among the variables of a group or a host"
 		if _, found := secret.Mask("", value.OfString(pattern)); found {
 			return errors.New(misread) // a host's name is in every report
 		}
