@@ -2,10 +2,9 @@ package repo
 
 import (
 	"fmt"
+	"hash/crc32"
 	"io"
 	"path/filepath"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/updrift/updrift/repo/internal/diskcache"
 	"github.com/updrift/updrift/repo/internal/flat"
@@ -43,7 +42,7 @@ type arrays[T any] interface {
 //
 // The file is read in full either way. An entry records a fingerprint of the bytes
 // that passed the checksum, and is used only if the file still has it: that finds
-// damage as surely as the checksum does, for a fraction of the time. Any other file
+// damage in a fraction of the checksum's time. Any other file
 // goes to parse, and fails just as it would with no cache.
 func throughCache[T any, P arrays[T]](c *Cache, f form, parse func(metadata.File, io.Reader) (P, error)) (P, error) {
 	key := fmt.Sprintf("%d %s %q", flat.FormatVersion, f.Type, f.Checksum) + f.extract
@@ -67,14 +66,14 @@ func throughCache[T any, P arrays[T]](c *Cache, f form, parse func(metadata.File
 	return result, err
 }
 
-// fingerprint opens f, and returns the XXH64 of what use reads from it.
+// fingerprint opens f, and returns the CRC-32C of what use reads from it.
 func (f form) fingerprint(use func(io.Reader) error) (uint64, error) {
 	content, err := f.open()
 	if err != nil {
 		return 0, &openError{err}
 	}
 	defer func() { _ = content.Close() }()
-	sum := xxhash.New()
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
 	err = use(io.TeeReader(content, sum))
-	return sum.Sum64(), err
+	return uint64(sum.Sum32()), err
 }

@@ -29,7 +29,7 @@ func SightOf(c *replay.Cohort) Sight {
 // Builds returns every build of a name, in any repository of the host. A build
 // is visible if any step sees it; otherwise the last step says what hides it.
 func (s Sight) Builds(name string) []yum.Build {
-	builds := slices.Clone(s[len(s)-1].Builds(name))
+	builds := s[len(s)-1].Builds(name)
 	for _, view := range s[:len(s)-1] {
 		if !slices.ContainsFunc(builds, Hidden) {
 			break
@@ -49,11 +49,10 @@ func Hidden(b yum.Build) bool { return b.Hidden.Kind != yum.Visible }
 
 // Usable drops the builds that no setting could bring into play: those of
 // another architecture, and dearer copies.
-func Usable(builds []yum.Build) []yum.Build {
-	return slices.DeleteFunc(slices.Clone(builds), func(b yum.Build) bool {
-		return b.Hidden.Kind == yum.Arch || b.Hidden.Kind == yum.Cost
-	})
-}
+func Usable(builds []yum.Build) []yum.Build { return slices.DeleteFunc(slices.Clone(builds), Unusable) }
+
+// Unusable reports whether Usable drops a build.
+func Unusable(b yum.Build) bool { return b.Hidden.Kind == yum.Arch || b.Hidden.Kind == yum.Cost }
 
 // OnPin keeps the usable builds that are on a pin.
 func OnPin(builds []yum.Build, pin replay.Pin) []yum.Build {

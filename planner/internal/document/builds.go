@@ -34,9 +34,12 @@ func builds(groups []*group, pins []replay.Pin) map[string][]plan.Build {
 		asked[from] = true
 		sight := cause.SightOf(g.cohort)
 		for name := range names {
-			for _, b := range cause.Usable(sight.Builds(name)) {
-				all[name] = note(all[name], cause.Written(b.Package), b.Repo, cause.Hidden(b))
+			seen := slices.DeleteFunc(sight.Builds(name), cause.Unusable)
+			list := slices.Grow(all[name], max(0, len(seen)-len(all[name])))
+			for _, b := range seen {
+				list = note(list, cause.Written(b.Package), b.Repo, cause.Hidden(b))
 			}
+			all[name] = list
 		}
 	}
 	return all

@@ -60,7 +60,7 @@ func (m *Memo) count(host *repo.Set) *census {
 // oddNeedsOf returns the paths and boolean expressions that p requires.
 func (m *Memo) oddNeedsOf(p repo.Package) []string {
 	return m.oddNeeds.get(p, func() (names []string) {
-		for _, need := range p.Requires() {
+		for _, need := range m.requiresOf(p) {
 			if isPath(need.Name) || need.Rich() {
 				names = append(names, need.Name)
 			}

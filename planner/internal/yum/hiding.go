@@ -2,6 +2,7 @@ package yum
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/updrift/updrift/repo"
@@ -82,6 +83,7 @@ func (s *source) appendOffers(offers []offer, name, lower string) []offer {
 	relevant := func(r rule) bool { return r.admits(lower) }
 	excludes, includes := filter(s.excludes, relevant), filter(s.includes, relevant)
 	visible := new(Hiding)
+	offers = slices.Grow(offers, len(builds))
 	for _, p := range builds {
 		hidden := visible
 		if !s.Enabled {

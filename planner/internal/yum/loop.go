@@ -128,7 +128,7 @@ func (r *resolver) check(e *entry) (progress bool) {
 
 // unmetNeeds returns the requirements of p that the host would not meet.
 func (r *resolver) unmetNeeds(p *pkg) []repo.Capability {
-	needs := r.memo.requiresOf(p)
+	needs := r.memo.requiresOf(p.Package)
 	if r.SkipBroken {
 		r.noteRequirer(p, needs)
 	}

@@ -105,14 +105,14 @@ type matcher struct {
 }
 
 func (m *matcher) takes(p repo.Package) bool {
-	return m.answers.get(p, func() bool { return m.matches(p.NEVRA()) })
+	return m.text == p.Name() || m.answers.get(p, func() bool { return m.matches(p.NEVRA()) })
 }
 
 func (m *Memo) matcher(s spec) *matcher {
 	return m.matchers.get(s, func() *matcher { return &matcher{spec: s} })
 }
 
-func (m *Memo) requiresOf(p *pkg) []repo.Capability { return m.requires.get(p.Package, p.Requires) }
+func (m *Memo) requiresOf(p repo.Package) []repo.Capability { return m.requires.get(p, p.Requires) }
 
 // providesLost returns what old provides and its heir, which may be none, does not in the same words.
 func (m *Memo) providesLost(old, heir repo.Package) []repo.Capability {

@@ -99,7 +99,8 @@ func (v *View) Providers(need repo.Capability) []Build {
 func (v *View) builds(names []string, keep func(offer) bool) []Build {
 	var builds []Build
 	for _, name := range names {
-		offers := filter(v.w.offersOf(name, v.w.all), keep)
+		offers := slices.DeleteFunc(v.w.offersOf(name, v.w.all), func(o offer) bool { return !keep(o) })
+		builds = slices.Grow(builds, len(offers))
 		slices.SortStableFunc(offers, func(a, b offer) int { return a.EVR().Compare(b.EVR()) })
 		for _, o := range offers {
 			builds = append(builds, Build{o.Package, o.from.ID, *o.hidden})

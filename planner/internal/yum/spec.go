@@ -77,6 +77,10 @@ func (s spec) matches(n repo.NEVRA) bool {
 	if s.spells(n.Name) {
 		return true
 	}
+	// Each other spelling has the version or the architecture in it.
+	if !s.glob() && !s.fold && !strings.Contains(s.text, n.Version) && !strings.Contains(s.text, n.Arch) {
+		return false
+	}
 	vr := n.Version + "-" + n.Release
 	full := n.Epoch + ":" + n.Name + "-" + vr + "." + n.Arch
 	nvra := full[len(n.Epoch)+1:]

@@ -286,7 +286,7 @@ func (r *resolver) indexRequirers() {
 			continue
 		}
 		p.indexed = true
-		for _, need := range r.memo.requiresOf(p) {
+		for _, need := range r.memo.requiresOf(p.Package) {
 			if list := r.requirers[need.Name]; last(list) != p {
 				r.requirers[need.Name] = append(list, p)
 			}

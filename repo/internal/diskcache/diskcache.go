@@ -7,12 +7,12 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/google/renameio/v2"
 )
 
@@ -22,7 +22,7 @@ import (
 //	the SHA-256 of the key
 //	the fingerprint of the source
 //	for each section, its length and its bytes
-//	the XXH64 of all the above
+//	the CRC-32C of all the above
 const (
 	suffix   = ".index"
 	wordSize = 8
@@ -64,7 +64,7 @@ func (d Dir) Load(key string, accept func(Entry) bool) bool {
 func decode(data []byte, key [sha256.Size]byte) (e Entry, ok bool) {
 	end := len(data) - wordSize
 	if end < headSize || end%wordSize != 0 || !bytes.HasPrefix(data, key[:]) ||
-		xxhash.Sum64(data[:end]) != binary.NativeEndian.Uint64(data[end:]) {
+		uint64(crc32.Checksum(data[:end], crc32.MakeTable(crc32.Castagnoli))) != binary.NativeEndian.Uint64(data[end:]) {
 		return e, false
 	}
 	e.Source = binary.NativeEndian.Uint64(data[sha256.Size:])
@@ -106,11 +106,11 @@ func (d Dir) Store(key string, e Entry) {
 }
 
 func write(w io.Writer, parts [][]byte) error {
-	sum := xxhash.New()
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
 	for _, part := range parts {
 		if _, err := io.MultiWriter(w, sum).Write(part); err != nil {
 			return err
 		}
 	}
-	return binary.Write(w, binary.NativeEndian, sum.Sum64())
+	return binary.Write(w, binary.NativeEndian, uint64(sum.Sum32()))
 }

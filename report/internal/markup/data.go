@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -16,14 +17,16 @@ import (
 
 // JSON writes a document whose absent values are omitted, so that a null can only be an empty list.
 func JSON(w io.Writer, document any) error {
-	var encoded bytes.Buffer
-	e := json.NewEncoder(&encoded)
+	var compact, encoded bytes.Buffer
+	e := json.NewEncoder(&compact)
 	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
 	if err := e.Encode(document); err != nil {
 		return err
 	}
-	out := make([]byte, 0, encoded.Len())
+	if err := json.Indent(&encoded, compact.Bytes(), "", "  "); err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 1<<16)
 	for line := range bytes.Lines(encoded.Bytes()) {
 		// No string spans lines, so these endings are always values.
 		if start, ok := bytes.CutSuffix(line, []byte(": null,\n")); ok {
@@ -31,16 +34,20 @@ func JSON(w io.Writer, document any) error {
 		} else if start, ok := bytes.CutSuffix(line, []byte(": null\n")); ok {
 			line = []byte(string(start) + ": []\n")
 		}
-		out = appendEscaped(out, line)
+		_, _ = out.Write(appendEscaped(out.AvailableBuffer(), line)) // Flush tells of an error
 	}
-	_, err := w.Write(out)
-	return err
+	return out.Flush()
 }
 
 // appendEscaped escapes the invisible characters that the encoders let through in quoted strings.
 // It escapes U+FFFD too, which encoding/json does only where it stands for a bad byte.
 func appendEscaped(out, line []byte) []byte {
-	for _, r := range string(line) {
+	plain := 0
+	for plain < len(line) && line[plain] < unicode.MaxASCII {
+		plain++
+	}
+	out = append(out, line[:plain]...)
+	for _, r := range string(line[plain:]) {
 		if r < unicode.MaxASCII || unicode.IsGraphic(r) && r != utf8.RuneError {
 			out = utf8.AppendRune(out, r)
 			continue

@@ -13,7 +13,12 @@ import (
 )
 
 // columns is the width of s on a screen, without its colour sequences.
-func columns(s string) int { return twwidth.WidthNoCache(s) }
+func columns(s string) int {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return len(s)
+	}
+	return twwidth.WidthNoCache(s)
+}
 
 // wrap fills lines with text: the first after prefix, the others after hang.
 // It breaks only at spaces, so that a name can be copied.
@@ -104,22 +109,18 @@ func stack(grid [][]string, indent string, width int) []string {
 	return lines
 }
 
+// longTable is the number of rows from which tablewriter, which takes longer over
+// a row than the resolver over a package, is passed by.
+const longTable = 20
+
 // align returns a line for each row of the grid, or nil if one is wider than width.
 func align(grid [][]string, indent string, width int) []string {
-	var out strings.Builder
-	w := tablewriter.NewTable(&out,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Settings: tw.Settings{Lines: tw.LinesNone, Separators: tw.SeparatorsNone},
-		})),
-		tablewriter.WithPadding(tw.Padding{Right: "  ", Overwrite: true}),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-	)
-	if w.Bulk(grid) != nil || w.Render() != nil {
-		return nil
+	layOut := tabulate
+	if len(grid) >= longTable {
+		layOut = pad
 	}
 	var lines []string
-	for line := range strings.Lines(out.String()) {
+	for line := range strings.Lines(layOut(grid)) {
 		line = indent + strings.TrimRight(line, " \n")
 		if columns(line) > width {
 			return nil
@@ -130,6 +131,45 @@ func align(grid [][]string, indent string, width int) []string {
 		return nil
 	}
 	return lines
+}
+
+const columnGap = "  "
+
+func tabulate(grid [][]string) string {
+	var out strings.Builder
+	w := tablewriter.NewTable(&out,
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Settings: tw.Settings{Lines: tw.LinesNone, Separators: tw.SeparatorsNone},
+		})),
+		tablewriter.WithPadding(tw.Padding{Right: columnGap, Overwrite: true}),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+	)
+	if w.Bulk(grid) != nil || w.Render() != nil {
+		return ""
+	}
+	return out.String()
+}
+
+// pad lays a grid out as tabulate does.
+func pad(grid [][]string) string {
+	var widths []int
+	for _, row := range grid {
+		widths = append(widths, make([]int, max(0, len(row)-len(widths)))...)
+		for i, cell := range row {
+			widths[i] = max(widths[i], columns(strings.TrimSpace(cell)))
+		}
+	}
+	var out strings.Builder
+	for _, row := range grid {
+		for i, cell := range row {
+			cell = strings.TrimSpace(cell)
+			out.WriteString(cell)
+			out.WriteString(strings.Repeat(" ", widths[i]-columns(cell)+len(columnGap)))
+		}
+		out.WriteByte('\n')
+	}
+	return out.String()
 }
 
 // indentable reports whether a listing still means the same once indented.
