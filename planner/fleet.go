@@ -115,12 +115,6 @@ func configOf(s *inventory.YumSettings, kernel string) yum.Config {
 	}
 }
 
-// yum's defaults for a repository.
-const (
-	defaultCost     = 1000
-	defaultPriority = 99
-)
-
 func (f *fleet) reposOf(s *inventory.YumSettings) []yum.Repo {
 	if repos, ok := f.repos[s]; ok {
 		return repos
@@ -135,8 +129,7 @@ func (f *fleet) reposOf(s *inventory.YumSettings) []yum.Repo {
 	}
 	if len(s.Repos) == 0 {
 		for _, r := range f.catalog.All() {
-			d := repo.Definition{ID: r.ID(), Enabled: true, Cost: defaultCost, Priority: defaultPriority}
-			repos = append(repos, yum.Repo{Definition: d, Content: r})
+			repos = append(repos, yum.PlainRepo(r))
 		}
 	}
 	f.repos[s] = repos

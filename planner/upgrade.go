@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/document"
@@ -12,6 +14,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
 )
 
 // Registry answers questions about container images, as repo.Registry does.
@@ -45,8 +48,11 @@ type UpgradeOptions struct {
 // Upgrade plans an OpenShift 3 upgrade. The context is that of the questions
 // to the registry.
 func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, error) {
+	if c.Repos == nil {
+		c.Repos = repo.NewCatalog()
+	}
 	prepare := func(inv *inventory.Inventory, to string) (*openshift.Upgrade, error) {
-		cluster := openshift.Cluster{Inventory: inv, Hosts: c.Hosts, Nodes: o.Nodes, Registry: o.Registry, Context: ctx}
+		cluster := openshift.Cluster{Inventory: inv, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry, Context: ctx}
 		return openshift.Prepare(cluster, openshift.Options{To: to, Playbook: o.Playbook, Installer: o.Installer})
 	}
 	u, err := prepare(c.Inventory, o.To)
@@ -55,11 +61,9 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	}
 	f := newFleet(u.Hosts(), c.Hosts, c.Repos, replay.Options{})
 	f.doubtFilteredLists()
+	f.rewriteRepositories(u)
 	if err := f.assume(u, o.AssumeInstalled); err != nil {
 		return nil, asUsage(err)
-	}
-	if err := f.needRepositories(); err != nil {
-		return nil, err
 	}
 
 	scenario := fixes.Scenario{Procedure: u, Prepare: func(variables map[string]string) (replay.Procedure, error) {
@@ -104,6 +108,51 @@ func (f *fleet) doubtFilteredLists() {
 			f.doubt(name, "filtered listing", "The list of packages lacks yum, so it is not whole. Capture all of `rpm -qa`.")
 		}
 	}
+}
+
+// rewriteRepositories starts each host with the repositories that the playbook
+// gives it, which is the first thing that it does after the base packages.
+func (f *fleet) rewriteRepositories(u *openshift.Upgrade) {
+	type rewrite struct {
+		of      *inventory.YumSettings
+		changes string
+	}
+	made := map[rewrite]*inventory.YumSettings{}
+	for _, name := range u.Hosts() {
+		h := f.hosts[name]
+		if h == nil || len(h.Yum.Repos) == 0 {
+			continue
+		}
+		list := u.Repositories(name, h.Yum.Repos)
+		key := rewrite{h.Yum, repositoryChanges(h.Yum.Repos, list)}
+		if key.changes == "" {
+			continue
+		}
+		if made[key] == nil {
+			settings := *h.Yum
+			settings.Repos = list
+			made[key] = &settings
+		}
+		start := f.starts[name]
+		f.add(name, machine{start.Installed, made[key], h.Kernel}, f.captures[start])
+		f.note(name, "The playbook writes its own .repo files, and so "+key.changes+".")
+	}
+}
+
+// repositoryChanges says how a list differs from the one that it extends.
+func repositoryChanges(before, after []repo.Definition) string {
+	var changes []string
+	for i, d := range after {
+		switch {
+		case d.Enabled && (i >= len(before) || !before[i].Enabled):
+			changes = append(changes, "enables "+d.ID)
+		case !d.Enabled && before[i].Enabled:
+			changes = append(changes, "disables "+d.ID)
+		case d.Enabled && !reflect.DeepEqual(d, before[i]):
+			changes = append(changes, "drops the filters, cost and priority of "+d.ID)
+		}
+	}
+	return strings.Join(changes, ", ")
 }
 
 // assume stands a stock install in for each host that has no capture.

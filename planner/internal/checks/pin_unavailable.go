@@ -50,11 +50,22 @@ func unavailableAt(step *replay.Step, pins []replay.Pin) []unavailable {
 		if !pinned || slices.ContainsFunc(lost, func(u unavailable) bool { return u.pin.Packages[0] == pin.Packages[0] }) {
 			continue
 		}
-		if u, ok := diagnose(name, step.View().Builds(name), pin); ok {
+		if u, ok := diagnose(name, viewAt(step).Builds(name), pin); ok {
 			lost = append(lost, u)
 		}
 	}
 	return lost
+}
+
+// viewAt returns what a failed step saw. A playbook's check for a package looks
+// past the exclude line of yum.conf, which is therefore not to blame.
+func viewAt(step *replay.Step) *yum.View {
+	if step.Failure.Kind != replay.Aborted {
+		return step.View()
+	}
+	h := step.Before.Host
+	h.Config.Exclude = nil
+	return yum.Query(h)
 }
 
 // unavailableAtEnd returns the pins that packages miss and that no package

@@ -2,6 +2,7 @@ package openshift
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,20 +10,25 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
 )
 
 // addedRepos are the changes that the role openshift_repos makes to a host's
 // repositories, which a capture made beforehand does not show.
 type addedRepos struct {
-	enabled []addedRepo
+	written []addedRepo
 	// subscribed is the variable that makes the role switch subscription repositories.
 	subscribed *addedRepo
 	epel       string // openshift_epel_rpm_url, on origin 3.11
 }
 
 type addedRepo struct {
-	id, variable string
+	id, file, variable string
+	enabled            bool
 }
+
+// deletedRepoFile is where older installers kept openshift_additional_repos.
+const deletedRepoFile = "openshift_additional.repo"
 
 func readAddedRepos(in *inspection) addedRepos {
 	const additional, originRepo = "openshift_additional_repos", "openshift_enable_origin_repo"
@@ -33,24 +39,25 @@ func readAddedRepos(in *inspection) addedRepos {
 		if !named {
 			id, _ = definition.Get("id")
 		}
-		if on, _ := definition.Get("enabled"); on.Bool() {
-			added.enabled = append(added.enabled, addedRepo{id.String(), additional})
-		}
+		on, _ := definition.Get("enabled")
+		added.written = append(added.written, addedRepo{id.String(), id.String() + ".repo", additional, on.Bool()})
 	}
 	if in.Deployment != facts.Origin {
 		for _, login := range [][2]string{{"rhsub_user", "rhsub_pass"}, {"rhsub_ak", "rhsub_orgid"}} {
 			if in.Target >= facts.R39 && in.defined(login[0]) && in.defined(login[1]) {
-				added.subscribed = &addedRepo{"rhel-7-server-ose-" + in.Target.String() + "-rpms", login[0]}
+				added.subscribed = &addedRepo{id: "rhel-7-server-ose-" + in.Target.String() + "-rpms", variable: login[0]}
 			}
 		}
 		return added
 	}
 	if in.flag(originRepo, true) {
-		id := "centos-openshift-origin" + strings.ReplaceAll(in.Target.String(), ".", "")
-		added.enabled = append(added.enabled, addedRepo{id, originRepo})
-		if in.flag("openshift_repos_enable_testing", false) {
-			added.enabled = append(added.enabled, addedRepo{id + "-testing", "openshift_repos_enable_testing"})
+		const testing = "openshift_repos_enable_testing"
+		digits := strings.ReplaceAll(in.Target.String(), ".", "")
+		if in.Target == facts.R37 && !in.defined(releaseVar) {
+			digits = "" // 3.7 chooses the file by that variable
 		}
+		id, file := "centos-openshift-origin"+digits, "CentOS-OpenShift-Origin"+digits+".repo"
+		added.written = append(added.written, addedRepo{id, file, originRepo, true}, addedRepo{id + "-testing", file, testing, in.flag(testing, false)})
 	}
 	if in.Target == facts.R311 {
 		added.epel = in.Vars.String(in.host, "openshift_epel_rpm_url", epelByURL)
@@ -61,17 +68,61 @@ func readAddedRepos(in *inspection) addedRepos {
 // epelByURL stands for the default address of the epel-release package.
 const epelByURL = "://"
 
-// noteAddedRepos marks the repositories that the playbook enables and the host lacks.
+// Repositories returns a host's repositories as the playbook leaves them before
+// it asks for any of OpenShift's packages. A new one is added only if it is
+// among those given; the run reports any other as unknown.
+func (u *Upgrade) Repositories(host string, defined []repo.Definition) []repo.Definition {
+	m := u.byName[host]
+	if m.Atomic || !controlHosts.or(allNodes)(m) {
+		return defined
+	}
+	list := slices.Clone(defined)
+	for i, d := range list {
+		if added, ok := m.repos.replacing(d); ok {
+			// The section is written anew, without its filters.
+			d.Enabled, d.Exclude, d.IncludePkgs, d.Cost, d.Priority = added.enabled, nil, nil, yum.DefaultCost, yum.DefaultPriority
+			list[i] = d
+		}
+	}
+	for _, added := range m.repos.written {
+		i := slices.IndexFunc(u.input.Repos, func(r *repo.Repository) bool { return r.ID() == added.id })
+		if i >= 0 && added.enabled && !slices.ContainsFunc(list, func(d repo.Definition) bool { return d.ID == added.id }) {
+			list = append(list, yum.PlainRepo(u.input.Repos[i]).Definition)
+			list[len(list)-1].At.File = "/etc/yum.repos.d/" + added.file
+		}
+	}
+	return list
+}
+
+// replacing returns what takes the place of a definition that the role overwrites or deletes.
+func (a addedRepos) replacing(d repo.Definition) (addedRepo, bool) {
+	file := path.Base(d.At.File)
+	for _, added := range a.written {
+		if added.id == d.ID && (file == added.file || file == deletedRepoFile) {
+			return added, true
+		}
+	}
+	return addedRepo{}, file == deletedRepoFile
+}
+
+// noteAddedRepos marks where the host's repositories are not those that the playbook leaves.
 func noteAddedRepos(r *run, h *host, _ string) {
 	if h.reposNoted {
 		return
 	}
 	h.reposNoted = true
-	for _, added := range h.repos.enabled {
-		if !slices.ContainsFunc(h.sim.Moment().State.Repos, func(have yum.Repo) bool { return have.ID == added.id && have.Enabled }) {
+	repos := h.sim.Moment().State.Repos
+	for _, added := range h.repos.written {
+		if added.enabled && !slices.ContainsFunc(repos, func(have yum.Repo) bool { return have.ID == added.id && have.Enabled }) {
 			h.reposLacking = true
-			r.doubtRepo(h, added, "repository "+added.id, fmt.Sprintf("The playbook enables the repository %s, which the host's capture does not have.", added.id),
-				"Enable it on the host first and capture again, so that the plan sees what yum will.")
+			r.doubtRepo(h, added, "repository "+added.id, fmt.Sprintf("The playbook enables the repository %s, which the plan lacks.", added.id),
+				fmt.Sprintf("Give it with --repo %s=DIR, or enable it on the host and capture again.", added.id))
+		}
+	}
+	// Only a fix can have enabled such a repository, and it would not last.
+	for _, have := range repos {
+		if added, ok := h.repos.replacing(have.Definition); ok && have.Enabled && !added.enabled {
+			r.doubt("repository "+have.ID, h, "The playbook disables the repository "+have.ID+".", "")
 		}
 	}
 	if s := h.repos.subscribed; s != nil && h.rhel() != "" {

@@ -32,10 +32,11 @@ type stockKind struct {
 	mainExcluder, dockerExcluder bool
 }
 
-func (s *stocks) release() facts.Release {
+// assumed returns the version of the stand-ins, or "" if there are none.
+func (s *stocks) assumed() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return facts.ReleaseOf(s.version)
+	return s.version
 }
 
 var assumedVersion = regexp.MustCompile(`^3\.\d{1,3}(\.\d+)*$`)

@@ -3,6 +3,7 @@ package openshift
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
@@ -30,9 +31,12 @@ type inspection struct {
 	unread []string
 }
 
-// object records a problem with a variable, at the place that defines it.
+// object records a problem with a variable or a [group], at the place that defines it.
 func (in *inspection) object(code, variable, advice, format string, args ...any) {
-	v, _ := in.Vars.Peek(in.host, variable)
+	v, defined := in.Vars.Peek(in.host, variable)
+	if !defined && in.sealed() && !strings.HasPrefix(variable, "[") {
+		return
+	}
 	in.found = append(in.found, objection{
 		task: in.task, code: code, subject: variable,
 		reason: fmt.Sprintf(format, args...), advice: advice, source: sourceOf(v),
@@ -41,6 +45,9 @@ func (in *inspection) object(code, variable, advice, format string, args ...any)
 
 func (in *inspection) defined(name string) bool { return in.Vars.Defined(in.host, name) }
 func (in *inspection) text(name string) string  { return in.Vars.String(in.host, name, "") }
+
+// sealed reports whether a variable that seems to be missing may be in an encrypted file.
+func (in *inspection) sealed() bool { return len(in.Inventory.Sealed(in.host)) > 0 }
 
 func (in *inspection) flag(name string, fallback bool) bool {
 	return in.Vars.Bool(in.host, name, fallback)

@@ -20,21 +20,61 @@ func (r *run) outcome() replay.Outcome {
 			h.sim.Halt()
 		}
 	}
-	premises, pictures := r.premises(), r.checkImages()
+	settled := r.settled()
+	premises, pictures := r.premises(), r.checkImages(settled)
 	return replay.Outcome{
 		Target: plan.Target{
-			Release: r.Target.String(), Version: r.first.version.value, PkgVersion: r.first.pkg.value, ImageTag: r.first.tag.value,
+			Release: r.Target.String(), Version: settled.version.value, PkgVersion: settled.pkg.value, ImageTag: settled.tag.value,
 			From: r.first.from, Deployment: string(r.Deployment), Playbook: string(r.Playbook), Installer: r.Installer.String(),
 		},
 		Pins: []replay.Pin{r.pin()},
 		Findings: slices.Concat(
-			playbookAborts(r), pinMismatch(r), unsupportedPath(r), versionSkew(r), floatingPackagePin(r), excluderLeftOff(r),
+			playbookAborts(r), pinMismatch(r), unsupportedPath(r), versionSkew(r), floatingPackagePin(r, settled.pkg), excluderLeftOff(r),
 			r.findings, pictures.Findings, premises.Findings),
 		Nodes:       premises.Nodes,
 		Assumptions: slices.Concat(premises.Assumptions, pictures.Assumptions),
-		NotChecked:  slices.Concat(premises.NotChecked, pictures.NotChecked),
+		NotChecked:  slices.Concat(premises.NotChecked, r.unknownStarts(), pictures.NotChecked),
 		Variables:   premises.Variables,
 	}
+}
+
+// settled returns the first master's versions without those that are a guess.
+// Where the run stops before it resolves them, they are the ones that it would
+// have found, as far as the inventory tells.
+func (r *run) settled() versions {
+	v := r.first.versions
+	switch {
+	case r.guessed || r.unknown(versionVar) || r.unknown(releaseVar) && r.Target == facts.R311:
+		given := r.first.given
+		return versions{version: given.version, pkg: given.pkg, tag: given.tag}
+	case r.Target >= facts.R310 && (r.Playbook != facts.Nodes || v.version.set):
+		if r.Target == facts.R310 {
+			v.release.assign(r.Target.String(), nil)
+		}
+		v.derive310(v.release.or(r.Target.String()))
+	}
+	if r.unknown(pkgVar) {
+		v.pkg = setting{}
+	}
+	if r.unknown(tagVar) || r.unknown(pkgVar) && r.Target <= facts.R39 && !v.tag.from(tagVar) {
+		v.tag = setting{}
+	}
+	return v
+}
+
+// unknown reports whether the first master has the variable, with no value that can be read.
+func (r *run) unknown(name string) bool {
+	v, _ := r.Vars.Peek(r.first.Name, name)
+	return v.Unknown != ""
+}
+
+// unknownStarts says where the jump cannot be judged, since containers do not
+// show their version in a list of packages.
+func (r *run) unknownStarts() []string {
+	if slices.ContainsFunc(r.where(r.covers), func(h *host) bool { return h.Containerized && h.from == "" }) {
+		return []string{"Whether the containerized hosts run a release from which this upgrade may start."}
+	}
+	return nil
 }
 
 // pin is the first master's effective openshift_pkg_version, or the whole
@@ -66,19 +106,23 @@ func (r *run) pin() replay.Pin {
 	return pin
 }
 
-func (r *run) checkImages() images.Report {
+func (r *run) checkImages(settled versions) images.Report {
 	byName := make(map[string]*host, len(r.hosts))
 	for _, h := range r.hosts {
 		byName[h.Name] = h
 	}
 	report := r.images.Check(r.input.Context, images.Run{
-		Versions: r.first.effective(),
+		Versions: settled.effective(),
 		Registry: r.input.Registry,
 		State: func(m *facts.Host) images.State {
 			h := byName[m.Name]
 			state := images.State{Upgraded: h.upgraded && h.done}
 			if h.sim.Known() {
-				state.Before, state.After = h.sim.Moment().Start().Installed, h.sim.Installed()
+				state.Before = h.sim.Moment().Start().Installed
+			}
+			// Packages chosen under a guessed pin say nothing of the images that follow them.
+			if h.sim.Known() && settled.pkg.set == r.first.pkg.set {
+				state.After = h.sim.Installed()
 			}
 			return state
 		},

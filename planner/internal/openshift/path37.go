@@ -116,7 +116,7 @@ func (r *run) chooseRPMVersion37(h *host, task string) {
 	}
 	w, ok := r.witness(h)
 	if !ok {
-		h.version.assign(r.aim.String(), nil)
+		r.guessVersion(h, setting{value: r.aim.String()})
 	} else if newest, ok := r.newest(w, r.service); ok {
 		h.version.assign(newest.Version, nil)
 	} else {

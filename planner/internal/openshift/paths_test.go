@@ -46,6 +46,11 @@ func TestUpgradeTo310(t *testing.T) {
 			errors: "version-skew image-drift", says: []string{"Hide 3.11"}},
 		{name: "two releases at once", from: "3.7.10", offers: "docker-1.13.1", errors: "unsupported-path", says: []string{"3.7, then 3.9, then 3.10"}},
 		{name: "origin refuses two releases", vars: origin, from: "3.7.10", errors: "playbook-aborts/installed_too_old", says: []string{"3.7, then 3.9, then 3.10"}},
+		{name: "a stop before the versions are resolved", vars: "openshift_pkg_version=-3.10.99", ends: "master=fails", target: "3.10 -3.10.99 v3.10"},
+		{name: "a build as the release pins nothing", vars: "openshift_release=3.10.20", warns: "floating-package-pin", says: []string{"overwrites openshift_release=3.10.20"}},
+		{name: "an unknown pin is no drift", vars: "openshift_pkg_version={{ lookup('env', 'PIN') }}; openshift_image_tag=v3.10.20", builds: "3.10.20 3.10.30",
+			warns: "input-incomplete !floating-package-pin", target: "3.10  v3.10.20"},
+		{name: "an unknown tag does not float", vars: "openshift_image_tag={{ lookup('env', 'TAG') }}", warns: "input-incomplete !floating-image-tag"},
 		{name: "origin", vars: origin + "; " + pinned310, ends: "node1=3.10.20"},
 		{name: "pins disagree", vars: "openshift_pkg_version=-3.10.20; openshift_image_tag=v3.10.30", errors: "pin-mismatch image-drift"},
 		{name: "cri-o", vars: pinned310 + "; openshift_use_crio=true", offers: "docker-1.13.1 cri-o-1.10.5 cri-tools-1.0",
@@ -62,6 +67,7 @@ func TestUpgradeTo310(t *testing.T) {
 			runs: []string{"master: install ntp", "master: install httpd-tools"}},
 		{name: "NSX keeps openvswitch", vars: "openshift_use_nsx=true; openshift_use_openshift_sdn=false", has: "openvswitch-2.9", skips: []string{"remove openvswitch"}},
 		{name: "Atomic hosts run no yum", atomic: true, vars: pinned310, target: "3.10 -3.10.20 v3.10.20", skips: []string{":"}},
+		{name: "and do not show their release", atomic: true, has: "atomic-openshift-excluder-0", warns: "!floating-package-pin", says: []string{"Whether the containerized hosts run"}},
 		{name: "Atomic docker is too old", atomic: true, has: "docker-1.12.6", errors: "playbook-aborts/docker_unavailable"},
 		{name: "containerized RHEL gets RPMs", vars: pinned310 + "; containerized=true", ends: "node1=3.10.20"},
 		{name: "excluders gated off", vars: pinned310 + "; openshift_enable_excluders=false", skips: []string{"excluder"}, warns: "!excluder-left-off"},
@@ -125,6 +131,7 @@ func TestUpgradeTo37(t *testing.T) {
 		{name: "a later release is in sight", vars: "openshift_enable_excluders=false", builds: "3.7.20 3.9.5", errors: "playbook-aborts/release_mismatch"},
 		{name: "the release must be bare", vars: "openshift_release=3.7.20", errors: "playbook-aborts/release_not_target"},
 		{name: "docker would go back", has: "docker-1.13.1", errors: "playbook-aborts/docker_downgrade"},
+		{name: "origin's repository has no number without a release", vars: "openshift_deployment_type=origin", warns: "input-incomplete", says: []string{"repository centos-openshift-origin,"}},
 		{name: "firewalld", vars: "os_firewall_use_firewalld=true", offers: "docker-1.12.6 firewalld-0.5", runs: []string{"master: install firewalld"}},
 		{name: "docker on an etcd host", vars: "docker_version=1.12.6", groups: "[etcd]; store", has: "store:docker-1.10.3", runs: []string{"store: install docker-1.12.6"}},
 	})
@@ -149,7 +156,9 @@ func TestFailuresAndSelection(t *testing.T) {
 		{name: "a label without live nodes", vars: "openshift_upgrade_nodes_label=zone=a", node1: `openshift_node_labels="{'zone': 'a'}"`,
 			warns: "input-incomplete", ends: "node1=3.10.20 node2=3.9.10"},
 		{name: "a limit", limit: "master,node2", ends: "node2=3.10.20", skips: []string{"node1:"}},
-		{name: "a limit without the first master", Options: nodesOnly, from: "3.10.20", limit: "node2", says: []string{"--limit leaves out the first master"}},
+		{name: "a limit without the first master", Options: nodesOnly, from: "3.10.20", limit: "node2", assumed: true,
+			target: "3.10.20 -3.10.20 v3.10.20", says: []string{"--limit leaves out the first master"}},
+		{name: "and without its version", Options: nodesOnly, from: "3.10.20", limit: "node2", warns: "input-incomplete", says: []string{"follow the first master's version"}},
 		{name: "a hook", vars: "openshift_node_upgrade_hook=/hook.yml", says: []string{"hooks do: openshift_node_upgrade_hook."}},
 	})
 }

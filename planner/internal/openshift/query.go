@@ -80,7 +80,10 @@ func (r *run) current(h *host) (version string, exact bool) {
 		return h.image, true
 	}
 	find := h.installed
-	if !h.sim.Known() && h.first && !h.upgraded {
+	if !h.sim.Known() && !h.upgraded {
+		if h.from != "" {
+			return h.from, !h.Containerized
+		}
 		find = h.Installed
 	}
 	if n, ok := find(r.service); ok {
@@ -106,6 +109,29 @@ func (r *run) witness(h *host) (*host, bool) {
 		return h, h.sim.Known()
 	}
 	return r.hosts[i], true
+}
+
+// offered returns the matching builds of all the repositories given, for where
+// no host says which of them it uses.
+func (r *run) offered(spec string) []repo.NEVRA {
+	h := yum.Host{Installed: repo.NewSet(nil)}
+	for _, given := range r.input.Repos {
+		h.Repos = append(h.Repos, yum.PlainRepo(given))
+	}
+	return r.ask(query{state: replay.NewState(h, replay.Options{}), spec: spec})
+}
+
+// guessVersion takes the newest build given, or else the bare release.
+func (r *run) guessVersion(h *host, wanted setting) {
+	if h.version.set && r.saved == nil {
+		return
+	}
+	if newest, ok := last(r.offered(r.service + "-" + wanted.value + "*")); ok {
+		h.version.assign(newest.Version, nil)
+		return
+	}
+	h.version.copyOf(wanted)
+	r.guessed = r.guessed || r.saved == nil
 }
 
 // rhel returns the host's release of RHEL, such as 7.6, or "" on CentOS.

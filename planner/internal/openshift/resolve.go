@@ -45,7 +45,14 @@ func keepInstalledVersion(r *run, h *host, _ string) {
 		r.doubt("installed version", h, "The nodes follow the version that the first master's containers run, which its capture does not show.",
 			"Set openshift_version to that version.")
 	}
+	if version == "" && h.Capture == nil {
+		version = r.stocks.assumed()
+	}
 	if version == "" {
+		if !h.InLimit && !h.Containerized {
+			r.doubt("installed version", h, "The nodes follow the first master's version, and it has no capture.", "Capture it, or set openshift_version to that version.")
+		}
+		r.guessed = r.Target < facts.R311 || !installedVersionCut.include(r.Installer)
 		return
 	}
 	if r.Target == facts.R311 && installedVersionCut.include(r.Installer) {
@@ -57,18 +64,22 @@ func keepInstalledVersion(r *run, h *host, _ string) {
 // choose310 consults neither a repository nor a registry.
 func choose310(r *run, h *host, _ string) {
 	release := h.release.or(r.aim.String())
-	if h.version.value == "" {
-		h.version.copyOf(release)
-	}
-	if !h.pkg.set {
-		h.pkg.assign("-"+h.version.value+"*", h.version.given)
-	}
-	if !h.tag.set {
-		h.tag.assign("v"+h.version.value, h.version.given)
-	}
+	h.derive310(release)
 	r.mustContain(h, release, h.tag, tagVar, "tag")
 	if !h.failed() {
 		r.mustContain(h, release, h.pkg, pkgVar, "pkg")
+	}
+}
+
+func (v *versions) derive310(release setting) {
+	if v.version.value == "" {
+		v.version.copyOf(release)
+	}
+	if !v.pkg.set {
+		v.pkg.assign("-"+v.version.value+"*", v.version.given)
+	}
+	if !v.tag.set {
+		v.tag.assign("v"+v.version.value, v.version.given)
 	}
 }
 
@@ -125,7 +136,7 @@ func (r *run) chooseRPMVersion(h *host, task string, afresh bool) {
 	}
 	w, ok := r.witness(h)
 	if !ok {
-		h.version.copyOf(wanted)
+		r.guessVersion(h, wanted)
 		return
 	}
 	spec := r.service + "-" + wanted.value + "*"
@@ -173,10 +184,13 @@ func (r *run) chooseImageVersion(h *host) {
 		r.doubt("image version", h, fmt.Sprintf("The playbook takes its version from the image tagged v%s. The plan uses that of the newest package.", h.version.value),
 			"Set "+tagVar+" to a full version.")
 	}
-	if w, ok := r.witness(h); ok {
-		if newest, ok := r.newest(w, r.service+"-"+h.version.value+".*"); ok {
-			h.version.assign(newest.Version, nil)
-		}
+	spec := r.service + "-" + h.version.value + ".*"
+	newest, ok := last(r.offered(spec))
+	if w, known := r.witness(h); known {
+		newest, ok = r.newest(w, spec)
+	}
+	if ok {
+		h.version.assign(newest.Version, nil)
 	}
 }
 

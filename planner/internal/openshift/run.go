@@ -5,6 +5,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
@@ -21,6 +22,8 @@ type run struct {
 	saved       *versions
 	mastersDone bool
 	ended       bool
+	// guessed is set if openshift_version rests on a version that no input shows.
+	guessed bool
 
 	aborts   []*abort
 	findings []plan.Finding
@@ -74,12 +77,24 @@ func (u *Upgrade) newRun(sims replay.Hosts) *run {
 			h.sim = replay.NewHost(m.Name, nil)
 		}
 		h.from, _ = r.current(h)
+		r.requireRepositories(h)
 		r.hosts = append(r.hosts, h)
 		if m.first {
 			r.first = h
 		}
 	}
 	return r
+}
+
+// requireRepositories takes a host with nothing to install from for one with no
+// capture, so that the run still gets to the checks that need only the inventory.
+func (r *run) requireRepositories(h *host) {
+	if h.Atomic || !h.sim.Known() || slices.ContainsFunc(h.sim.Moment().State.Repos, func(r yum.Repo) bool { return r.Content != nil }) {
+		return
+	}
+	r.doubt("repositories", h, "No repository is at hand, so nothing is known of what yum does.", "Give --snapshot DIR or --repo ID=DIR.")
+	h.sim.Halt()
+	h.sim = replay.NewHost(h.Name, nil)
 }
 
 // playAll follows Ansible: a failure drops its host alone, unless the play is

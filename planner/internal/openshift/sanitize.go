@@ -131,7 +131,7 @@ func checkRegistryGlusterFS(in *inspection) {
 
 func cloudNeeds(kind, prefix string, settings ...string) func(*inspection) {
 	return func(in *inspection) {
-		if in.text("openshift_cloudprovider_kind") != kind {
+		if in.text("openshift_cloudprovider_kind") != kind || in.sealed() {
 			return
 		}
 		var missing []string

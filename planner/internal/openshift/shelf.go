@@ -2,6 +2,7 @@ package openshift
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,9 +65,14 @@ func (s *shelf) standIn(h repo.Header) {
 func (s *shelf) addProduct(name string) {
 	if p, ok := s.best(named(name), func(p repo.Package) bool { return p.EVR() == s.build }); ok {
 		s.chosen = append(s.chosen, p)
-	} else {
-		s.standIn(productHeader(s.service, name, s.build))
+		return
 	}
+	h := productHeader(s.service, name, s.build)
+	// yum updates to an older build than the newest only within one architecture.
+	if other, ok := s.best(named(name), func(repo.Package) bool { return true }); ok {
+		h.NEVRA.Arch = other.Arch()
+	}
+	s.standIn(h)
 }
 
 // addSystem takes the newest build, as on a host that is kept patched, unless
@@ -88,7 +94,7 @@ func (s *shelf) addSystem(name string) {
 func (s *shelf) complete() *repo.Set {
 	rest := repo.Header{NEVRA: repo.NEVRA{Name: "assumed-base-system", EVR: repo.EVR{Epoch: "0", Version: "7", Release: "0"}, Arch: "noarch"}}
 	for i := 0; i < len(s.chosen); i++ {
-		for _, need := range s.chosen[i].Requires() {
+		for _, need := range slices.Concat(s.chosen[i].Requires(), s.basicNeeds(s.chosen[i].Name())) {
 			if strings.HasPrefix(need.Name, "rpmlib(") || slices.ContainsFunc(s.chosen, func(p repo.Package) bool { return meets(p, need) }) {
 				continue
 			}
@@ -106,6 +112,25 @@ func (s *shelf) complete() *repo.Set {
 		s.standIn(rest)
 	}
 	return repo.NewSet(s.chosen)
+}
+
+// basics matches what the smallest install of RHEL has: a shell, glibc and systemd.
+var basics = regexp.MustCompile(`^(/(usr/)?bin/(sh|bash|env|python)$|/sbin/ldconfig$|rtld\(|lib(c|dl|m|pthread|resolv|rt)\.so|systemd(-units|-sysv)?$)`)
+
+// basicNeeds returns those that any build of a name requires. A stand-in names
+// none, and its update must not fail for want of one.
+func (s *shelf) basicNeeds(name string) []repo.Capability {
+	needs := []repo.Capability{{Name: "/bin/sh"}}
+	for _, r := range s.repos {
+		for _, p := range r.Index().Named(name) {
+			for _, need := range p.Requires() {
+				if basic := (repo.Capability{Name: need.Name}); p.Arch() != "i686" && !slices.Contains(needs, basic) && basics.MatchString(need.Name) {
+					needs = append(needs, basic)
+				}
+			}
+		}
+	}
+	return needs
 }
 
 func meets(p repo.Package, need repo.Capability) bool {

@@ -22,3 +22,17 @@ func unknownVariables(reads []facts.Read) []plan.Finding {
 	}
 	return findings
 }
+
+// sealedFiles reports each encrypted file of variables, since it may set any of them.
+func sealedFiles(c *facts.Cluster) []plan.Finding {
+	var findings []plan.Finding
+	for _, h := range c.Hosts {
+		for _, file := range c.Inventory.Sealed(h.Name) {
+			f := plan.NewFinding(plan.InputIncomplete, "encrypted variables", []string{h.Name},
+				file.Name+" is encrypted with Ansible Vault, and may set any variable, the pins too.")
+			f.Advice = "Give the password with --vault-password-file."
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}

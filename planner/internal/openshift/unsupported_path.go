@@ -21,10 +21,14 @@ func unsupportedPath(r *run) []plan.Finding {
 			starts[from] = append(starts[from], h.Name)
 		}
 	}
+	sequel := ", and the playbook does not check for that"
+	if r.Deployment == facts.Origin {
+		sequel = "" // it does, but the run stops earlier or the start is only presumed
+	}
 	var findings []plan.Finding
 	for _, from := range slices.Sorted(maps.Keys(starts)) {
 		f := plan.NewFinding(plan.UnsupportedPath, r.service, starts[from],
-			fmt.Sprintf("Going from %s to %s skips a release, and the playbook does not check for that.", from, r.Target))
+			fmt.Sprintf("Going from %s to %s skips a release%s.", from, r.Target, sequel))
 		f.Expected, f.Actual, f.Advice = r.path.oldest.String(), from.String(), route(from, r.Target)
 		findings = append(findings, f)
 	}

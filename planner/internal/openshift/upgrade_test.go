@@ -118,11 +118,33 @@ func TestAssume(t *testing.T) {
 	if len(stock.Installed.Providing("libnowhere.so")) != 1 {
 		t.Error("a requirement that no repository meets is left open")
 	}
+	if len(stock.Installed.Providing("/bin/sh")) != 1 {
+		t.Error("a stock install has no shell")
+	}
 	if !slices.ContainsFunc(stock.Exclude, func(p repo.Pattern) bool { return p.Text == "atomic-openshift-node" }) {
 		t.Errorf("the excluder is not active: %v", stock.Exclude)
 	}
 	if _, err := u.Assume("newest", "node1", repos); err == nil {
 		t.Error("a word passes for a version")
+	}
+}
+
+func TestStandInsSuitTheirUpdates(t *testing.T) {
+	u, err := Prepare(scenario{}.cluster(t), to310.Options)
+	check(t, err)
+	headers := family("atomic-openshift", "3.10.20")
+	for i := range headers {
+		headers[i].NEVRA.Arch = "x86_64"
+		headers[i].Requires = []repo.Capability{{Name: "libc.so.6(GLIBC_2.14)(64bit)"}, {Name: "libnew.so.1"}}
+	}
+	stock, err := u.Assume("3.9.10", "node1", []*repo.Repository{repo.NewRepository("new", headers)})
+	check(t, err)
+	has := stock.Installed
+	if glibc, other := len(has.Providing("libc.so.6(GLIBC_2.14)(64bit)")), len(has.Providing("libnew.so.1")); glibc != 1 || other != 0 {
+		t.Errorf("%d packages give glibc and %d a library that only the update needs", glibc, other)
+	}
+	if arch := has.Named("atomic-openshift-excluder")[0].Arch(); arch != "x86_64" {
+		t.Errorf("the excluder is %s, unlike the repository's", arch)
 	}
 }
 

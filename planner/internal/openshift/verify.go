@@ -57,7 +57,7 @@ func verifyRelease(r *run, h *host, task string) {
 }
 
 // verifyMasters is the gate before the nodes.
-var verifyMasters = play{On: masters, Tasks: []task{{Name: "Verify masters are already upgraded", When: known, Do: func(r *run, h *host, task string) {
+var verifyMasters = play{On: masters, Tasks: []task{{Name: "Verify masters are already upgraded", Do: func(r *run, h *host, task string) {
 	version, exact := r.current(h)
 	if exact && !r.passesGate(version, h.version.value) {
 		r.fail(h, objection{task: task, code: "masters_not_upgraded", subject: versionVar, source: h.version.source(),
@@ -80,7 +80,7 @@ func verifyTargets(on pattern) play {
 	return play{On: on, Tasks: []task{
 		{Name: "Fail when OpenShift is not installed", When: both(known, onRPMs), Do: verifyInstalled},
 		{Name: "Fail when unable to determine available OpenShift RPM version", When: both(known, queriesRPMs), Do: verifyAvailable},
-		{Name: "Fail when openshift version does not meet minimum requirement for Origin upgrade", When: known, Do: verifyOldest},
+		{Name: "Fail when openshift version does not meet minimum requirement for Origin upgrade", Do: verifyOldest},
 	}}
 }
 

@@ -65,3 +65,14 @@ type Options struct {
 	// file lists of every repository that a package comes from.
 	NoFileConflicts bool
 }
+
+// yum's defaults for a repository.
+const (
+	DefaultCost     = 1000
+	DefaultPriority = 99
+)
+
+// PlainRepo returns a repository as a section with nothing but its address defines it.
+func PlainRepo(r *repo.Repository) Repo {
+	return Repo{Definition: repo.Definition{ID: r.ID(), Enabled: true, Cost: DefaultCost, Priority: DefaultPriority}, Content: r}
+}

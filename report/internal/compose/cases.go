@@ -51,7 +51,7 @@ func verdictCase(d outline.Document, status outline.Status) outline.Case {
 
 func findingCases(suite string, findings []plan.Finding) []outline.Case {
 	return each(findings, func(f plan.Finding) outline.Case {
-		item := findingItem([]plan.Finding{f}, "")
+		item := findingItem([]plan.Finding{f}, "", map[string]plan.Rule{})
 		if f.Message != "" {
 			item.Blocks = item.Blocks[1:]
 		}

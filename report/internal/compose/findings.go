@@ -15,8 +15,9 @@ import (
 func findingSection(title string, weight outline.Weight, findings []plan.Finding, told string) outline.Section {
 	ordered := slices.Concat(only(findings, open), only(findings, waived))
 	s := outline.Section{Title: title, Noun: "finding", Weight: weight}
+	printed := map[string]plan.Rule{}
 	for _, alike := range groupBy(ordered, causeOf) {
-		item := findingItem(alike, told)
+		item := findingItem(alike, told, printed)
 		item.Stands = len(alike)
 		s.Items = append(s.Items, item)
 	}
@@ -44,7 +45,8 @@ func causeOf(f plan.Finding) cause {
 	return c
 }
 
-func findingItem(alike []plan.Finding, told string) outline.Item {
+// findingItem adds its snippets to printed, and only points to one that is there.
+func findingItem(alike []plan.Finding, told string, printed map[string]plan.Rule) outline.Item {
 	first := alike[0]
 	subjects := distinct(each(alike, func(f plan.Finding) string { return f.Subject }))
 	hosts := gather(alike, func(f plan.Finding) []string { return f.Hosts })
@@ -66,6 +68,11 @@ func findingItem(alike []plan.Finding, told string) outline.Item {
 	b.names("Set at", distinct(each(alike, func(f plan.Finding) string { return place(f.Source) })))
 	b.list("Advice", distinct(each(alike, func(f plan.Finding) string { return f.Advice })))
 	for _, snippet := range distinct(each(alike, func(f plan.Finding) string { return f.Snippet })) {
+		if rule, ok := printed[snippet]; ok {
+			b.field("Paste", "the text under "+string(rule)+", which cures this too")
+			continue
+		}
+		printed[snippet] = first.Rule
 		b.listing("", "", snippet)
 	}
 	if first.Waived != nil {

@@ -16,7 +16,11 @@ const (
 	schedulesMasters = "3.9.0-0.36.0"
 	labelsMasters    = "3.9.0-0.39.0"
 	labelsCompute    = "3.9.4-1" // it also sets the projects' default selector
+	refusesCordon    = "3.9.30-1"
 )
+
+// checksGroups is the first build that stops at a node without a group.
+const checksGroups = "3.10.0-0.65.0"
 
 // fleet is the cluster's nodes, before and after the run.
 type fleet struct {

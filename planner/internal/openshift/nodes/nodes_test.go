@@ -127,6 +127,8 @@ func TestCheck(t *testing.T) {
 		{name: "no group has the compute role", setup: setup{from: r39, to: r310, nodes: inMaster + inInfra + "\nc openshift_node_group_name=apps",
 			vars: `openshift_node_groups=[{'name': 'node-config-master', 'labels': ['` + isMaster + `']}, {'name': 'node-config-infra', 'labels': ['` + isInfra + `']}, {'name': 'apps', 'labels': ['a=b']}]`},
 			want: []string{"selector-unschedulable:" + isCompute + " [c]"}, says: "user projects"},
+		{name: "a node without a group is the playbook's to refuse", setup: setup{from: r310, to: r311, nodes: "m" + infra},
+			want: []string{"labels-lost:node-labels [m] region=infra"}, unchecked: "the admin console"},
 		{name: "groups that cannot be read", setup: setup{from: r39, to: r310, nodes: inMaster + inInfra + infra, vars: `openshift_node_groups="{{ lookup('file', 'x') }}"`},
 			unchecked: "openshift_node_groups cannot be read"},
 		{name: "the control-plane playbook leaves nodes alone", setup: setup{from: r39, to: r310, playbook: facts.ControlPlane, nodes: inMaster + inInfra + infra + inCompute}},

@@ -91,6 +91,8 @@ func (f *fleet) place(w workload) (placement, []*node) {
 	allLive := !slices.ContainsFunc(f.nodes, func(n *node) bool { return !n.seen() })
 	allKnown := !slices.ContainsFunc(f.nodes, func(n *node) bool { return !n.known })
 	switch {
+	case len(now) == 0 && slices.ContainsFunc(f.nodes, f.refused):
+		return undecided, nil // curing that decides where the workload goes
 	case len(now) == 0 && w.source == nil && !w.fresh && !slices.ContainsFunc(had, func(n *node) bool { return n.wasSchedulable }):
 		return undecided, nil // the cluster must be using some other selector
 	case len(now) == 0 && (allLive || allKnown && (w.fresh || len(had) > 0)):
@@ -108,6 +110,13 @@ func (f *fleet) place(w workload) (placement, []*node) {
 		return undecided, nil
 	}
 	return nowhereSoon, now
+}
+
+// refused reports whether the playbook stops at the node's settings: for want of
+// a group, or since it is a master that is to stay unschedulable.
+func (f *fleet) refused(n *node) bool {
+	return f.Target >= facts.R310 && n.group == nil && f.Installer.AtLeast(checksGroups) ||
+		n.Roles.Has(facts.Master) && !f.Vars.Bool(n.Name, "openshift_schedulable", true) && f.Installer.AtLeast(refusesCordon)
 }
 
 // earlierRoles returns the role labels that an earlier run of 3.9 is taken to have set.
