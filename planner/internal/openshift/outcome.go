@@ -47,7 +47,10 @@ func (r *run) settled() versions {
 	case r.guessed || r.unknown(versionVar) || r.unknown(releaseVar) && r.Target == facts.R311:
 		given := r.first.given
 		return versions{version: given.version, pkg: given.pkg, tag: given.tag}
-	case r.Target >= facts.R310 && (r.Playbook != facts.Nodes || v.version.set):
+	case r.Target >= facts.R310 && (r.Playbook != facts.Nodes || v.version.set || r.first.from != ""):
+		if r.Playbook == facts.Nodes && r.protectInstalled && !v.version.set {
+			v.version.assign(r.following(r.first.from), nil)
+		}
 		if r.Target == facts.R310 {
 			v.release.assign(r.Target.String(), nil)
 		}

@@ -89,6 +89,7 @@ func TestUpgradeTo311(t *testing.T) {
 		{name: "registry helpers come first", has: "atomic-0", offers: "docker-1.13.1 atomic-1.22", runs: []string{"master: install atomic", "master: install S-docker-excluder"}},
 		{name: "z-stream", from: "3.11.10", vars: pinned311, ends: "node1=3.11.20"},
 		{name: "nodes alone take the release", Options: nodesOnly, from: "3.11.20", target: "3.11 -3.11* v3.11", ends: "node1=3.11.30"},
+		{name: "even if they stop early", Options: nodesOnly, from: "3.11.20", vars: "openshift_pkg_version=-3.11.99", ends: "node1=fails", target: "3.11 -3.11.99 v3.11"},
 		{name: "nodes alone, older installer", Options: Options{Playbook: "nodes", Installer: "3.11.317"}, from: "3.11.20", target: "3.11.20 -3.11.20* v3.11.20"},
 		{name: "a label limits the excluders too", vars: pinned311 + "; openshift_upgrade_nodes_label=zone=a", live: "master Ready zone=m; node1 Ready zone=a; node2 Ready zone=b",
 			ends: "node1=3.11.20 node2=3.10.20", warns: "!excluder-left-off"},

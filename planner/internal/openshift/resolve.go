@@ -55,10 +55,15 @@ func keepInstalledVersion(r *run, h *host, _ string) {
 		r.guessed = r.Target < facts.R311 || !installedVersionCut.include(r.Installer)
 		return
 	}
+	h.version.assign(r.following(version), nil)
+}
+
+// following returns the openshift_version of nodes that follow a master.
+func (r *run) following(installed string) string {
 	if r.Target == facts.R311 && installedVersionCut.include(r.Installer) {
-		version = facts.ReleaseOf(version).String()
+		return facts.ReleaseOf(installed).String()
 	}
-	h.version.assign(version, nil)
+	return installed
 }
 
 // choose310 consults neither a repository nor a registry.

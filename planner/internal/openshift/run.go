@@ -89,11 +89,18 @@ func (u *Upgrade) newRun(sims replay.Hosts) *run {
 // requireRepositories takes a host with nothing to install from for one with no
 // capture, so that the run still gets to the checks that need only the inventory.
 func (r *run) requireRepositories(h *host) {
-	if h.Atomic || !h.sim.Known() || slices.ContainsFunc(h.sim.Moment().State.Repos, func(r yum.Repo) bool { return r.Content != nil }) {
+	if h.Atomic || !h.sim.Known() {
 		return
 	}
-	r.doubt("repositories", h, "No repository is at hand, so nothing is known of what yum does.", "Give --snapshot DIR or --repo ID=DIR.")
-	h.sim.Halt()
+	repos := h.sim.Moment().State.Repos
+	if slices.ContainsFunc(repos, func(r yum.Repo) bool { return r.Content != nil }) {
+		return
+	}
+	// An enabled one that is missing gets a finding of its own.
+	if !slices.ContainsFunc(repos, func(r yum.Repo) bool { return r.Enabled }) {
+		r.doubt("repositories", h, "No repository is at hand, so nothing is known of what yum does.", "Give --snapshot DIR or --repo ID=DIR.")
+	}
+	h.sim.Forgo()
 	h.sim = replay.NewHost(h.Name, nil)
 }
 

@@ -20,6 +20,7 @@ type Host struct {
 
 	at       *Moment
 	cutShort bool
+	forgone  bool
 }
 
 // NewHost returns a host in the given state. A nil state stands for a host of
@@ -77,6 +78,10 @@ func (h *Host) Halt() {
 	}
 }
 
+// Forgo leaves a known host out of the run, so that nothing is predicted for it.
+// The procedure reports why.
+func (h *Host) Forgo() { h.cutShort, h.forgone = true, true }
+
 // Failed reports whether a step or a check has failed on this host.
 func (h *Host) Failed() bool { return h.Known() && h.at.Failure() != nil }
 
@@ -94,7 +99,7 @@ func (h *Host) Stopped() bool { return h.cutShort || h.Failed() }
 // Status says how far the run has got on the host.
 func (h *Host) Status() plan.Status {
 	switch {
-	case !h.Known():
+	case !h.Known() || h.forgone:
 		return plan.StatusNotPlanned
 	case h.Failed():
 		return plan.StatusFails

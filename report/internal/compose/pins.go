@@ -28,6 +28,9 @@ func pinRows(g plan.Group, imagePin string) []pinRow {
 			pin = p.Pin
 		}
 		before, after := versions(p.Before, p.After, byRelease)
+		if g.Status == plan.StatusNotPlanned {
+			return pinRow{p.Name, before, pin, "?", outline.Badge{}}
+		}
 		return pinRow{p.Name, before, pin, after, pinMark(p)}
 	})
 	for _, image := range g.Images {
