@@ -38,11 +38,14 @@ func parseFileLists(r io.Reader, lists *flat.FileLists) error {
 	return eachPackage(s, "filelists", func() {
 		lists.Begin(string(attribute(s, "pkgid")))
 		check()
-		for depth := s.Depth(); s.Child(depth); {
-			if string(localName(s)) == "file" {
+		for depth := s.Depth(); ; check() {
+			if path, ok := s.Plain(depth, "<file>", "</file>"); ok {
+				lists.Add(path, flat.Regular)
+			} else if !s.Child(depth) {
+				return
+			} else if string(localName(s)) == "file" {
 				kind := fileKind(attribute(s, "type"))
 				lists.Add(s.Text(), kind)
-				check()
 			}
 		}
 	})

@@ -125,7 +125,11 @@ func (p *primaryParser) readList(l flat.List) {
 			if string(localName(p.Scanner)) != "entry" {
 				continue
 			}
-			tag = p.readEntry()
+			expected := tag
+			if tag = p.readEntry(); p.entries[tag].next == 0 {
+				// A new entry mostly takes the place of one at another version.
+				p.entries[tag].next = p.entries[expected].next
+			}
 			p.entries[last].next = tag
 			p.check(p.b.Check())
 		}

@@ -41,9 +41,7 @@ func (f File) read(r io.Reader, parse func(io.Reader) error) error {
 		if err != nil {
 			return err
 		}
-		ahead := readAhead(&capped{r: plain})
-		err = parse(ahead)
-		ahead.stop()
+		err = parse(&capped{r: plain})
 		_ = plain.Close() // it only repeats an error of Read
 		return err
 	})
@@ -71,61 +69,4 @@ func decompress(r *bufio.Reader) (io.ReadCloser, error) {
 		return nil, errors.New("zchunk compression is not read")
 	}
 	return io.NopCloser(r), nil
-}
-
-// aheadReader reads in a goroutine of its own, so that decompressing and parsing overlap.
-type aheadReader struct {
-	full, free chan []byte
-	err        error // set before full is closed
-	held, rest []byte
-}
-
-func readAhead(r io.Reader) *aheadReader {
-	const buffers, size = 3, 256 << 10
-	a := &aheadReader{full: make(chan []byte, buffers), free: make(chan []byte, buffers)}
-	for range buffers {
-		a.free <- nil
-	}
-	go func() {
-		defer close(a.full)
-		for buf := range a.free {
-			if buf == nil {
-				buf = make([]byte, size)
-			}
-			filled := 0
-			for filled < size && a.err == nil {
-				var n int
-				n, a.err = r.Read(buf[filled:size])
-				filled += n
-			}
-			if a.full <- buf[:filled]; a.err != nil {
-				return
-			}
-		}
-	}()
-	return a
-}
-
-func (a *aheadReader) Read(p []byte) (int, error) {
-	for len(a.rest) == 0 {
-		if a.held != nil {
-			a.free <- a.held
-		}
-		var more bool
-		if a.held, more = <-a.full; !more {
-			return 0, a.err
-		}
-		a.rest = a.held
-	}
-	n := copy(p, a.rest)
-	a.rest = a.rest[n:]
-	return n, nil
-}
-
-// stop returns once the goroutine has let go of the source.
-func (a *aheadReader) stop() {
-	close(a.free)
-	for more := true; more; {
-		_, more = <-a.full
-	}
 }

@@ -91,6 +91,32 @@ func (s *Scanner) Repeat(depth int, tag string) bool {
 	return true
 }
 
+// Plain consumes the next child of the element at depth if it is just the tag open,
+// text that needs no decoding, and the tag end. It returns that text, for far less
+// than Child and Text cost. It may return false although the child is such.
+func (s *Scanner) Plain(depth int, open, end string) ([]byte, bool) {
+	rest, n := s.rest(), 0
+	for n < len(rest) && isSpace(rest[n]) {
+		n++
+	}
+	rest = rest[n:]
+	if len(s.marks) != depth || depth == MaxDepth || s.err != nil || len(rest) < len(open) || string(rest[:len(open)]) != open {
+		return nil, false
+	}
+	rest = rest[len(open):]
+	size := bytes.IndexByte(rest, '<')
+	if size < 0 || size+len(end) > len(rest) || string(rest[size:size+len(end)]) != end {
+		return nil, false
+	}
+	text := rest[:size]
+	if bytes.IndexByte(text, '&') >= 0 || bytes.IndexByte(text, '\r') >= 0 {
+		return nil, false
+	}
+	s.pos += n + len(open) + size + len(end)
+	s.empty = false
+	return text, true
+}
+
 // Text consumes the current element and returns the character data in it.
 func (s *Scanner) Text() []byte {
 	s.text = s.text[:0]
