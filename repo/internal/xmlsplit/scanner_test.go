@@ -27,8 +27,14 @@ func outline(r io.Reader) ([]string, error) {
 			events = append(events, string(s.Text()))
 			return
 		}
-		for depth := s.Depth(); s.Child(depth); {
-			visit()
+		for depth := s.Depth(); ; {
+			if text, ok := s.Plain(depth, "<t>", "</t>"); ok {
+				events = append(events, fmt.Sprint(depth+1, "t"), string(text))
+			} else if s.Child(depth) {
+				visit()
+			} else {
+				return
+			}
 		}
 	}
 	if s.Child(0) {
@@ -82,7 +88,7 @@ func standardOutline(doc []byte) (events []string, err error) {
 }
 
 const sample = `<?xml version="1.0"?><!-- <a> --><p:r xmlns:p="u"><e a = 'x>"' b="&lt;&#233;&#x41;/"/>` +
-	"<t>a&amp;\r\n<![CDATA[<&\r\n]]><!--c--><i>b</i></t ><t/><e></e></p:r>\n"
+	"<t>a&amp;\r\n<![CDATA[<&\r\n]]><!--c--><i>b</i></t ><t/> <t>/a b</t><t>&lt;</t><t>\r</t><t></t><e><t>x</t></e><e></e></p:r>\n"
 
 func FuzzAgainstEncodingXML(f *testing.F) {
 	f.Add([]byte(sample))
