@@ -1,17 +1,14 @@
 package planner
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -47,27 +44,16 @@ func Recipe(c Cluster, r *inventory.Recipe, o RecipeOptions) (*plan.Plan, error)
 
 func procedureOf(r *inventory.Recipe, inv *inventory.Inventory) (procedure recipe.Recipe, err error) {
 	for _, p := range r.Pins {
-		pin, err := replay.NewPin(p.Packages, p.Version)
-		if err != nil {
+		if err := procedure.AddPin(p.Packages, p.Version, cause.Source(p.At)); err != nil {
 			return procedure, fmt.Errorf("%s: %w", p.At, err)
 		}
-		pin.Source = cause.Source(p.At)
-		procedure.Pins = append(procedure.Pins, pin)
 	}
-	for _, step := range r.Steps {
-		if _, err := yum.Parse(step.Args); err != nil {
-			return procedure, fmt.Errorf("%s: %w", step.At, err)
-		}
-		hosts, err := inv.Match(step.Hosts)
+	for _, s := range r.Steps {
+		step, err := stepOf(s, inv)
 		if err != nil {
-			return procedure, fmt.Errorf("%s: %w", step.At, err)
+			return procedure, fmt.Errorf("%s: %w", s.At, err)
 		}
-		// A mistyped group would otherwise plan nothing, and pass.
-		if len(hosts) == 0 {
-			return procedure, fmt.Errorf("%s: the pattern %q matches no host in the inventory", step.At, step.Hosts)
-		}
-		hosts = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !inv.InLimit(host) })
-		procedure.Steps = append(procedure.Steps, recipe.Step{Task: cmp.Or(step.Name, taskOf(step.Args)), Hosts: hosts, Args: step.Args})
+		procedure.Steps = append(procedure.Steps, step)
 	}
 	if len(procedure.Hosts()) == 0 {
 		return procedure, usagef("the limit leaves the recipe no host")
@@ -75,12 +61,14 @@ func procedureOf(r *inventory.Recipe, inv *inventory.Inventory) (procedure recip
 	return procedure, nil
 }
 
-// taskOf names a command that has no name, by its verb and its first spec.
-func taskOf(args []string) string {
-	c, _ := yum.Parse(args) // the caller has parsed it
-	words := append([]string{"yum", string(c.Verb)}, c.Specs[:min(len(c.Specs), 1)]...)
-	if len(c.Specs) > 1 {
-		words = append(words, "...")
+func stepOf(s inventory.RecipeStep, inv *inventory.Inventory) (recipe.Step, error) {
+	hosts, err := inv.Match(s.Hosts)
+	if err != nil {
+		return recipe.Step{}, err
 	}
-	return strings.Join(words, " ")
+	// A mistyped group would otherwise plan nothing, and pass.
+	if len(hosts) == 0 {
+		return recipe.Step{}, fmt.Errorf("the pattern %q matches no host in the inventory", s.Hosts)
+	}
+	return recipe.NewStep(s.Name, slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !inv.InLimit(host) }), s.Args)
 }

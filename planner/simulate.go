@@ -1,8 +1,6 @@
 package planner
 
 import (
-	"path"
-
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/recipe"
@@ -24,25 +22,19 @@ type SimulateOptions struct {
 
 // Simulate plans one yum command, given as its arguments, on one host.
 func Simulate(h *inventory.Host, repos *repo.Catalog, args []string, o SimulateOptions) (*plan.Plan, error) {
-	command, err := yum.Parse(args)
+	names := []string{h.Name}
+	step, err := recipe.NewStep("", names, args)
 	if err != nil {
 		return nil, &UsageError{err.Error()}
 	}
-	for args[0] == "sudo" || path.Base(args[0]) == "yum" {
-		args = args[1:]
-	}
-	names := []string{h.Name}
-	procedure := recipe.Recipe{Steps: []recipe.Step{{Task: taskOf(args), Hosts: names, Args: args}}}
+	procedure := recipe.Recipe{Steps: []recipe.Step{step}}
 	for _, p := range o.Pins {
-		pin, err := replay.NewPin(p.Packages, p.Version)
-		if err != nil {
+		if err := procedure.AddPin(p.Packages, p.Version, p.Source); err != nil {
 			return nil, &UsageError{err.Error()}
 		}
-		pin.Source = p.Source
-		procedure.Pins = append(procedure.Pins, pin)
 	}
 	f := newFleet(names, map[string]*inventory.Host{h.Name: h}, repos, replay.Options{Trace: o.Trace, ApplyDownloads: true})
-	if command.Verb != yum.VerbRemove {
+	if command, _ := yum.Parse(args); command.Verb != yum.VerbRemove {
 		if err := f.needRepositories(); err != nil {
 			return nil, err
 		}

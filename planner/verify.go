@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 )
 
 // Verify compares captures made after a run with what its plan predicted.
@@ -96,7 +94,9 @@ func (v *verifier) compareHost(g *plan.Group, name string, h *inventory.Host, pa
 	}
 	for _, gap := range h.Gaps {
 		// A gap that the plan was made with, and approved with, is not news.
-		if !slices.ContainsFunc(v.plan.Findings, func(f plan.Finding) bool { return f.Rule == plan.InputIncomplete && f.Subject == gap.Subject }) {
+		if !slices.ContainsFunc(v.plan.Findings, func(f plan.Finding) bool {
+			return f.Rule == plan.InputIncomplete && f.Subject == gap.Subject && slices.Contains(f.Hosts, name)
+		}) {
 			v.unknown([]string{name}, gap.Subject, prose.Sentence(gap.Message))
 		}
 	}
@@ -163,58 +163,4 @@ func installedAt(versions string) string {
 		return "absent"
 	}
 	return "at " + versions
-}
-
-func (v *verifier) compareRepositories(c Cluster) {
-	var now []plan.Input
-	for _, r := range cmp.Or(c.Repos, repo.NewCatalog()).All() {
-		now = append(now, repositoryInput(r))
-	}
-	definitions := Definitions(c.Hosts)
-	for _, in := range v.plan.Inputs {
-		if in.Kind != plan.InputRepository || slices.Contains(now, in) {
-			continue
-		}
-		subject := "repository " + in.Name
-		i := slices.IndexFunc(now, func(n plan.Input) bool { return n.Name == in.Name })
-		defined := func(d repo.Definition) bool { return d.ID == in.Name }
-		switch {
-		case i >= 0:
-			v.differences = append(v.differences, plan.Difference{
-				Subject: subject, Expected: in.Checksum, Actual: now[i].Checksum,
-				Message: "Its metadata has changed since the plan was made. Plan again, and compare with `updrift diff`.",
-			})
-		case slices.ContainsFunc(definitions, defined) && !v.enables(in.Name, definitions):
-			v.notChecked = append(v.notChecked, "Repository "+in.Name+", which no host enables.")
-		default:
-			v.unknown(nil, subject, "It is not at hand. Give it with --snapshot or --repo.")
-		}
-	}
-}
-
-// enables reports whether a host, or a planned command, may enable a repository.
-func (v *verifier) enables(id string, definitions []repo.Definition) bool {
-	return slices.ContainsFunc(definitions, func(d repo.Definition) bool { return d.ID == id && d.Enabled }) ||
-		slices.ContainsFunc(v.plan.Groups, func(g plan.Group) bool {
-			return slices.ContainsFunc(g.Steps, func(s plan.Step) bool { return strings.Contains(strings.Join(s.Command, " "), "--enablerepo") })
-		})
-}
-
-// compareInventory goes by checksums alone, since the files may have moved.
-func (v *verifier) compareInventory(inv *inventory.Inventory) {
-	checksums := func(inputs []plan.Input) (sums []string) {
-		for _, in := range inputs {
-			if in.Kind == plan.InputInventory {
-				sums = append(sums, in.Checksum)
-			}
-		}
-		return sums
-	}
-	switch planned := checksums(v.plan.Inputs); {
-	case len(planned) == 0:
-	case inv == nil:
-		v.notChecked = append(v.notChecked, "The inventory; give it with -i.")
-	case !slices.Equal(planned, checksums(fileInputs(plan.InputInventory, inv.Files()...))):
-		v.differences = append(v.differences, plan.Difference{Subject: "inventory", Message: "Its files have changed since the plan was made."})
-	}
 }

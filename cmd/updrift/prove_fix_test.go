@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,8 +32,11 @@ func proveFix(t *testing.T, dir string, before *plan.Plan, fix plan.Fix, planAga
 		t.Fatal(err)
 	}
 	for _, a := range fix.Actions {
-		if a.Kind == plan.FixSet {
+		switch {
+		case a.Kind == plan.FixSet:
 			setVariables(t, filepath.Join(scratch, "inventory.ini"), a.Edit)
+		case a.Kind == plan.FixAmend && before != nil && before.Kind == plan.KindRecipe:
+			setCommand(t, filepath.Join(scratch, "recipe.yml"), a.Step, a.Edit[0])
 		}
 		runOnHosts(t, scratch, a.Hosts, a.Commands)
 	}
@@ -62,6 +66,13 @@ func setVariables(t *testing.T, inventory string, lines []string) {
 		text = strings.Replace(text, "[OSEv3:vars]\n", "[OSEv3:vars]\n"+line+"\n", 1)
 	}
 	writeFile(t, inventory, text)
+}
+
+// setCommand rewrites a step of a sketch's recipe, which has a line for each.
+func setCommand(t *testing.T, recipe string, step int, command string) {
+	lines := strings.Split(string(must(os.ReadFile(recipe))), "\n")
+	lines[1+step] = fmt.Sprintf("- {hosts: all, yum: %q}", command)
+	writeFile(t, recipe, strings.Join(lines, "\n"))
 }
 
 // runOnHosts gives edits of files to a real shell, with /etc moved into the

@@ -42,6 +42,16 @@ func runVerify(c *cli.Context) error {
 	if !c.IsSet("hosts") {
 		return usagef("give the fresh captures with --hosts")
 	}
+	for _, name := range []string{"inventory", "snapshot", "repo"} {
+		if c.IsSet(name) && !c.Bool("before") {
+			warn(c, "--"+name+" is compared only with --before")
+		}
+	}
+	for _, name := range []string{"extra-vars", "limit"} {
+		if c.IsSet(name) {
+			warn(c, "--"+name+" is not compared; to check it, plan again and use `updrift diff`")
+		}
+	}
 	out, err := parseOutputs(c)
 	if err != nil {
 		return err

@@ -46,7 +46,8 @@ type FixAction struct {
 	Undo     []string `json:"undo,omitempty"`
 	// Edit holds the lines to write in place of the old ones.
 	Edit []string `json:"edit,omitempty"`
-	// Playbook is an Ansible playbook that runs Commands on exactly Hosts.
+	// Playbook is an Ansible playbook that runs Commands on exactly Hosts. It is
+	// absent where Ansible would take a name or a command for more than text.
 	Playbook string `json:"playbook,omitempty"`
 }
 

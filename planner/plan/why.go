@@ -98,7 +98,7 @@ func (p *Plan) explain(g *Group, name string) (Explanation, bool) {
 	case g.Status == StatusCutShort:
 		e.Held = append(e.Held, "A failure on another host ends the run early here.")
 	case len(e.Events)+len(e.Held) == 0 && len(before) > 0:
-		e.Held = []string{"No repository has a newer build."}
+		e.Held = []string{"No repository at hand has a newer build."}
 	}
 	return e, concerned
 }

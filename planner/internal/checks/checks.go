@@ -29,6 +29,9 @@ type Judgement struct {
 	*replay.Run
 	Findings []plan.Finding
 	Verdict  plan.Verdict
+	// Excused are the errors left out of Findings, since a repository that is
+	// not at hand may cure them.
+	Excused []plan.Finding
 }
 
 // Judge runs every check.
@@ -47,7 +50,7 @@ func Judge(run *replay.Run, e Evidence) Judgement {
 		orderDependent(run),
 		fileConflict(run),
 	))
-	return Judgement{Run: run, Findings: findings, Verdict: verdict(findings)}
+	return Judgement{Run: run, Findings: findings, Verdict: verdict(findings), Excused: Merge(excuses(run))}
 }
 
 func verdict(findings []plan.Finding) plan.Verdict {

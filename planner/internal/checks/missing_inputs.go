@@ -69,37 +69,3 @@ func lacking(c *replay.Cohort) []string {
 	}
 	return sorted(ids)
 }
-
-// excused reports whether a cohort fails for want of something that a missing
-// repository may hold. Such a failure is not known, so it is no error.
-func excused(c *replay.Cohort) bool {
-	step := c.FailedStep()
-	return step != nil && (step.Failure.Kind == replay.YumFailed || len(step.Failure.Wanted) > 0) && len(lacking(c)) > 0
-}
-
-// unexcused returns the procedure's own findings, without the aborts of
-// excused hosts.
-func unexcused(run *replay.Run) []plan.Finding {
-	excusedAt := map[string]string{}
-	for _, c := range run.Cohorts {
-		if excused(c) {
-			for _, name := range c.Names {
-				excusedAt[name] = c.FailedStep().Task
-			}
-		}
-	}
-	var findings []plan.Finding
-	for _, f := range run.Findings {
-		if f.Rule == plan.PlaybookAborts && len(f.Hosts) > 0 {
-			f.Hosts = slices.DeleteFunc(slices.Clone(f.Hosts), func(host string) bool {
-				task, ok := excusedAt[host]
-				return ok && task == f.Task
-			})
-			if len(f.Hosts) == 0 {
-				continue
-			}
-		}
-		findings = append(findings, f)
-	}
-	return findings
-}

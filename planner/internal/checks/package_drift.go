@@ -19,7 +19,7 @@ func packageDrift(run *replay.Run) []plan.Finding {
 	culprits := map[driftKind][]string{}
 	for _, c := range run.Cohorts {
 		for _, d := range cause.Drifts(c, run.Pins) {
-			if excused(c) || len(lacking(c)) > 0 && !reachable(c, d) {
+			if excusedDrift(c, d) {
 				continue
 			}
 			f := plan.NewFinding(plan.PackageDrift, d.Name(), c.Names, "")
@@ -42,13 +42,6 @@ func packageDrift(run *replay.Run) []plan.Finding {
 		findings[i].Cause = kind.sentence(culprits[kind])
 	}
 	return findings
-}
-
-// reachable reports whether yum can see the build that a drifting package
-// should be on. If not, a repository that is not at hand may well hold it.
-func reachable(c *replay.Cohort, d cause.Drift) bool {
-	return d.Step != nil && d.Turn.Kind != yum.Requested ||
-		len(cause.Visible(cause.OnPin(cause.SightOf(c).Builds(d.Name()), d.Pin))) > 0
 }
 
 // driftKind is what the drifts with one cause have in common.

@@ -30,8 +30,10 @@ func explain(p *plan.Plan) {
 // firstGroup returns the first group that has one of the sorted hosts.
 func firstGroup(p *plan.Plan, hosts []string) *plan.Group {
 	return &p.Groups[slices.IndexFunc(p.Groups, func(g plan.Group) bool {
-		_, found := slices.BinarySearch(hosts, g.Hosts[0])
-		return found
+		return slices.ContainsFunc(g.Hosts, func(host string) bool {
+			_, found := slices.BinarySearch(hosts, host)
+			return found
+		})
 	})]
 }
 

@@ -68,8 +68,7 @@ func (d *diagnosis) alignment(c *replay.Cohort, ahead bool) []string {
 				if !ahead && b.Package.Name() != a.name {
 					continue
 				}
-				n := b.Package.NEVRA()
-				specs = append(specs, n.Name+"-"+n.Version+"-"+n.Release)
+				specs = append(specs, buildSpec(b.Package))
 				options = append(options, revealingOptions(start, b)...)
 			}
 		}

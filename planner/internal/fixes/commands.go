@@ -2,8 +2,6 @@ package fixes
 
 import (
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,8 +9,30 @@ import (
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 )
+
+// byUndo splits a run where its hosts, which start from other builds, need
+// other commands to go back.
+func (a action) byUndo(before, after Scenario) []action {
+	if a.kind != plan.FixRun {
+		return []action{a}
+	}
+	var parts []action
+	partOfState, partOfUndo := map[*replay.State]int{}, map[string]int{}
+	for _, host := range a.hosts {
+		start := before.Starts[host]
+		if _, seen := partOfState[start]; !seen {
+			undo := strings.Join(undoRun(start, after.Starts[host]), "\n")
+			if _, seen := partOfUndo[undo]; !seen {
+				partOfUndo[undo], parts = len(parts), append(parts, action{kind: a.kind, values: a.values})
+			}
+			partOfState[start] = partOfUndo[undo]
+		}
+		part := &parts[partOfState[start]]
+		part.hosts = append(part.hosts, host)
+	}
+	return parts
+}
 
 // written returns an action with what to type for it, given the scenario on
 // either side of it.
@@ -60,89 +80,32 @@ func (a action) written(before, after Scenario, variables []plan.Variable) plan.
 	return w
 }
 
-func switchPlugin(value string) string {
-	return shell("sed", "-i", "-E", `s/^enabled\s*=.*/enabled = `+value+"/", lockConf)
-}
-
-// inSection is the sed address of the action's section of its file.
-func (a action) inSection() string {
-	return `/^\[` + sedLiteral(a.section) + `\]/,/^\[/`
-}
-
-func (a action) addWords() []string {
-	header, _, _ := strings.Cut(a.inSection(), ",")
-	words := strings.NewReplacer(`\`, `\\`, `&`, `\&`, `/`, `\/`).Replace(strings.Join(a.values, " "))
-	return []string{
-		shell("sed", "-n", "-E", a.inSection()+"p", a.file) + " | " + shell("grep", "-q", `^exclude\s*=`) + " || " +
-			shell("sed", "-i", "-E", header+"a exclude=", a.file),
-		shell("sed", "-i", "-E", a.inSection()+`s/^exclude\s*=.*/& `+words+"/", a.file),
-	}
-}
-
-func (a action) removeWords() []string {
-	var commands []string
-	for _, word := range a.values {
-		script := a.inSection() + `{/^(exclude|\s)/s/([=,[:space:]])` + sedLiteral(word) + `([,[:space:]]|$)/\1/g}`
-		commands = append(commands, shell("sed", "-i", "-E", script, a.file))
-	}
-	return commands
-}
-
-// addLines starts with an empty line, in case the file's last one is not ended.
-func (a action) addLines() []string {
-	return []string{shell(append([]string{"printf", `\n%s`}, append(slices.Clone(a.values), "")...)...) + " >> " + shell(a.file)}
-}
-
-func (a action) removeLines() []string {
-	var commands []string
-	for _, line := range a.values {
-		commands = append(commands, shell("sed", "-i", "-E", `/^\s*`+sedLiteral(line)+`\s*$/d`, a.file))
-	}
-	return commands
-}
-
-// switchRepos goes through subscription-manager for the file that it owns,
-// since it writes that file anew.
-func (a action) switchRepos(verb string) []string {
-	if path.Base(a.file) != "redhat.repo" {
-		return []string{shell(append([]string{"yum-config-manager", "--" + verb}, a.values...)...)}
-	}
-	words := []string{"subscription-manager", "repos"}
-	for _, id := range a.values {
-		words = append(words, "--"+verb+"="+id)
-	}
-	return []string{shell(words...)}
-}
-
-func yumLine(args []string) string { return shell(append([]string{"yum", "-y"}, args...)...) }
-
 // undoRun returns the commands that lead from one state back to the other.
 // Those that bring a build back need a repository that still has it.
 func undoRun(before, after *replay.State) []string {
-	var back, added []string
+	var older, others, added []string
 	for _, p := range difference(before.Installed, after.Installed) {
-		back = append(back, buildSpec(p))
+		if now := after.Installed.Named(p.Name()); len(now) > 0 && now[0].EVR().Compare(p.EVR()) > 0 {
+			older = append(older, buildSpec(p))
+		} else {
+			others = append(others, buildSpec(p))
+		}
 	}
-	verb := "install"
 	for _, p := range difference(after.Installed, before.Installed) {
-		if was := before.Installed.Named(p.Name()); len(was) == 0 {
+		if len(before.Installed.Named(p.Name())) == 0 {
 			added = append(added, p.Name())
-		} else if was[0].EVR().Compare(p.EVR()) < 0 {
-			verb = "downgrade"
 		}
 	}
 	var commands []string
-	if len(back) > 0 {
-		commands = append(commands, yumLine(slices.Concat([]string{verb, "--disableexcludes=main"}, back)))
+	add := func(specs []string, verb ...string) {
+		if len(specs) > 0 {
+			commands = append(commands, yumLine(slices.Concat(verb, specs)))
+		}
 	}
-	if len(added) > 0 {
-		commands = append(commands, yumLine(append([]string{"remove"}, added...)))
-	}
+	add(older, "downgrade", "--disableexcludes=all")
+	add(others, "install", "--disableexcludes=all")
+	add(added, "remove")
 	return commands
-}
-
-func buildSpec(p repo.Package) string {
-	return p.Name() + "-" + p.EVR().Version + "-" + p.EVR().Release
 }
 
 // setSummary says where each variable stands, and its value to go back to.
@@ -161,20 +124,4 @@ func setSummary(assignments []string, variables []plan.Variable) string {
 		}
 	}
 	return "In the inventory, " + strings.Join(places, "; ") + "."
-}
-
-func sedLiteral(s string) string { return strings.ReplaceAll(regexp.QuoteMeta(s), "/", `\/`) }
-
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:=,+@%-]+$`)
-
-// shell quotes words for a POSIX shell. Single quotes read better in a ticket
-// than a backslash before every special character.
-func shell(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

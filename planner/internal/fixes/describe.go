@@ -28,7 +28,9 @@ func describe(base, t *trial) (plan.Fix, error) {
 			if err != nil {
 				return fix, err
 			}
-			fix.Actions = append(fix.Actions, a.written(scenario, after, base.Variables))
+			for _, part := range a.byUndo(scenario, after) {
+				fix.Actions = append(fix.Actions, part.written(scenario, after, base.Variables))
+			}
 			scenario = after
 		}
 		fix.SideEffects = append(fix.SideEffects, r.caveats...)

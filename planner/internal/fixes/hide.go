@@ -1,7 +1,6 @@
 package fixes
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
@@ -23,51 +22,6 @@ func (d *diagnosis) exclude() []remedy {
 		{byExcluding, "exclude the newer builds in yum.conf", hide(excludeWords(d.aims, false)), caveat},
 		{byExcludingForGood, "exclude the newer builds and all later ones in yum.conf", hide(excludeWords(d.aims, true)), caveat},
 	}
-}
-
-const (
-	lockPlugin      = "yum-plugin-versionlock"
-	lockConf        = "/etc/yum/pluginconf.d/versionlock.conf"
-	defaultLockFile = "/etc/yum/pluginconf.d/versionlock.list"
-)
-
-// lock locks the names at which yum leaves the pins, or else all that it moves.
-func (d *diagnosis) lock() []remedy {
-	if slices.ContainsFunc(d.concerned, func(c *replay.Cohort) bool { return !d.Settings[c.Name].Plugins }) {
-		return nil
-	}
-	var remedies []remedy
-	for _, all := range []bool{false, true} {
-		var names, lines []string
-		for _, a := range d.aims {
-			if (all || a.turn) && len(a.strays) > 0 && !a.want.Package.IsZero() {
-				names, lines = append(names, a.name), append(lines, lockLine(a.want.Package))
-			}
-		}
-		if len(lines) == 0 {
-			continue
-		}
-		install := d.onEach(func(c *replay.Cohort) []action {
-			if start := c.Moment().Start(); start.Config.Versionlock || len(start.Installed.Named(lockPlugin)) > 0 {
-				return nil
-			}
-			return []action{{kind: plan.FixRun, values: []string{"install", lockPlugin}}}
-		})
-		locks := d.onEach(func(c *replay.Cohort) []action {
-			start := c.Moment().Start()
-			off := !start.Config.Versionlock && len(start.Installed.Named(lockPlugin)) > 0
-			return []action{{kind: plan.FixVersionlock, values: lines, file: d.lockFile(c), switchOn: off}}
-		})
-		remedies = append(remedies, remedy{
-			byLocking, "lock " + prose.List(names) + " with versionlock", slices.Concat(install, locks),
-			[]string{"The locks block the next upgrade of those packages until they are taken out."},
-		})
-	}
-	return remedies
-}
-
-func (d *diagnosis) lockFile(c *replay.Cohort) string {
-	return cmp.Or(d.Settings[c.Name].LockFile, defaultLockFile)
 }
 
 // strayRepos returns the repositories that offer strays and none of the wanted builds.

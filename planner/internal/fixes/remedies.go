@@ -72,27 +72,6 @@ func remediesFor(s Scenario, j checks.Judgement) []remedy {
 	return remedies
 }
 
-func (d *diagnosis) addAims(aims []aim) {
-	for _, a := range aims {
-		i := slices.IndexFunc(d.aims, func(o aim) bool { return o.name == a.name })
-		if i < 0 {
-			a.strays = slices.Clone(a.strays)
-			d.aims = append(d.aims, a)
-			continue
-		}
-		known := &d.aims[i]
-		known.turn = known.turn || a.turn
-		if known.want.Package.IsZero() {
-			known.want = a.want
-		}
-		for _, stray := range a.strays {
-			if !slices.Contains(known.strays, stray) {
-				known.strays = append(known.strays, stray)
-			}
-		}
-	}
-}
-
 // onEach returns the actions that the concerned cohorts need. Those that ask
 // for the same become one action; one with no values is dropped.
 func (d *diagnosis) onEach(needs func(*replay.Cohort) []action) []action {

@@ -2,7 +2,6 @@ package fixes
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
@@ -70,25 +69,4 @@ func (d *diagnosis) unexclude(c *replay.Cohort) []action {
 		}
 	}
 	return actions
-}
-
-// unlock lifts the lines that hide a needed build, or that lock a name in
-// trouble at a build off its pin.
-func (d *diagnosis) unlock(c *replay.Cohort) []action {
-	config := c.Moment().Start().Config
-	if !config.Versionlock {
-		return nil
-	}
-	locked := d.withheld(yum.Locked)
-	a := action{kind: plan.FixUnlock, file: d.lockFile(c)}
-	for _, line := range config.Locks {
-		n, readable := lockedBuild(line.Text)
-		pin, pinned := replay.PinFor(d.Pins, n.Name)
-		stale := readable && pinned && !pin.Holds(n) && !strings.HasPrefix(line.Text, "!") &&
-			(len(locked) > 0 || slices.ContainsFunc(d.aims, func(a aim) bool { return a.name == n.Name }))
-		if stale || slices.ContainsFunc(locked, func(b yum.Build) bool { return b.Hidden.Pattern.Text == line.Text }) {
-			a.values = append(a.values, line.Text)
-		}
-	}
-	return []action{a}
 }

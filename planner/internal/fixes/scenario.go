@@ -1,7 +1,7 @@
 // Package fixes searches for changes to the inputs that cure a run's errors.
 //
 // It reads the recorded cause of each error (trouble.go), derives remedies from
-// it (remedies.go, variables.go), applies each to the inputs (scenario.go) and
+// it (remedies.go lists them), applies each to the inputs (scenario.go) and
 // plans again (search.go). A remedy that only helps is tried further, with the
 // remedies for what is left. Nothing is called a fix unless the plan made with
 // it shows the cure. The same replay against a repository with one more build

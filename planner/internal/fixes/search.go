@@ -29,13 +29,6 @@ func Needed(j checks.Judgement) bool {
 	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool { return slices.Contains(curable, f.Rule) })
 }
 
-// trial is a plan made with some remedies applied.
-type trial struct {
-	remedies []remedy
-	scenario Scenario
-	checks.Judgement
-}
-
 type search struct {
 	base   *trial
 	tried  map[string]*trial // nil for remedies that cannot be carried out
@@ -174,50 +167,4 @@ func (q *search) isCure(t *trial) bool {
 func (q *search) isPartCure(t *trial) bool {
 	ends := func(rule plan.Rule) bool { return has(q.base.Judgement, rule) && !has(t.Judgement, rule) }
 	return !worse(t.Judgement, q.base.Judgement) && (ends(plan.PackageDrift) || ends(plan.TransactionFails) || ends(plan.PinMismatch))
-}
-
-func has(j checks.Judgement, rule plan.Rule) bool {
-	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool { return f.Rule == rule })
-}
-
-// worse reports whether j has an error that base lacks, or has on fewer hosts.
-func worse(j, base checks.Judgement) bool {
-	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool {
-		return f.Severity == plan.Error && !slices.ContainsFunc(base.Findings, func(b plan.Finding) bool {
-			return b.Key == f.Key && includes(b.Hosts, f.Hosts)
-		})
-	})
-}
-
-// includes reports whether the sorted all holds each of some.
-func includes(all, some []string) bool {
-	return !slices.ContainsFunc(some, func(host string) bool {
-		_, found := slices.BinarySearch(all, host)
-		return !found
-	})
-}
-
-// helps reports whether an error of the trial before is gone, or is now on
-// fewer hosts.
-func (t *trial) helps(before *trial) bool {
-	return slices.ContainsFunc(before.Findings, func(b plan.Finding) bool {
-		return slices.Contains(curable, b.Rule) && !slices.ContainsFunc(t.Findings, func(f plan.Finding) bool {
-			return f.Key == b.Key && f.Message == b.Message && includes(f.Hosts, b.Hosts)
-		})
-	})
-}
-
-// extends reports whether t takes every approach that another takes, and so
-// offers the user no new choice.
-func (t *trial) extends(other *trial) bool {
-	return !slices.ContainsFunc(other.remedies, func(o remedy) bool {
-		return !slices.ContainsFunc(t.remedies, func(r remedy) bool { return r.approach == o.approach })
-	})
-}
-
-func (t *trial) invasiveness() (sum approach) {
-	for _, r := range t.remedies {
-		sum += r.approach
-	}
-	return sum
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/prose"
@@ -64,24 +62,15 @@ func (t *trial) durable() (bool, error) {
 // tomorrow returns the scenario with one newer build of each pinned family, in
 // every repository that has the family at its pin or past it.
 func (s Scenario) tomorrow(pins []replay.Pin) Scenario {
-	found := map[*repo.Index][]repo.Package{}
+	indexes := map[*repo.Index]bool{}
 	for _, state := range s.Starts {
 		for _, r := range state.Repos {
-			if r.Content == nil {
-				continue
-			}
-			if _, seen := found[r.Content.Index()]; !seen {
-				found[r.Content.Index()] = pinnedBuilds(r.Content.Index(), pins)
+			if r.Content != nil {
+				indexes[r.Content.Index()] = true
 			}
 		}
 	}
-	next := nextVersions(slices.Concat(slices.Collect(maps.Values(found))...), pins)
-	published := map[*repo.Index]*repo.Repository{}
-	for index, builds := range found {
-		if len(builds) > 0 {
-			published[index] = repo.NewRepository("", successors(index, builds, pins, next))
-		}
-	}
+	published := nextBuilds(maps.Keys(indexes), pins)
 
 	starts, later := replay.Starts{}, map[*replay.State]*replay.State{}
 	for host, state := range s.Starts {
@@ -99,91 +88,4 @@ func (s Scenario) tomorrow(pins []replay.Pin) Scenario {
 	}
 	s.Starts = starts
 	return s
-}
-
-// pinnedBuilds returns an index's builds that are on their pin or past it.
-func pinnedBuilds(index *repo.Index, pins []replay.Pin) []repo.Package {
-	var builds []repo.Package
-	for name := range index.Names() {
-		if pin, pinned := replay.PinFor(pins, name); pinned {
-			builds = append(builds, slices.DeleteFunc(index.Named(name), func(p repo.Package) bool {
-				return p.Arch() == "src" || !pin.Holds(p.NEVRA()) && !pin.Behind(p.NEVRA())
-			})...)
-		}
-	}
-	slices.SortFunc(builds, func(a, b repo.Package) int { return a.Ordinal() - b.Ordinal() })
-	return builds
-}
-
-// nextVersions returns, for each pinned version, the one after the newest in
-// its series: 3.10.150 for 3.10.148 beside 3.10.149, and 1.21.0 for 1.19
-// beside 1.20.4. For a glob it is the next build after the newest match.
-func nextVersions(builds []repo.Package, pins []replay.Pin) map[string]string {
-	versions := map[string][]repo.NEVRA{}
-	for _, p := range builds {
-		pin, _ := replay.PinFor(pins, p.Name())
-		versions[pin.Version] = append(versions[pin.Version], p.NEVRA())
-	}
-	next := map[string]string{}
-	for _, pin := range pins {
-		floor, _, _ := strings.Cut(pin.Version, "-")
-		padding := 0
-		for _, n := range versions[pin.Version] {
-			if pin.Holds(n) && strings.ContainsAny(pin.Version, "*?[") &&
-				(strings.ContainsAny(floor, "*?[") || repo.CompareVersions(n.Version, floor) > 0) {
-				floor = n.Version
-			}
-			padding = max(padding, strings.Count(n.Version, "."))
-		}
-		series, last := cutSegment(strings.TrimRight(floor, "*."))
-		highest, _ := strconv.Atoi(last)
-		for _, n := range versions[pin.Version] {
-			if rest, ok := strings.CutPrefix(n.Version, series); ok {
-				segment, _, _ := strings.Cut(rest, ".")
-				number, _ := strconv.Atoi(segment[:len(segment)-len(strings.TrimLeft(segment, "0123456789"))])
-				highest = max(highest, number)
-			}
-		}
-		next[pin.Version] = series + strconv.Itoa(highest+1) + strings.Repeat(".0", max(0, padding-strings.Count(series, ".")))
-	}
-	return next
-}
-
-// successors returns the next build of each pinned name, and of what is built
-// from the same source. Each is modelled on the newest build on the pin, or
-// failing that on the oldest past it.
-func successors(index *repo.Index, builds []repo.Package, pins []replay.Pin, next map[string]string) []repo.Header {
-	type slot struct{ name, arch string }
-	models := map[slot]repo.Package{}
-	for _, p := range builds {
-		pin, _ := replay.PinFor(pins, p.Name())
-		key := slot{p.Name(), p.Arch()}
-		model, known := models[key]
-		newer := p.EVR().Compare(model.EVR()) > 0
-		if on, modelOn := pin.Holds(p.NEVRA()), pin.Holds(model.NEVRA()); !known || on && (!modelOn || newer) || !on && !modelOn && !newer {
-			models[key] = p
-		}
-	}
-	sources := map[string]string{}
-	for _, p := range builds {
-		if pin, _ := replay.PinFor(pins, p.Name()); models[slot{p.Name(), p.Arch()}] == p && p.SourceRPM() != "" {
-			sources[p.SourceRPM()] = next[pin.Version]
-		}
-	}
-	var headers []repo.Header
-	for p := range index.All() {
-		version := sources[p.SourceRPM()]
-		if model, pinned := models[slot{p.Name(), p.Arch()}]; pinned {
-			pin, _ := replay.PinFor(pins, p.Name())
-			if version = next[pin.Version]; model != p {
-				continue
-			}
-		}
-		if version != "" {
-			n := p.NEVRA()
-			n.Version = version
-			headers = append(headers, p.Header().Rebuilt(n))
-		}
-	}
-	return headers
 }

@@ -28,19 +28,6 @@ type trouble struct {
 	obsoletes bool
 }
 
-// aim is the build that a name should end on.
-type aim struct {
-	name string
-	// want is that build. It is zero if any but the strays will do.
-	want yum.Build
-	// strays are the visible builds that yum prefers to it.
-	strays []yum.Build
-	// pin is the name's pin. Its Version is empty if there is none.
-	pin replay.Pin
-	// turn is set where yum left the pins, as against being dragged along.
-	turn bool
-}
-
 // troublesOf returns a trouble for each cohort with drift or a failure.
 func troublesOf(j checks.Judgement) []*trouble {
 	var troubles []*trouble
@@ -78,7 +65,7 @@ func (t *trouble) readDrift(d cause.Drift) {
 func (t *trouble) readFailure(step *replay.Step) {
 	t.step = step
 	for _, b := range cause.Withheld(step) {
-		if pin, pinned := replay.PinFor(t.pins, b.Package.Name()); !pinned || !pin.Behind(b.Package.NEVRA()) {
+		if _, past := t.pastPin(b.Package); !past {
 			t.withheld = append(t.withheld, b)
 		}
 	}
@@ -100,35 +87,28 @@ func (t *trouble) readFailure(step *replay.Step) {
 // readProblem aims at the build that meets a need which yum's own earlier
 // choice rules out, or else away from the package that has the problem.
 func (t *trouble) readProblem(step *replay.Step, p yum.Problem) {
-	if pin, pinned := replay.PinFor(t.pins, p.Other.Name()); pinned && !p.Other.IsZero() && pin.Behind(p.Other.NEVRA()) {
+	if pin, past := t.pastPin(p.Other); past {
 		t.aimAtPin(p.Other.Name(), pin).turn = true
 		t.obsoletes = t.obsoletes || len(p.Other.Obsoletes()) > 0
 	}
-	if p.Package.IsZero() {
-		return
-	}
-	if step.Before.Installed.Has(p.Package) {
-		t.addLeftover(p.Package.Name())
-		return
-	}
+	provider, provided := yum.Build{}, false
 	if p.Kind == yum.MissingNeed {
-		if provider, ok := cause.Newest(cause.Visible(step.View().Providers(p.Need))); ok && !t.pinned(provider.Package) {
-			t.aimAtBuild(provider).turn = true
-			// What asked for the newer build may have to go back too.
-			for i, d := range step.Result.Decisions {
-				if d.Package.Name() == provider.Package.Name() {
-					t.readChain(cause.Chain(step.Result, i))
-				}
+		provider, provided = cause.Newest(cause.Visible(step.View().Providers(p.Need)))
+	}
+	switch {
+	case p.Package.IsZero():
+	case step.Before.Installed.Has(p.Package):
+		t.addLeftover(p.Package.Name())
+	case provided && !t.pinned(provider.Package):
+		t.aimAtBuild(provider).turn = true
+		// What asked for the newer build may have to go back too.
+		for i, d := range step.Result.Decisions {
+			if d.Package.Name() == provider.Package.Name() {
+				t.readChain(cause.Chain(step.Result, i))
 			}
-			return
 		}
-	}
-	if t.pinned(p.Package) {
-		return
-	}
-	a := t.aimFor(p.Package.Name())
-	if a.want.Package.IsZero() {
-		a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b yum.Build) bool { return b.Package.EVR() != p.Package.EVR() })
+	case !t.pinned(p.Package):
+		t.aimAwayFrom(p.Package)
 	}
 }
 
@@ -166,7 +146,7 @@ func (t *trouble) readSteps() {
 			continue
 		}
 		for _, d := range step.Result.Decisions {
-			if pin, pinned := replay.PinFor(t.pins, d.Package.Name()); pinned && !d.Package.IsZero() && pin.Behind(d.Package.NEVRA()) {
+			if pin, past := t.pastPin(d.Package); past {
 				t.aimAtPin(d.Package.Name(), pin)
 			}
 		}
@@ -179,56 +159,15 @@ func (t *trouble) readSteps() {
 	}
 }
 
-// agrees reports whether the builds on the pins, and those aimed at, can meet
-// all that p requires of their names.
-func (t *trouble) agrees(p repo.Package) bool {
-	return !slices.ContainsFunc(p.Requires(), func(need repo.Capability) bool {
-		pin, pinned := replay.PinFor(t.pins, need.Name)
-		if !pinned {
-			return slices.ContainsFunc(t.aims, func(a aim) bool {
-				return a.name == need.Name && !a.want.Package.IsZero() && !a.want.Package.Gives(need)
-			})
-		}
-		builds := cause.OnPin(t.sight.Builds(need.Name), pin)
-		return len(builds) > 0 && !slices.ContainsFunc(builds, func(b yum.Build) bool { return b.Package.Gives(need) })
-	})
+// pastPin returns the pin that a build is too new for, if there is one.
+func (t *trouble) pastPin(p repo.Package) (replay.Pin, bool) {
+	pin, pinned := replay.PinFor(t.pins, p.Name())
+	return pin, pinned && !p.IsZero() && pin.Behind(p.NEVRA())
 }
 
 func (t *trouble) pinned(p repo.Package) bool {
 	_, pinned := replay.PinFor(t.pins, p.Name())
 	return pinned
-}
-
-func (t *trouble) aimFor(name string) *aim {
-	i := slices.IndexFunc(t.aims, func(a aim) bool { return a.name == name })
-	if i < 0 {
-		i, t.aims = len(t.aims), append(t.aims, aim{name: name})
-	}
-	return &t.aims[i]
-}
-
-func (t *trouble) aimAtPin(name string, pin replay.Pin) *aim {
-	a := t.aimFor(name)
-	if a.pin.Version != "" {
-		return a
-	}
-	builds := t.sight.Builds(name)
-	a.pin = pin
-	a.strays = slices.DeleteFunc(cause.Visible(builds), func(b yum.Build) bool { return !pin.Behind(b.Package.NEVRA()) })
-	var ok bool
-	if a.want, ok = cause.Best(cause.OnPin(builds, pin)); ok && cause.Hidden(a.want) {
-		t.withheld = append(t.withheld, a.want)
-	}
-	return a
-}
-
-func (t *trouble) aimAtBuild(want yum.Build) *aim {
-	a := t.aimFor(want.Package.Name())
-	a.want = want
-	a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b yum.Build) bool {
-		return b.Package.EVR().Compare(want.Package.EVR()) <= 0
-	})
-	return a
 }
 
 // addLeftover notes an installed name, unless a step asks for it.

@@ -3,9 +3,14 @@
 package recipe
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
 )
 
 // Recipe is a replay.Procedure of literal yum commands.
@@ -19,6 +24,36 @@ type Step struct {
 	Task  string
 	Hosts []string
 	Args  []string
+}
+
+// AddPin adds a user's pin on a name or glob.
+func (r *Recipe) AddPin(packages, version string, source *plan.Source) error {
+	pin, err := replay.NewPin(packages, version)
+	if err != nil {
+		return err
+	}
+	for _, other := range r.Pins {
+		if other.Packages[0] == packages && other.Version != version {
+			return fmt.Errorf("%s is pinned to both %s and %s; keep one", packages, other.Version, version)
+		}
+	}
+	pin.Source = source
+	r.Pins = append(r.Pins, pin)
+	return nil
+}
+
+// NewStep returns the step of a command as it was typed. If the task has no
+// name, the command's verb and first spec give it one.
+func NewStep(task string, hosts, typed []string) (Step, error) {
+	c, err := yum.Parse(typed)
+	if err != nil {
+		return Step{}, err
+	}
+	words := append([]string{"yum", string(c.Verb)}, c.Specs[:min(len(c.Specs), 1)]...)
+	if len(c.Specs) > 1 {
+		words = append(words, "...")
+	}
+	return Step{Task: cmp.Or(task, strings.Join(words, " ")), Hosts: hosts, Args: yum.Printable(typed)}, nil
 }
 
 // Hosts returns the hosts of all steps, each once.

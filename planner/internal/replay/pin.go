@@ -72,16 +72,20 @@ func (p Pin) Behind(n repo.NEVRA) bool {
 }
 
 // PinFor returns the pin that judges a name: one that spells the name out, or
-// else the first that covers it.
-func PinFor(pins []Pin, name string) (Pin, bool) {
-	i := slices.IndexFunc(pins, func(p Pin) bool { return slices.Contains(p.Packages, name) })
-	if i < 0 {
-		i = slices.IndexFunc(pins, func(p Pin) bool { return p.Covers(name) })
+// else the one with the longest glob that covers it.
+func PinFor(pins []Pin, name string) (pin Pin, found bool) {
+	longest := 0
+	for i := range pins {
+		for _, glob := range pins[i].Packages {
+			if glob == name {
+				return pins[i], true
+			}
+			if len(glob) > longest && matches(glob, name) && !slices.Contains(pins[i].Except, name) {
+				pin, longest = pins[i], len(glob)
+			}
+		}
 	}
-	if i < 0 {
-		return Pin{}, false
-	}
-	return pins[i], true
+	return pin, longest > 0
 }
 
 func matches(glob, s string) bool {

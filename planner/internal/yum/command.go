@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -72,6 +73,22 @@ func Parse(args []string) (Command, error) {
 	s, err := parseStep(words)
 	c.Verb, c.word, c.Specs = s.verb, s.word, s.specs
 	return c, err
+}
+
+// credential matches a --setopt, or its value, that may hold a password.
+var credential = regexp.MustCompile(`(?s)^((?:--set\w*=)?(?:[^=]*\.)?\s*(password|proxy_password|proxy|gpgkey|gpgcakey)\s*=)(.+)`)
+
+// Printable returns the arguments of a command that Parse accepts, without the
+// program's name and with its credentials masked. They resolve as before.
+func Printable(args []string) []string {
+	args, _ = trimProgram(args)
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if m := credential.FindStringSubmatch(arg); m != nil && (strings.HasSuffix(m[2], "password") || strings.ContainsAny(m[3], "@?")) {
+			args[i] = m[1] + "***"
+		}
+	}
+	return args
 }
 
 func trimProgram(args []string) ([]string, error) {

@@ -56,9 +56,10 @@ func options() []option {
 		{long: "skip-broken", apply: on(func(f *flags) *bool { return &f.skipBroken })},
 		{long: "obsoletes", apply: on(func(f *flags) *bool { return &f.obsoletes })},
 		{long: "downloadonly", apply: on(func(f *flags) *bool { return &f.downloadOnly })},
+		{long: "assumeno", apply: on(func(f *flags) *bool { return &f.downloadOnly })},
 		{long: "setopt", hasValue: true, apply: (*flags).addSetopt},
 
-		{long: "assumeyes", short: 'y'}, {long: "assumeno"}, {long: "quiet", short: 'q'}, {long: "verbose", short: 'v'},
+		{long: "assumeyes", short: 'y'}, {long: "quiet", short: 'q'}, {long: "verbose", short: 'v'},
 		{long: "tolerant", short: 't'}, {long: "cacheonly", short: 'C'}, {long: "nogpgcheck"}, {long: "showduplicates"},
 		{long: "debuglevel", short: 'd', hasValue: true}, {long: "errorlevel", short: 'e', hasValue: true},
 		{long: "randomwait", short: 'R', hasValue: true}, {long: "rpmverbosity", hasValue: true},

@@ -1,0 +1,83 @@
+package fixes
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/updrift/updrift/repo"
+)
+
+// forkOf returns the floor up to the first segment in which a version differs
+// from it, or "" if there is none.
+func forkOf(floor, version string) string {
+	ours, theirs := strings.Split(floor, "."), strings.Split(version, ".")
+	for i := range min(len(ours), len(theirs)) {
+		if ours[i] != theirs[i] {
+			return strings.Join(ours[:i+1], ".")
+		}
+	}
+	return ""
+}
+
+// tailsAbove returns globs for the versions that pass one in its last segment.
+// It has none for a first segment, whose glob would match releases too.
+func tailsAbove(version string) []string {
+	series, last := cutSegment(version)
+	if series == "" || !isNumber(last) {
+		return nil
+	}
+	var tails []string
+	for _, number := range numbersAbove(last) {
+		tails = append(tails, series+number+"*")
+	}
+	return tails
+}
+
+// tail returns the shortest glob that covers a version and not the floor: a
+// later series as a whole, a later build by its version, a rebuild by its release.
+func tail(stray repo.EVR, floor string) string {
+	ours, theirs := strings.Split(floor, "."), strings.Split(stray.Version, ".")
+	for i := range min(len(ours), len(theirs)-1) {
+		if ours[i] != theirs[i] && floor != "" {
+			return strings.Join(theirs[:i+1], ".") + ".*"
+		}
+	}
+	if stray.Version == floor || floor == "" {
+		return stray.Version + "-" + stray.Release + "*"
+	}
+	return stray.Version + "*"
+}
+
+// cutSegment splits 3.10.148 into "3.10." and "148".
+func cutSegment(version string) (series, last string) {
+	i := strings.LastIndex(version, ".") + 1
+	return version[:i], version[i:]
+}
+
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// numbersAbove returns globs that, each followed by a star, match exactly the
+// numbers greater than n.
+func numbersAbove(n string) []string {
+	var globs []string
+	for i := len(n) - 1; i >= 0; i-- {
+		rest := strings.Repeat("[0-9]", len(n)-1-i)
+		switch digit := n[i]; digit {
+		case '9':
+		case '8':
+			globs = append(globs, n[:i]+"9"+rest)
+		default:
+			globs = append(globs, fmt.Sprintf("%s[%c-9]%s", n[:i], digit+1, rest))
+		}
+	}
+	return append(globs, strings.Repeat("[0-9]", len(n)+1))
+}
+
+func isGlob(s string) bool { return strings.ContainsAny(s, "*?[") }
+
+// leadingNumber returns the number that s starts with, or 0.
+func leadingNumber(s string) int {
+	n, _ := strconv.Atoi(s[:len(s)-len(strings.TrimLeft(s, "0123456789"))])
+	return n
+}
