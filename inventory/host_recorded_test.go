@@ -10,25 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/repo"
 )
 
-func recordedHostFiles(t *testing.T, pattern string) []string {
-	t.Helper()
-	dir := os.Getenv("UPDRIFT_TESTDATA")
-	if dir == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
-	files, _ := filepath.Glob(filepath.Join(dir, pattern))
-	if len(files) == 0 {
-		t.Fatalf("nothing matches %s", pattern)
-	}
-	return files
-}
-
 func TestRecordedListings(t *testing.T) {
-	for _, file := range append(recordedHostFiles(t, "hosts/packages/*"), recordedHostFiles(t, "hosts/rpmdb/Packages*")...) {
+	for _, file := range append(repotest.RecordedGlob(t, "hosts/packages/*"), repotest.RecordedGlob(t, "hosts/rpmdb/Packages*")...) {
 		expected := strings.TrimSuffix(file, filepath.Ext(file)) + ".expected.json"
 		if strings.HasSuffix(file, ".expected.json") {
 			continue
@@ -66,7 +54,7 @@ func checkRecordedListing(t *testing.T, file, expected string) {
 }
 
 func TestRecordedClusterHosts(t *testing.T) {
-	for _, dir := range recordedHostFiles(t, "clusters/*/hosts") {
+	for _, dir := range repotest.RecordedGlob(t, "clusters/*/hosts") {
 		names, _ := inventory.HostNames(dir)
 		for _, h := range mustLoadHosts(t, dir, names...) {
 			if len(h.Gaps)+len(h.Notes) > 0 || h.Listing.Plain() || len(h.Yum.Repos) == 0 {
@@ -77,7 +65,7 @@ func TestRecordedClusterHosts(t *testing.T) {
 }
 
 func TestRecordedRepoFiles(t *testing.T) {
-	for _, file := range append(recordedHostFiles(t, "hosts/yum/*.repo"), recordedHostFiles(t, "hosts/yum/*/etc/yum.repos.d/*")...) {
+	for _, file := range append(repotest.RecordedGlob(t, "hosts/yum/*.repo"), repotest.RecordedGlob(t, "hosts/yum/*/etc/yum.repos.d/*")...) {
 		raw, _ := os.ReadFile(file)
 		dir := hostFiles(t, "-- packages.txt --\nempty\n-- etc/yum.conf --\n[main]\n")
 		putHostFile(t, dir, "etc/yum.repos.d/a.repo", string(raw))
@@ -90,7 +78,7 @@ func TestRecordedRepoFiles(t *testing.T) {
 
 // The real database is consistent, so this shows that relations and files were read.
 func TestRecordedDatabaseMeetsItsRequirements(t *testing.T) {
-	listing := mustLoadHost(t, recordedHostFiles(t, "hosts/rpmdb/Packages*")[0]).Listing
+	listing := mustLoadHost(t, repotest.RecordedGlob(t, "hosts/rpmdb/Packages*")[0]).Listing
 	set := inventory.Relate([]*inventory.Listing{listing}, nil)[listing].Set
 	checked := 0
 	for _, p := range set.Packages() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 )
 
@@ -64,15 +65,7 @@ func readAnswer(t *testing.T, path string, into any) bool {
 }
 
 func TestRecordedInventories(t *testing.T) {
-	root := os.Getenv("UPDRIFT_TESTDATA")
-	if root == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
-	answers, _ := filepath.Glob(filepath.Join(root, "inventories", "*", "expected.json"))
-	if len(answers) == 0 {
-		t.Fatal("no recorded inventories")
-	}
-	for _, answer := range answers {
+	for _, answer := range repotest.RecordedGlob(t, "inventories", "*", "expected.json") {
 		dir := filepath.Dir(answer)
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			var want ansibleListing

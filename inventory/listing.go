@@ -19,15 +19,6 @@ type Listing struct {
 	platform platform
 }
 
-// NewListing returns the plain listing of some builds, whose epochs count as known.
-func NewListing(builds []repo.NEVRA) *Listing {
-	entries := make([]pkglist.Entry, len(builds))
-	for i, n := range builds {
-		entries[i] = pkglist.Entry{NEVRA: n, EpochKnown: true}
-	}
-	return newListing(entries)
-}
-
 func newListing(entries []pkglist.Entry) *Listing {
 	slices.SortFunc(entries, compareEntries)
 	var spelled []byte

@@ -24,10 +24,9 @@ type Node struct {
 	Labels map[string]string // nil if the file does not show labels
 	// Partial says that Labels lacks some or all of the node's labels:
 	// the table has no LABELS column, or some were cut out with "...".
-	Partial        bool
-	Unschedulable  bool
-	Addresses      []string // host names and IP addresses, where shown
-	KubeletVersion string   // such as v1.9.1+a0ce1bc657, where shown
+	Partial       bool
+	Unschedulable bool
+	Addresses     []string // host names and IP addresses, where shown
 }
 
 // LoadNodes reads what "oc get nodes" printed with -o json, -o yaml or --show-labels.
@@ -83,10 +82,9 @@ func nodeFromObject(object Value) (Node, error) {
 		return v
 	}
 	node := Node{
-		Name:           scalarText(field(object, "metadata", "name")),
-		Labels:         map[string]string{},
-		Unschedulable:  field(object, "spec", "unschedulable").Bool(),
-		KubeletVersion: scalarText(field(object, "status", "nodeInfo", "kubeletVersion")),
+		Name:          scalarText(field(object, "metadata", "name")),
+		Labels:        map[string]string{},
+		Unschedulable: field(object, "spec", "unschedulable").Bool(),
 	}
 	// The items of a NodeList have no kind.
 	if kind := scalarText(field(object, "kind")); kind != "" && kind != "Node" || node.Name == "" {
@@ -154,8 +152,6 @@ func nodeFromRow(columns, cells []string) (Node, error) {
 		switch column {
 		case "STATUS":
 			node.Unschedulable = strings.Contains(cells[i], "SchedulingDisabled")
-		case "VERSION":
-			node.KubeletVersion = cells[i]
 		case "INTERNAL-IP", "EXTERNAL-IP":
 			node.addAddress(cells[i])
 		case "LABELS":

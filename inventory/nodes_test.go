@@ -1,12 +1,12 @@
 package inventory
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 func TestNodeFormsAgree(t *testing.T) {
 	want := []Node{{
 		Name: "m1", Labels: map[string]string{"master": "true", "zone": ""},
-		Unschedulable: true, Addresses: []string{"10.0.0.1"}, KubeletVersion: "v1.9.1",
+		Unschedulable: true, Addresses: []string{"10.0.0.1"},
 	}}
 	for _, source := range []string{nodeJSON, `{"kind": "NodeList", "items": [` + nodeJSON + `]}`, "kind: List\nitems:\n- " + nodeJSON, nodeTable} {
 		if got, err := parseNodes("n", source); err != nil || !cmp.Equal(want, got) {
@@ -55,15 +55,7 @@ func TestNodeRefusals(t *testing.T) {
 }
 
 func TestRecordedNodes(t *testing.T) {
-	root := os.Getenv("UPDRIFT_TESTDATA")
-	if root == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(root, "hosts", "nodes", "*"))
-	if len(paths) == 0 {
-		t.Fatal("no samples")
-	}
-	for _, path := range paths {
+	for _, path := range repotest.RecordedGlob(t, "hosts", "nodes", "*") {
 		if strings.Contains(path, "node-config") {
 			continue
 		}

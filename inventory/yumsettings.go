@@ -47,7 +47,7 @@ type YumSettings struct {
 // StockYumSettings returns the settings of a fresh RHEL 7, with no repository.
 func StockYumSettings() *YumSettings {
 	// With no files, there is nothing to refuse.
-	settings, _ := yumconf.Read(hostfs.FromFiles(nil), NewListing(nil).yumFacts())
+	settings, _ := yumconf.Read(hostfs.FromFiles(nil), newListing(nil).yumFacts())
 	return newYumSettings(settings, "")
 }
 

@@ -25,7 +25,7 @@ const maxKeyFile = 4 << 20
 // session is what the fetches of one run share, with the user's files read once.
 type session struct {
 	Sources
-	cache    *Cache
+	cache    *metadataCache
 	progress *fetch.Progress
 
 	logins      []fetch.Login
@@ -35,7 +35,7 @@ type session struct {
 }
 
 func newSession(sources Sources) (*session, error) {
-	s := &session{Sources: sources, cache: NewCache(sources.CacheDir, sources.CacheBytes), progress: fetch.NewProgress(sources.Progress)}
+	s := &session{Sources: sources, cache: newCache(sources.CacheDir, sources.CacheBytes), progress: fetch.NewProgress(sources.Progress)}
 	return s, errors.Join(sources.check(), s.readLogins(), s.readCertificate(), s.readAuthorities(), s.readGPGKeys())
 }
 

@@ -11,25 +11,25 @@ import (
 	"github.com/updrift/updrift/repo/internal/metadata"
 )
 
-// DefaultCacheBytes is the bound on a Cache that is given none.
-const DefaultCacheBytes = 2 << 30
+// defaultCacheBytes is the bound on a cache that is given none.
+const defaultCacheBytes = 2 << 30
 
-// Cache keeps parsed metadata on disk. It changes how long Open takes, never what
-// it returns, and several processes may share it. A nil Cache keeps nothing.
+// metadataCache keeps parsed metadata on disk. It changes how long loading takes, never what
+// it returns, and several processes may share it. A nil cache keeps nothing.
 // What is read from it stays mapped into memory until the process ends.
-type Cache struct{ dir diskcache.Dir }
+type metadataCache struct{ dir diskcache.Dir }
 
-// NewCache returns a cache in the subdirectory "index" of dir, which is made when
-// first needed. It holds at most maxBytes, or DefaultCacheBytes if that is not
-// positive. With an empty dir, NewCache returns nil.
-func NewCache(dir string, maxBytes int64) *Cache {
+// newCache returns a cache in the subdirectory "index" of dir, which is made when
+// first needed. It holds at most maxBytes, or defaultCacheBytes if that is not
+// positive. With an empty dir, newCache returns nil.
+func newCache(dir string, maxBytes int64) *metadataCache {
 	if dir == "" {
 		return nil
 	}
 	if maxBytes <= 0 {
-		maxBytes = DefaultCacheBytes
+		maxBytes = defaultCacheBytes
 	}
-	return &Cache{diskcache.Dir{Path: filepath.Join(dir, "index"), MaxBytes: maxBytes}}
+	return &metadataCache{diskcache.Dir{Path: filepath.Join(dir, "index"), MaxBytes: maxBytes}}
 }
 
 // arrays is a pointer to something that the cache can hold.
@@ -44,7 +44,7 @@ type arrays[T any] interface {
 // that passed the checksum, and is used only if the file still has it: that finds
 // damage in a fraction of the checksum's time. Any other file
 // goes to parse, and fails just as it would with no cache.
-func throughCache[T any, P arrays[T]](c *Cache, f form, parse func(metadata.File, io.Reader) (P, error)) (P, error) {
+func throughCache[T any, P arrays[T]](c *metadataCache, f form, parse func(metadata.File, io.Reader) (P, error)) (P, error) {
 	key := fmt.Sprintf("%d %s %q", flat.FormatVersion, f.Type, f.Checksum) + f.extract
 	result := P(new(T))
 	if c != nil && c.dir.Load(key, func(e diskcache.Entry) bool {

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/updrift/updrift/fixtures/repotest"
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
 )
 

@@ -86,7 +86,7 @@ func FuzzReadHeader(f *testing.F) {
 
 func TestOpenRPMFiles(t *testing.T) {
 	dir, source := t.TempDir(), sampleTags()
-	_, err := repo.Open("local", dir, nil)
+	_, err := repo.Open("local", dir)
 	wantError(t, err, "repository local: ", "no .rpm file")
 
 	delete(source, 1044)
@@ -101,6 +101,6 @@ func TestOpenRPMFiles(t *testing.T) {
 	}
 
 	writeTo(t, filepath.Join(dir, "cut.rpm"), rpmFile(source)[:200])
-	_, err = repo.Open("local", dir, nil)
+	_, err = repo.Open("local", dir)
 	wantError(t, err, "repository local: cut.rpm: the rpm header is truncated")
 }

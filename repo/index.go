@@ -64,9 +64,6 @@ func (x *Index) Named(name string) []Package { return x.packages(x.table.Named(n
 // not count: see Owning.
 func (x *Index) Providing(name string) []Package { return x.mentioning(flat.Provides, name) }
 
-// Requiring returns the packages that require a name, at any version.
-func (x *Index) Requiring(name string) []Package { return x.mentioning(flat.Requires, name) }
-
 // Owning returns the packages whose Files hold a path. A repository's primary
 // metadata lists few paths: Repository.Owners knows the rest.
 func (x *Index) Owning(path string) []Package { return x.mentioning(flat.Files, path) }
@@ -80,8 +77,8 @@ func (x *Index) Names() iter.Seq[string] { return x.table.Names() }
 // ProvideNames yields each provided name once, in no meaningful order.
 func (x *Index) ProvideNames() iter.Seq[string] { return x.table.Mentioned(flat.Provides) }
 
-// RequireNames yields each required name once, in no meaningful order.
-func (x *Index) RequireNames() iter.Seq[string] { return x.table.Mentioned(flat.Requires) }
+// requireNames yields each required name once, in no meaningful order.
+func (x *Index) requireNames() iter.Seq[string] { return x.table.Mentioned(flat.Requires) }
 
 func (x *Index) mentioning(l flat.List, name string) []Package {
 	return x.packages(x.table.Mentions(l, name).Packages())

@@ -15,13 +15,12 @@ func TestIndexLookups(t *testing.T) {
 	app := x.At(0)
 	wantList(t, x.Named("lib"), "lib-0:2-1.x86_64", "lib-0:1-1.i686")
 	wantList(t, x.Providing("bare"), "bare-0:1-1.noarch")
-	wantList(t, x.Requiring("lib"), app.String())
 	wantList(t, x.Owning("/usr/share/both"), app.String(), "lib-0:2-1.x86_64")
 	wantList(t, x.Obsoleters(), app.String())
 	wantList(t, x.Providing("rival"))
 	wantList(t, app.RequiresNamed("lib"), "lib >= 1", "lib < 3")
 	wantList(t, app.ProvidesNamed("app"), "app = 2:1.0-1")
-	if got := fmt.Sprint(slices.Sorted(x.Names()), slices.Sorted(x.RequireNames()), len(slices.Collect(x.ProvideNames()))); got != "[app bare lib] [(x or y >= 2) lib] 6" {
+	if got := fmt.Sprint(slices.Sorted(x.Names()), len(slices.Collect(x.ProvideNames()))); got != "[app bare lib] 6" {
 		t.Errorf("names: %s", got)
 	}
 	if need := capabilityOf("lib >= 2"); !x.At(1).Gives(need) || x.At(2).Gives(need) || app.Gives(need) {

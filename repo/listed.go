@@ -27,13 +27,13 @@ type form struct {
 }
 
 // openListed reads the repository that repomd describes.
-func openListed(id string, repomd []byte, open opener, cache *Cache) (*Repository, error) {
+func openListed(id string, repomd []byte, open opener, cache *metadataCache) (*Repository, error) {
 	return openForms(id, repomd, cache, func(f metadata.File) []form {
 		return []form{{File: f, listed: f.Checksum.Hex, open: func() (io.ReadCloser, error) { return open(f) }}}
 	})
 }
 
-func openForms(id string, repomd []byte, cache *Cache, formsOf func(metadata.File) []form) (*Repository, error) {
+func openForms(id string, repomd []byte, cache *metadataCache, formsOf func(metadata.File) []form) (*Repository, error) {
 	listing, err := metadata.ParseRepomd(repomd)
 	if err != nil {
 		return nil, inRepository(id, err)
@@ -58,7 +58,7 @@ func openForms(id string, repomd []byte, cache *Cache, formsOf func(metadata.Fil
 }
 
 func readLists(
-	cache *Cache, files []metadata.File, formsOf func(metadata.File) []form, parse func(metadata.File, io.Reader) (*flat.FileLists, error),
+	cache *metadataCache, files []metadata.File, formsOf func(metadata.File) []form, parse func(metadata.File, io.Reader) (*flat.FileLists, error),
 ) (*flat.FileLists, error) {
 	lists, _, err := readFirst(cache, files, formsOf, parse)
 	if errors.Is(err, errAbsent) {
@@ -70,7 +70,7 @@ func readLists(
 // readRequired reads, of the file lists, only the paths that the index's own packages
 // require. The index is what the file with the checksum primary gave.
 func readRequired(
-	cache *Cache, files []metadata.File, formsOf func(metadata.File) []form, index *Index, primary metadata.Checksum,
+	cache *metadataCache, files []metadata.File, formsOf func(metadata.File) []form, index *Index, primary metadata.Checksum,
 ) (*flat.FileLists, error) {
 	extracts := func(file metadata.File) []form {
 		forms := formsOf(file)
@@ -81,7 +81,7 @@ func readRequired(
 	}
 	return readLists(cache, files, extracts, func(f metadata.File, content io.Reader) (*flat.FileLists, error) {
 		paths := map[string]bool{}
-		for name := range index.RequireNames() {
+		for name := range index.requireNames() {
 			if strings.HasPrefix(name, "/") {
 				paths[name] = true
 			}
@@ -100,7 +100,7 @@ func (e *openError) Unwrap() error { return e.error }
 // readFirst reads the first of files that is at hand. A damaged one is an error
 // even if another is intact: such a repository is not to be trusted.
 func readFirst[T any, P arrays[T]](
-	cache *Cache, files []metadata.File, formsOf func(metadata.File) []form, parse func(metadata.File, io.Reader) (P, error),
+	cache *metadataCache, files []metadata.File, formsOf func(metadata.File) []form, parse func(metadata.File, io.Reader) (P, error),
 ) (P, form, error) {
 	failure := errAbsent
 	for _, file := range files {

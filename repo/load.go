@@ -71,7 +71,7 @@ type job struct {
 func (s *session) givenJob(ctx context.Context, g Given) job {
 	return job{&entry{id: g.ID, origin: fromUser}, func() (*Repository, error) {
 		if g.URL.IsZero() {
-			return Open(g.ID, g.Dir, s.cache)
+			return openDir(g.ID, g.Dir, s.cache)
 		}
 		r, err := s.load(ctx, g.definition(), true)
 		return r, advise(err, g.definition())

@@ -17,8 +17,10 @@ import (
 // Open reads the repository in dir, which holds repodata/repomd.xml, or is one
 // repository's directory in yum's cache, or has .rpm files and no metadata.
 // Metadata is checked against its checksum. File lists are read when first needed,
-// so dir must stay in place. The cache may be nil.
-func Open(id, dir string, cache *Cache) (*Repository, error) {
+// so dir must stay in place. Load does the same with a cache.
+func Open(id, dir string) (*Repository, error) { return openDir(id, dir, nil) }
+
+func openDir(id, dir string, cache *metadataCache) (*Repository, error) {
 	d := directory(dir)
 	switch {
 	case d.has("repodata"):
@@ -51,7 +53,7 @@ func (d directory) open(name string) (*os.File, error) {
 	return os.Open(d.path(name))
 }
 
-func (d directory) openAt(id, repomdName string, cache *Cache, formsOf func(metadata.File) []form) (*Repository, error) {
+func (d directory) openAt(id, repomdName string, cache *metadataCache, formsOf func(metadata.File) []form) (*Repository, error) {
 	f, err := d.open(repomdName)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s is missing; fetch the metadata again", d.path(repomdName))

@@ -16,7 +16,7 @@ import (
 	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/updrift/updrift/fixtures/repotest"
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
 )
 
@@ -77,7 +77,7 @@ func TestOpenEachCompression(t *testing.T) {
 			if want := fmt.Sprintf("%x", sha256.Sum256(primary)); r.Checksum() != want {
 				t.Errorf("checksum %s, want %s", r.Checksum(), want)
 			}
-			_, err := repo.Open("cut", repotest.WriteFiles(t, t.TempDir(), map[string][]byte{"primary." + name: primary[:len(primary)-3]}), nil)
+			_, err := repo.Open("cut", repotest.WriteFiles(t, t.TempDir(), map[string][]byte{"primary." + name: primary[:len(primary)-3]}))
 			wantError(t, err, "repository cut: repodata/primary."+name)
 		})
 	}
@@ -128,9 +128,9 @@ func TestOpenRefusals(t *testing.T) {
 			} else {
 				editFile(t, filepath.Join(dir, c.file), c.change)
 			}
-			_, cold := repo.Open("base", dir, nil)
+			_, cold := repo.Open("base", dir)
 			wantError(t, cold, "repository base: ", c.want)
-			_, warm := repo.Open("base", dir, cache)
+			_, warm := repo.OpenCached("base", dir, cache)
 			wantError(t, warm, cold.Error())
 		})
 	}
@@ -143,12 +143,12 @@ func TestFileListsAreReadLazilyAndOnce(t *testing.T) {
 	wantSample(t, used)
 
 	writeTo(t, lists, []byte("x"))
-	_, err := damaged.WithID("other").Owners("/usr/share/both")
-	if wantError(t, err, "repository other: repodata/filelists.xml.gz: truncated"); errors.Is(err, repo.ErrNoFileLists) {
+	_, err := damaged.Owners("/usr/share/both")
+	if wantError(t, err, "repository test: repodata/filelists.xml.gz: truncated"); errors.Is(err, repo.ErrNoFileLists) {
 		t.Error("damaged file lists pass for absent ones")
 	}
 	check(t, os.Remove(lists))
-	wantSample(t, used.WithID("other"))
+	wantSample(t, used)
 	if _, err := absent.Owners("/usr/share/both"); !errors.Is(err, repo.ErrNoFileLists) {
 		t.Errorf("got %v, want ErrNoFileLists", err)
 	}
@@ -185,7 +185,7 @@ func TestOpenYumCache(t *testing.T) {
 	wantSample(t, mustOpen(t, dir, nil)) // the stale copy is passed over
 
 	check(t, os.Remove(filepath.Join(dir, "primary.xml.gz")))
-	_, err := repo.Open("base", dir, nil)
+	_, err := repo.Open("base", dir)
 	wantError(t, err, "gen/primary.xml: wrong checksum")
 
 	writeTo(t, filepath.Join(dir, "gen/primary.xml"), plain)
@@ -193,6 +193,6 @@ func TestOpenYumCache(t *testing.T) {
 
 	check(t, os.Remove(filepath.Join(dir, "repomd.xml")))
 	writeTo(t, filepath.Join(dir, "packages/a.rpm"), rpmFile(sampleTags()))
-	_, err = repo.Open("base", dir, nil)
+	_, err = repo.Open("base", dir)
 	wantError(t, err, "repomd.xml is missing")
 }

@@ -16,17 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
 )
-
-func recordedPath(t testing.TB, name string) string {
-	t.Helper()
-	root := os.Getenv("UPDRIFT_TESTDATA")
-	if root == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
-	return filepath.Join(root, name)
-}
 
 func readRecorded[T any](t *testing.T, path string) (v T) {
 	t.Helper()
@@ -37,7 +29,7 @@ func readRecorded[T any](t *testing.T, path string) (v T) {
 }
 
 func TestRecordedVersionComparisons(t *testing.T) {
-	for line := range strings.Lines(string(contentOf(t, recordedPath(t, "vercmp.tsv")))) {
+	for line := range strings.Lines(string(contentOf(t, repotest.Recorded(t, "vercmp.tsv")))) {
 		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		if got := strconv.Itoa(repo.CompareVersions(f[0], f[1])); got != f[2] {
 			t.Errorf("%q against %q = %s, want %s", f[0], f[1], got, f[2])
@@ -46,7 +38,7 @@ func TestRecordedVersionComparisons(t *testing.T) {
 }
 
 func TestRecordedRepodata(t *testing.T) {
-	cases, _ := filepath.Glob(recordedPath(t, "repodata/*/expected.json"))
+	cases, _ := filepath.Glob(repotest.Recorded(t, "repodata/*/expected.json"))
 	if len(cases) == 0 {
 		t.Fatal("no cases")
 	}
@@ -60,8 +52,8 @@ func TestRecordedRepodata(t *testing.T) {
 				Error    string
 			}](t, expected)
 			cache := repo.NewCache(t.TempDir(), 0)
-			cold, coldErr := repo.Open("case", dir, cache)
-			warm, warmErr := repo.Open("case", dir, cache)
+			cold, coldErr := repo.OpenCached("case", dir, cache)
+			warm, warmErr := repo.OpenCached("case", dir, cache)
 			if want.Error != "" {
 				wantError(t, coldErr, "repository case: ")
 				wantError(t, warmErr, coldErr.Error())
@@ -96,7 +88,7 @@ func TestRecordedDatabasesAgreeWithXML(t *testing.T) {
 	for _, name := range []string{"idm-mirror", "kubernetes-el7", "librepo-sha1", "made-md5", "zfs-el9"} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			check(t, os.CopyFS(dir, os.DirFS(recordedPath(t, "repodata/"+name))))
+			check(t, os.CopyFS(dir, os.DirFS(repotest.Recorded(t, "repodata/"+name))))
 			describe := func() map[string]repo.Header {
 				r, byName := mustOpen(t, dir, nil), map[string]repo.Header{}
 				for i, files := range allFiles(t, r) {
@@ -137,7 +129,7 @@ func TestRecordedRPMFiles(t *testing.T) {
 		Source                                   bool
 		Provides, Requires, Conflicts, Obsoletes []string
 	}
-	dir := recordedPath(t, "hosts/rpms")
+	dir := repotest.Recorded(t, "hosts/rpms")
 	for name, want := range readRecorded[map[string]facts](t, filepath.Join(dir, "expected.json")) {
 		alone := t.TempDir()
 		writeTo(t, filepath.Join(alone, name), contentOf(t, filepath.Join(dir, name)))

@@ -31,13 +31,6 @@ func NewRepository(id string, headers []Header) *Repository {
 // ID returns the name by which hosts know the repository.
 func (r *Repository) ID() string { return r.id }
 
-// WithID returns the same content under another id. Nothing is copied or read again.
-func (r *Repository) WithID(id string) *Repository {
-	renamed := *r
-	renamed.id = id
-	return &renamed
-}
-
 // Index returns the repository's packages, source packages and duplicates included.
 func (r *Repository) Index() *Index { return r.index }
 

@@ -22,9 +22,6 @@ func NewSecret(text string) Secret {
 // IsZero reports whether there is no password.
 func (s Secret) IsZero() bool { return s == Secret{} }
 
-// Equal reports whether both hold the same password.
-func (s Secret) Equal(other Secret) bool { return s == other }
-
 // String returns a mask, or nothing if there is no password.
 func (s Secret) String() string {
 	if s.IsZero() {
@@ -52,9 +49,6 @@ func NewURL(text string) URL { return URL{NewSecret(strings.TrimSpace(text))} }
 
 // IsZero reports whether there is no address.
 func (u URL) IsZero() bool { return u.text.IsZero() }
-
-// Equal reports whether both are the same address, credentials included.
-func (u URL) Equal(other URL) bool { return u == other }
 
 // String returns the address without user and password, and with the values
 // of its query masked, but for those that select a mirror list's repository.

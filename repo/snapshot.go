@@ -48,7 +48,7 @@ func (s *session) snapshotJobs() ([]job, error) {
 			if err := dir.matches(listed); err != nil {
 				return nil, inRepository(listed.ID, fmt.Errorf("%w; the snapshot was changed after it was taken, so take it again", err))
 			}
-			return Open(listed.ID, string(dir), s.cache)
+			return openDir(listed.ID, string(dir), s.cache)
 		}})
 	}
 	return jobs, nil

@@ -96,7 +96,7 @@ func isChangelogs(f metadata.File) bool {
 
 // finish proves that the copy can be planned with, and describes it.
 func (s *session) finish(c *repoCopy, names []string, old oldSnapshot) error {
-	r, err := Open(c.want.ID, string(c.dir), s.cache)
+	r, err := openDir(c.want.ID, string(c.dir), s.cache)
 	if err != nil {
 		return err
 	}

@@ -94,7 +94,7 @@ func writeTo(t testing.TB, path string, data []byte) {
 
 func mustOpen(t testing.TB, dir string, cache *repo.Cache) *repo.Repository {
 	t.Helper()
-	r, err := repo.Open("test", dir, cache)
+	r, err := repo.OpenCached("test", dir, cache)
 	check(t, err)
 	return r
 }

@@ -6,6 +6,7 @@
 package report
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/updrift/updrift/planner/plan"
@@ -39,13 +40,25 @@ func Verification(w io.Writer, v *plan.Verification, f Format, o Options) error 
 	return write(w, v, compose.Verification, f, o)
 }
 
+// Data writes any value that encoding/json takes, as JSON or YAML, with the
+// layout and the escapes of a plan.
+func Data(w io.Writer, value any, f Format) error {
+	switch f {
+	case JSON:
+		return markup.JSON(w, value, markup.KeepNulls)
+	case YAML:
+		return markup.YAML(w, value, markup.KeepNulls)
+	}
+	return fmt.Errorf("%s is no format for data; use json or yaml", f)
+}
+
 func write[D any](w io.Writer, document D, outlineOf func(D) outline.Document, f Format, o Options) (err error) {
 	var text string
 	switch f {
 	case JSON:
-		return markup.JSON(w, document)
+		return markup.JSON(w, document, markup.NullsAreLists)
 	case YAML:
-		return markup.YAML(w, document)
+		return markup.YAML(w, document, markup.NullsAreLists)
 	case Table:
 		text = markup.Terminal(outlineOf(document), o.width(), o.Colour)
 	case Text:

@@ -15,9 +15,9 @@ func Why(w io.Writer, explanations []plan.Explanation, f Format, o Options) erro
 	}{explanations}
 	switch f {
 	case JSON:
-		return markup.JSON(w, document)
+		return markup.JSON(w, document, markup.NullsAreLists)
 	case YAML:
-		return markup.YAML(w, document)
+		return markup.YAML(w, document, markup.NullsAreLists)
 	}
 	_, err := io.WriteString(w, markup.Passages(compose.Why(explanations), o.width(), o.Colour))
 	return err

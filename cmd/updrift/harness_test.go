@@ -14,16 +14,6 @@ import (
 	"github.com/updrift/updrift/repo"
 )
 
-// recorded returns a path in the recorded data, or skips the test.
-func recorded(t *testing.T, elem ...string) string {
-	t.Helper()
-	root := os.Getenv("UPDRIFT_TESTDATA")
-	if root == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
-	return filepath.Join(append([]string{root}, elem...)...)
-}
-
 // glob returns the matches of a pattern, of which there must be some.
 func glob(t *testing.T, pattern string) []string {
 	t.Helper()

@@ -2,9 +2,7 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
@@ -16,9 +14,6 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
-	"unicode/utf16"
-
-	"gopkg.in/yaml.v3"
 
 	"github.com/updrift/updrift/report"
 )
@@ -35,20 +30,15 @@ const inspectionSuite = `<?xml version="1.0" encoding="UTF-8"?>
 %s</system-out></testcase></testsuite></testsuites>
 `
 
-var (
-	// Strings that YAML 1.1, which Ansible reads, also takes for strings when they are bare.
-	bareInYAML     = regexp.MustCompile(`^[A-Za-z_][\w./-]*$`)
-	reservedInYAML = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
-	jiraBlockEnd   = regexp.MustCompile(`(?i)\{(noformat)`)
-)
+var jiraBlockEnd = regexp.MustCompile(`(?i)\{(noformat)`)
 
 // write puts the same aligned tables in a preformatted block of each markup,
 // where the globs, braces and underscores of variables need no escapes.
 func (found inspection) write(w io.Writer, format report.Format, o report.Options) error {
-	out := bufio.NewWriter(w) // keeps the first error for Flush
 	if format == report.JSON || format == report.YAML {
-		return errors.Join(writeInspectionData(out, found.data(), format), out.Flush())
+		return report.Data(w, found.data(), format)
 	}
+	out := bufio.NewWriter(w) // keeps the first error for Flush
 	width := math.MaxInt
 	if format == report.Table {
 		width = cmp.Or(o.Width, 80)
@@ -137,75 +127,4 @@ func spellInvisible(s string) string {
 		}
 	}
 	return out.String()
-}
-
-func writeInspectionData(out *bufio.Writer, data any, format report.Format) error {
-	var encoded bytes.Buffer
-	e := json.NewEncoder(&encoded)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
-	if err := e.Encode(data); err != nil {
-		return err
-	}
-	if format == report.YAML {
-		return jsonAsYAML(out, &encoded)
-	}
-	// The encoder lets C1 controls and changes of writing direction through.
-	for _, r := range encoded.String() {
-		if r < unicode.MaxASCII || unicode.IsGraphic(r) {
-			_, _ = out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(out, `\u%04x`, unit)
-		}
-	}
-	return nil
-}
-
-func jsonAsYAML(out io.Writer, encoded io.Reader) error {
-	d := json.NewDecoder(encoded)
-	d.UseNumber()
-	root, err := nextYAMLNode(d)
-	if err != nil {
-		return err
-	}
-	var plain strings.Builder
-	e := yaml.NewEncoder(&plain)
-	e.SetIndent(2)
-	if err := errors.Join(e.Encode(root), e.Close()); err != nil {
-		return err
-	}
-	// Anything invisible is inside double quotes, where Go's escapes are YAML's.
-	for line := range strings.Lines(plain.String()) {
-		fmt.Fprintln(out, spellInvisible(strings.TrimSuffix(line, "\n")))
-	}
-	return nil
-}
-
-func nextYAMLNode(d *json.Decoder) (*yaml.Node, error) {
-	token, err := d.Token()
-	if err != nil {
-		return nil, err
-	}
-	n := &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}
-	switch t := token.(type) {
-	case nil:
-		n.Value = "null"
-	case string:
-		if !bareInYAML.MatchString(t) || reservedInYAML.MatchString(t) {
-			n.Style = yaml.DoubleQuotedStyle
-		}
-	case json.Delim:
-		n = &yaml.Node{Kind: map[json.Delim]yaml.Kind{'[': yaml.SequenceNode, '{': yaml.MappingNode}[t]}
-		for d.More() {
-			child, err := nextYAMLNode(d)
-			if err != nil {
-				return nil, err
-			}
-			n.Content = append(n.Content, child)
-		}
-		_, err = d.Token()
-	}
-	return n, err
 }

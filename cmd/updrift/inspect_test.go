@@ -10,18 +10,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"gopkg.in/yaml.v3"
+
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 )
 
 func TestInspectRecordedInventories(t *testing.T) {
-	root := os.Getenv("UPDRIFT_TESTDATA")
-	if root == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
-	answers, _ := filepath.Glob(filepath.Join(root, "inventories", "*", "expected.json"))
-	if len(answers) == 0 {
-		t.Fatal("no recorded inventories")
-	}
-	for _, answer := range answers {
+	for _, answer := range repotest.RecordedGlob(t, "inventories", "*", "expected.json") {
 		t.Run(filepath.Base(filepath.Dir(answer)), func(t *testing.T) { inspectRecordedInventory(t, answer) })
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/updrift/updrift/fixtures"
-	"github.com/updrift/updrift/fixtures/repotest"
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
 )
 
@@ -79,7 +79,7 @@ func mirrorWithout(t *testing.T, mirror, version string) string {
 	older := t.TempDir()
 	for _, dir := range glob(t, filepath.Join(mirror, "*")) {
 		var headers []repo.Header
-		for p := range must(repo.Open("", dir, nil)).Index().All() {
+		for p := range must(repo.Open("", dir)).Index().All() {
 			if p.EVR().Version != version {
 				headers = append(headers, p.Header())
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -39,7 +40,7 @@ func clusterArgs(dir string) []string {
 }
 
 func TestRecordedClusters(t *testing.T) {
-	for _, file := range glob(t, recorded(t, "clusters", "*", "case.json")) {
+	for _, file := range repotest.RecordedGlob(t, "clusters", "*", "case.json") {
 		dir := filepath.Dir(file)
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			t.Parallel()
@@ -131,7 +132,7 @@ func (s scenario) checkStop(t *testing.T, p *plan.Plan) {
 }
 
 func TestMotivatingBug(t *testing.T) {
-	p, _ := planOf(t, "plan", clusterArgs(recorded(t, "clusters", "3.10-pin-148-repo-149"))...)
+	p, _ := planOf(t, "plan", clusterArgs(repotest.Recorded(t, "clusters", "3.10-pin-148-repo-149"))...)
 	var culprits []string
 	for _, f := range withRule(p, plan.PackageDrift) {
 		culprits = append(culprits, f.Culprits...)

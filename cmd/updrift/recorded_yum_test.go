@@ -10,7 +10,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/updrift/updrift/fixtures/repotest"
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
@@ -118,7 +118,7 @@ func simulateIn(t *testing.T, dir string, options, command []string) *plan.Plan 
 // with the cache cold and then warm. After an error only the outcome
 // counts, since rpm may have stopped halfway.
 func TestRecordedYum(t *testing.T) {
-	for _, file := range glob(t, recorded(t, "yum", "*.jsonl")) {
+	for _, file := range repotest.RecordedGlob(t, "yum", "*.jsonl") {
 		for _, c := range readJSONLines[yumCase](t, file) {
 			t.Run(c.ID, func(t *testing.T) {
 				dir := c.write(t)
@@ -152,11 +152,11 @@ func TestRecordedYumOnRealMetadata(t *testing.T) {
 		}
 	}
 	t.Setenv("UPDRIFT_CACHE_DIR", t.TempDir())
-	for _, c := range readJSONLines[realCase](t, recorded(t, "yum", "real", "cases.jsonl")) {
+	for _, c := range readJSONLines[realCase](t, repotest.Recorded(t, "yum", "real", "cases.jsonl")) {
 		t.Run(c.ID, func(t *testing.T) {
-			args := []string{"--no-fixes", "--host", recorded(t, "yum", "real", "hosts", c.Host)}
+			args := []string{"--no-fixes", "--host", repotest.Recorded(t, "yum", "real", "hosts", c.Host)}
 			for _, id := range c.Repos {
-				args = append(args, "--repo", id+"="+recorded(t, "repodata", id))
+				args = append(args, "--repo", id+"="+repotest.Recorded(t, "repodata", id))
 			}
 			p, _ := planOf(t, "simulate", slices.Concat(args, []string{"--"}, c.Command)...)
 			var added, removed []plan.Package
@@ -177,7 +177,7 @@ func TestRecordedYumOnRealMetadata(t *testing.T) {
 // TestReportedCures wants a proved cure for each public report that has pins
 // and a cured twin with the same packages, and proves every fix from disk.
 func TestReportedCures(t *testing.T) {
-	cases := readJSONLines[yumCase](t, recorded(t, "yum", "reports.jsonl"))
+	cases := readJSONLines[yumCase](t, repotest.Recorded(t, "yum", "reports.jsonl"))
 	for _, c := range cases {
 		if c.Pins == nil {
 			continue

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/updrift/updrift/fixtures/repotest"
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/updrift/updrift/fixtures"
-	"github.com/updrift/updrift/fixtures/repotest"
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/report"
@@ -67,7 +67,7 @@ func copyDir(t *testing.T, from, to string) {
 // publish writes a repository anew in another directory, without one version.
 func publish(t *testing.T, from, to, without string) {
 	var headers []repo.Header
-	for p := range must(repo.Open("", from, nil)).Index().All() {
+	for p := range must(repo.Open("", from)).Index().All() {
 		if p.EVR().Version != without {
 			headers = append(headers, p.Header())
 		}
@@ -223,7 +223,7 @@ func TestExampleFixesHoldOnDisk(t *testing.T) {
 	later := t.TempDir()
 	copyDir(t, ".", later)
 	var headers []repo.Header
-	for build := range must(repo.Open("", filepath.Join("repos", productRepo), nil)).Index().All() {
+	for build := range must(repo.Open("", filepath.Join("repos", productRepo))).Index().All() {
 		headers = append(headers, build.Header())
 		if n := build.NEVRA(); n.Version == "3.10.149" {
 			n.Version = "3.10.150"
@@ -288,5 +288,7 @@ func TestAssumedInstall(t *testing.T) {
 		}
 	}
 	t.Run("example", func(t *testing.T) { check(t, "../../fixtures/examples/pinned-upgrade", productRepo) })
-	t.Run("recorded", func(t *testing.T) { check(t, recorded(t, "clusters", "3.10-pin-148-repo-149"), "aos_addon3_10") })
+	t.Run("recorded", func(t *testing.T) {
+		check(t, repotest.Recorded(t, "clusters", "3.10-pin-148-repo-149"), "aos_addon3_10")
+	})
 }

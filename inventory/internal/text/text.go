@@ -10,13 +10,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// NewReader drops a byte-order mark and decodes the encoding that it names.
+// Decode drops a byte-order mark and decodes the encoding that it names.
 // Without a mark, bytes pass through as they are.
-func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
-
-// Decode is NewReader for bytes already at hand.
 func Decode(raw []byte) string {
 	// The decoders replace what is malformed, so they cannot fail.
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)

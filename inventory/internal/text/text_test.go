@@ -1,18 +1,15 @@
 package text
 
 import (
-	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
 func TestEncodingsGiveTheSameText(t *testing.T) {
 	for _, raw := range []string{"aé", "\xef\xbb\xbfaé", "\xff\xfea\x00\xe9\x00", "\xfe\xff\x00a\x00\xe9"} {
-		streamed, err := io.ReadAll(NewReader(strings.NewReader(raw)))
-		if got := Decode([]byte(raw)); got != "aé" || string(streamed) != got || err != nil {
-			t.Errorf("%q: Decode gives %q, NewReader %q, %v", raw, got, streamed, err)
+		if got := Decode([]byte(raw)); got != "aé" {
+			t.Errorf("%q gives %q", raw, got)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
@@ -29,15 +30,7 @@ type recordedCluster struct {
 // TestRecordedCommands holds the tables to the real playbooks, command by
 // command, in runs that fail as well as in those that complete.
 func TestRecordedCommands(t *testing.T) {
-	root := os.Getenv("UPDRIFT_TESTDATA")
-	if root == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
-	cases, err := filepath.Glob(filepath.Join(root, "clusters", "*", "case.json"))
-	if err != nil || len(cases) == 0 {
-		t.Fatalf("no recorded clusters: %v", err)
-	}
-	for _, file := range cases {
+	for _, file := range repotest.RecordedGlob(t, "clusters", "*", "case.json") {
 		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
 			data, err := os.ReadFile(file)
 			check(t, err)
@@ -63,7 +56,7 @@ func (c recordedCluster) replay(t *testing.T, dir string) *replay.Run {
 		h.Config.Exclude, h.Config.Obsoletes = capture.Yum.Exclude, capture.Yum.Obsoletes
 		h.Config.Versionlock, h.Config.Locks, h.Config.Priorities = capture.Yum.Versionlock, capture.Yum.Locks, capture.Yum.Priorities
 		for _, definition := range capture.Yum.Repos {
-			content, err := repo.Open(definition.ID, filepath.Join(dir, "repos", definition.ID), nil)
+			content, err := repo.Open(definition.ID, filepath.Join(dir, "repos", definition.ID))
 			check(t, err)
 			h.Repos = append(h.Repos, yum.Repo{Definition: definition, Content: content})
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
@@ -44,10 +45,7 @@ type recordedVersions struct {
 }
 
 func TestRecordedVersionResolution(t *testing.T) {
-	dir := os.Getenv("UPDRIFT_TESTDATA")
-	if dir == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
+	dir := repotest.Recorded(t)
 	data, err := os.ReadFile(filepath.Join(dir, "version-resolution.jsonl"))
 	check(t, err)
 	for i, line := range bytes.Split(bytes.TrimSpace(data), []byte("\n")) {

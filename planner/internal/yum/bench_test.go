@@ -5,6 +5,7 @@ package yum_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -20,7 +21,7 @@ func BenchmarkResolve(b *testing.B) {
 	if dir == "" {
 		b.Skip("UPDRIFT_BENCH_DIR does not name a repository and a host")
 	}
-	content := must(repo.Open("big", filepath.Join(dir, "repo"), repo.NewCache(b.TempDir(), 1<<32)))
+	content := must(repo.Open("big", filepath.Join(dir, "repo")))
 	host := loadHost(filepath.Join(dir, "installed.txt"), content.Index())
 	host.Repos = []yum.Repo{enabled(content)}
 	empty := host
@@ -30,7 +31,8 @@ func BenchmarkResolve(b *testing.B) {
 		everything = append(everything, p.Name())
 	}
 	view := yum.Query(host)
-	one := view.Updates(view.CheckUpdate()[0])[0]
+	names := everything[1:]
+	one := view.Updates(names[slices.IndexFunc(names, func(name string) bool { return len(view.Updates(name)) > 0 })])[0]
 
 	for _, c := range []struct {
 		name    string

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 )
@@ -48,14 +49,6 @@ type expectation struct {
 	Outcome yum.Outcome
 	After   []string
 	Output  string
-}
-
-func testdata(t testing.TB) string {
-	dir := os.Getenv("UPDRIFT_TESTDATA")
-	if dir == "" {
-		t.Skip("UPDRIFT_TESTDATA does not name the recorded cases")
-	}
-	return dir
 }
 
 func must[T any](value T, err error) T {
@@ -167,7 +160,7 @@ func resolverLines(output string) []string {
 
 // TestRecordedCases holds the resolver to every file of recordings that there is.
 func TestRecordedCases(t *testing.T) {
-	files := must(filepath.Glob(filepath.Join(testdata(t), "yum", "*.jsonl")))
+	files := must(filepath.Glob(filepath.Join(repotest.Recorded(t), "yum", "*.jsonl")))
 	if len(files) == 0 {
 		t.Fatal("no recordings")
 	}

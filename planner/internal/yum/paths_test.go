@@ -37,7 +37,7 @@ func onDisk(t *testing.T, fileLists string) yum.Repo {
 		}
 	}
 	write("repomd.xml", repomd+"</repomd>")
-	return enabled(must(repo.Open("base", dir, nil)))
+	return enabled(must(repo.Open("base", dir)))
 }
 
 func TestFileLists(t *testing.T) {

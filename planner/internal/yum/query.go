@@ -38,22 +38,6 @@ func handles(pkgs []*pkg) []repo.Package {
 	return list
 }
 
-// CheckUpdate returns the names that yum check-update lists: those with an update, and
-// those that would replace an installed package.
-func (v *View) CheckUpdate() []string {
-	var names []string
-	for _, i := range v.w.hostPackages(func(repo.Package) bool { return true }) {
-		if len(v.Updates(i.family.name)) > 0 {
-			names = append(names, i.family.name)
-		}
-		for _, p := range v.w.replacementsOf(i) {
-			names = append(names, p.family.name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // Updates returns the builds that yum check-update lists as updates of one name.
 func (v *View) Updates(name string) []repo.Package {
 	var builds []*pkg

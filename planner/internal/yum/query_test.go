@@ -33,7 +33,7 @@ func TestView(t *testing.T) {
 		{short(v.Installed("*p*")...), "app-1-1"},
 		{short(v.Available("app")...), "app-2-1"},
 		{short(must(yum.Parse([]string{"update", "--disableexcludes=all"})).Query(h).Available("api")...), "app-2-1 app-3-1"},
-		{fmt.Sprint(v.CheckUpdate()), "[app new]"},
+		{short(v.Updates("app")...), "app-2-1"},
 		{describe(v.Builds("app")), "app-2-1 main; app-2-1 copy cost main; app-3-1 main excluded app-3*; app-4-1 main locked !0:app-4-1.*; " +
 			"app-5-1.ppc64 main arch; app-6-1 copy not-included app-2; app-7-1 low priority main; app-8-1 off disabled"},
 		{describe(v.Matching("a*-8")), "app-8-1 off disabled"},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
@@ -34,7 +35,7 @@ func enabled(content *repo.Repository) yum.Repo {
 }
 
 func TestRealMetadata(t *testing.T) {
-	dir := testdata(t)
+	dir := repotest.Recorded(t)
 	hosts, repos := map[string]yum.Host{}, map[string]yum.Repo{}
 	cases, flagged := readLines[realCase](t, filepath.Join(dir, "yum", "real", "cases.jsonl")), 0
 	for _, c := range cases {
@@ -44,7 +45,7 @@ func TestRealMetadata(t *testing.T) {
 		h := hosts[c.Host]
 		for _, id := range c.Repos {
 			if _, ok := repos[id]; !ok {
-				repos[id] = enabled(must(repo.Open(id, filepath.Join(dir, "repodata", id), nil)))
+				repos[id] = enabled(must(repo.Open(id, filepath.Join(dir, "repodata", id))))
 			}
 			h.Repos = append(h.Repos, repos[id])
 		}

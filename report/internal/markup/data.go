@@ -15,8 +15,17 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// JSON writes a document whose absent values are omitted, so that a null can only be an empty list.
-func JSON(w io.Writer, document any) error {
+// Nulls says what a null in a document stands for.
+type Nulls bool
+
+// A document that omits its absent values can have a null only for an empty list.
+const (
+	KeepNulls     Nulls = false
+	NullsAreLists Nulls = true
+)
+
+// JSON writes a document, indented, with its invisible characters escaped.
+func JSON(w io.Writer, document any, nulls Nulls) error {
 	var compact, encoded bytes.Buffer
 	e := json.NewEncoder(&compact)
 	e.SetEscapeHTML(false)
@@ -29,9 +38,9 @@ func JSON(w io.Writer, document any) error {
 	out := bufio.NewWriterSize(w, 1<<16)
 	for line := range bytes.Lines(encoded.Bytes()) {
 		// No string spans lines, so these endings are always values.
-		if start, ok := bytes.CutSuffix(line, []byte(": null,\n")); ok {
+		if start, ok := bytes.CutSuffix(line, []byte(": null,\n")); ok && nulls == NullsAreLists {
 			line = []byte(string(start) + ": [],\n")
-		} else if start, ok := bytes.CutSuffix(line, []byte(": null\n")); ok {
+		} else if start, ok := bytes.CutSuffix(line, []byte(": null\n")); ok && nulls == NullsAreLists {
 			line = []byte(string(start) + ": []\n")
 		}
 		_, _ = out.Write(appendEscaped(out.AvailableBuffer(), line)) // Flush tells of an error
@@ -60,9 +69,9 @@ func appendEscaped(out, line []byte) []byte {
 }
 
 // YAML writes the same data as JSON, with the same names in the same order.
-func YAML(w io.Writer, document any) error {
+func YAML(w io.Writer, document any, nulls Nulls) error {
 	var encoded bytes.Buffer
-	if err := JSON(&encoded, document); err != nil {
+	if err := JSON(&encoded, document, nulls); err != nil {
 		return err
 	}
 	d := json.NewDecoder(&encoded)
@@ -94,6 +103,8 @@ func yamlNode(d *json.Decoder) (*yaml.Node, error) {
 	}
 	n := &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(token)}
 	switch token := token.(type) {
+	case nil:
+		n.Value = "null"
 	case string:
 		if n.Tag = "!!str"; !yamlBare.MatchString(token) || yamlReserved.MatchString(token) {
 			n.Style = yaml.DoubleQuotedStyle

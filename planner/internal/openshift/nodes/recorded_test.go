@@ -1,10 +1,10 @@
 package nodes
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/plan"
@@ -12,10 +12,7 @@ import (
 
 // For every public inventory that would lose something in 3.10, the snippet keeps it.
 func TestSnippetOnRecordedInventories(t *testing.T) {
-	root := os.Getenv("UPDRIFT_TESTDATA")
-	if root == "" {
-		t.Skip("UPDRIFT_TESTDATA is not set")
-	}
+	root := repotest.Recorded(t)
 	check := func(sources ...string) ([]plan.Finding, error) {
 		inv, err := inventory.Load(inventory.Options{Sources: sources})
 		if err != nil {
