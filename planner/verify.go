@@ -25,6 +25,9 @@ func VerifyBefore(p *plan.Plan, c Cluster) *plan.Verification {
 	v.compareHosts(c.Hosts)
 	v.compareRepositories(c)
 	v.compareInventory(c.Inventory)
+	if p.Kind == plan.KindRecipe {
+		v.notChecked = append(v.notChecked, "The recipe; the plan has its checksum.")
+	}
 	return v.result()
 }
 

@@ -41,9 +41,10 @@ func (v *verifier) compareRepositories(c Cluster) {
 }
 
 // findNewRepositories looks for those that the plan lacks, where a host has no
-// definitions and so uses all that are given. Elsewhere its settings tell.
+// definitions, or was assumed to have none. Elsewhere its settings tell.
 func (v *verifier) findNewRepositories(c Cluster, now []plan.Input) {
-	if !slices.ContainsFunc(v.compared, func(name string) bool { return len(c.Hosts[name].Yum.Repos) == 0 }) {
+	assumed := v.plan.Kind == plan.KindUpgrade && slices.ContainsFunc(v.plan.Groups, func(g plan.Group) bool { return g.Assumed })
+	if !assumed && !slices.ContainsFunc(v.compared, func(name string) bool { return len(c.Hosts[name].Yum.Repos) == 0 }) {
 		return
 	}
 	for _, in := range now {

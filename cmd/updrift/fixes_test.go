@@ -51,6 +51,26 @@ func TestFixesHoldOnDisk(t *testing.T) {
 			sketch{hosts: one(trapHost), repos: map[string]string{"base": "other-1-1", "next-off": trapAt2 + "; " + trapAt3}},
 			[]string{"amend", "enable-repo+amend"},
 		},
+		"a lock plugin that is switched off": {
+			sketch{hosts: one(trapHost + "; yum-plugin-versionlock-1-1"), repos: one(trapAt2 + "; " + trapAt3), files: map[string]string{
+				"etc/yum/pluginconf.d/versionlock.conf": strings.Replace(versionlockConf, "= 1", "= 0", 1), "etc/yum/pluginconf.d/versionlock.list": "",
+			}},
+			[]string{"versionlock"},
+		},
+		"a repository's own exclude": {
+			sketch{hosts: one("app-1.0-1"), repos: one("app-2.0-1"), files: map[string]string{
+				"etc/yum.repos.d/all.repo": "[a]\nbaseurl=file:///a\nexclude=app*\n",
+			}},
+			[]string{"amend", "unexclude"},
+		},
+		"a later build that obsoletes the host's": {
+			sketch{hosts: one("app-1.0-1"), repos: one("app-2.0-1; app-next-3.0-1 obsoletes app provides app = 3.0")},
+			[]string{"amend"},
+		},
+		"a library that an open bound takes too far": {
+			sketch{hosts: one("other-1-1"), repos: one("app-2.0-1 requires cli requires lib = 1-1; lib-1-1; lib-2-1; cli-1-1 requires lib = 1-1; cli-2-1 requires lib = 2-1")},
+			[]string{"amend"},
+		},
 		"a host past the pin": {
 			sketch{hosts: one("app-2.1-1"), repos: one("app-2.0-1; app-2.1-1")},
 			[]string{"downgrade"},
@@ -108,6 +128,16 @@ func TestAnExcusedFailureIsNoCure(t *testing.T) {
 	}
 }
 
+func TestAMissingRepositoryMayHoldThePin(t *testing.T) {
+	dir := sketch{
+		hosts: one("app-1.0-1"), repos: map[string]string{"base": "app-2.1-1; other-1-1", "extras-lost": ""},
+		pins: `app: "2.0"`, steps: []string{"update"},
+	}.write(t)
+	if p := planSketch(t, dir); p.Verdict != plan.Unknown || len(p.Fixes) > 0 {
+		t.Errorf("%s, with the fixes %+v", p.Verdict, p.Fixes)
+	}
+}
+
 func TestNoFixIsSaidSo(t *testing.T) {
 	dir := sketch{hosts: one("app-1.0-1"), repos: one("app-1.0-1"), pins: `app: "2.0"`, steps: []string{"install app-2.0"}}.write(t)
 	if p := planSketch(t, dir); p.FixSearch != plan.FixesNoneFound || len(p.Fixes) > 0 {
@@ -116,4 +146,19 @@ func TestNoFixIsSaidSo(t *testing.T) {
 	if p := planSketch(t, dir, "--no-fixes"); p.FixSearch != plan.FixesSkipped {
 		t.Errorf("with --no-fixes: %s", p.FixSearch)
 	}
+}
+
+// Two pins that disagree are made to agree, wherever the inventory sets them.
+func TestASetFixHoldsOnDisk(t *testing.T) {
+	enterExample(t, "locked-upgrade")
+	setVariables(t, "inventory.ini", []string{"openshift_image_tag=v3.10.149"})
+	p, _ := planOf(t, "plan", clusterArgs(".")...)
+	if len(withRule(p, plan.PinMismatch)) == 0 || len(p.Fixes) == 0 || kindsOf(p.Fixes[0]) != "set" || p.Fixes[0].Verdict != plan.Clean {
+		t.Fatalf("%s, with the fixes %+v", p.Summary, p.Fixes)
+	}
+	proveFix(t, ".", p, p.Fixes[0], func(dir string) *plan.Plan {
+		again, _ := planOf(t, "plan", append(clusterArgs(dir), "--no-fixes")...)
+		return again
+	})
+	expect(t, statusUsage, "plan -i inventory.ini --hosts hosts --snapshot repos --to 4.1")
 }

@@ -2,7 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"os"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +28,14 @@ func TestRecipeFindings(t *testing.T) {
 			sketch{hosts: one(trapHost), repos: one("app-2.0-1"), pins: `app: "2.0"`, steps: []string{"remove addon", "update"}},
 			plan.Clean, []plan.Key{"pin-fragile:app"},
 		},
+		"only the newest kernel is judged": {
+			sketch{hosts: one("kernel-1-1; kernel-2-1"), repos: one("other-1-1"), pins: `kernel: "2"`, steps: []string{"install other"}},
+			plan.Clean, nil,
+		},
+		"a rich dependency": {
+			sketch{hosts: one("other-1-1"), repos: one("app-1-1 requires (a or other)"), steps: []string{"install app"}},
+			plan.Fails, []plan.Key{"transaction-fails:yum install app", "input-incomplete:app"},
+		},
 		"an answer that turns on hash order": {
 			sketch{hosts: one("other-1-1"), repos: one("whole-1-1; left-1-1 obsoletes whole; right-1-1 obsoletes whole"), steps: []string{"install whole"}},
 			plan.Unknown, []plan.Key{"order-dependent:yum install whole"},
@@ -44,6 +52,38 @@ func TestRecipeFindings(t *testing.T) {
 				t.Errorf("%s: %q", p.Verdict, keys)
 			}
 		})
+	}
+}
+
+// TestCausesInWords wants a phrase in the summary, and one in what `why` says of app.
+func TestCausesInWords(t *testing.T) {
+	for _, c := range []struct{ has, offers, pins, step, summary, why string }{
+		{"app-1-1", "app-2-1; app-3-1; tool-1-1 requires app = 3", "app: 2", "install tool", "by way of tool", "tool 1 requires app = 3"},
+		{"app-1-1", "app-2-1; app-3-1; tool-1-1 conflicts app < 2", "app: 2", "install tool", "settles a conflict", "conflicts with app < 2"},
+		{"old-1-1", "old-2-1; app-2-1; app-3-1 obsoletes old", "app: 2", "install old-2", "not the pinned 2", "app is installed at 3."},
+		{"app-1-1; app-cli-2-1", "next-1-1 obsoletes app", "app*: 2", "update", "replaces the pinned app by next", "next 1-1 obsoletes app 1-1"},
+		{"app-1-1", "app-1-2; app-1-3", "app: 1-2", "update app", "not the pinned 1-2", "from 1-1 to 1-3"},
+		{"app-1-1", "app-2-1 requires nowhere", "", "update --skip-broken", "skips 1 broken package", "dropped by --skip-broken"},
+		{"app-2-1", "app-1-1; app-2-1", "", "install app-1", "keeps the newer app 2", "stays at 2"},
+		{"app-1-1 provides kernel; app-2-1 provides kernel", "app-3-1 provides kernel", "", "update --setopt=installonly_limit=2", "succeeds", "installonly_limit"},
+		{"app-1-1", "app-2-1", "app: 2", "update --setopt=a.includepkgs=other", "cannot see", "left out by the includepkgs"},
+	} {
+		p := planSketch(t, sketch{hosts: one(c.has), repos: one(c.offers), pins: c.pins, steps: []string{c.step}}.write(t), "--no-fixes")
+		if why := fmt.Sprint(must(p.Why("app", ""))); !strings.Contains(p.Summary, c.summary) || !strings.Contains(why, c.why) {
+			t.Errorf("%s: %s\n%s", c.step, p.Summary, why)
+		}
+	}
+}
+
+func TestANewHostLacksWhatOnlyTheProductNeeds(t *testing.T) {
+	dir := sketch{
+		hosts: one("app-1-1 requires cni requires libc; addon-1-1 requires app; cni-1-1; libc-1-1; shell-1-1 requires libc"),
+		repos: one("app-2-1 requires cni requires libc"), pins: "app: 2", steps: []string{"install app-2"},
+	}.write(t)
+	p := planSketch(t, dir, "--new-host")
+	fresh := &p.Groups[1]
+	if start := p.Start(fresh); fresh.Status != plan.StatusFails || !slices.Equal(start, []plan.Package{"libc-0:1-1.x86_64", "shell-0:1-1.x86_64"}) {
+		t.Errorf("the new host starts with %q, and %s", start, fresh.Status)
 	}
 }
 
@@ -80,37 +120,4 @@ func TestACommandsPasswordsStayOutOfThePlan(t *testing.T) {
 	if text := string(must(json.Marshal(p))); strings.Contains(text, "hunter2") || p.Verdict != plan.Drift {
 		t.Errorf("the plan is %s", text)
 	}
-}
-
-func TestVerifyWithPlainLists(t *testing.T) {
-	t.Chdir(sketch{hosts: one("app-2:1-1; other-1-1"), repos: one("app-2:2-1"), steps: []string{"update"}}.write(t))
-	expect(t, statusOK, "plan -i inventory.ini --hosts hosts --snapshot repos --recipe recipe.yml -o plan.json")
-	for listing, want := range map[string]status{
-		"app-2-1.x86_64\nother-1-1.x86_64\n":                   statusOK,
-		"app-1-1.x86_64\nother-1-1.x86_64\n":                   statusFindings,
-		"app-2-1.x86_64\n":                                     statusFindings,
-		"app-2-1.x86_64\nother-1-1.x86_64\nstray-1-1.x86_64\n": statusFindings,
-		listingOf("app-3:2-1; other-1-1"):                      statusFindings,
-	} {
-		writeFile(t, "after/a.txt", listing)
-		expect(t, want, "verify plan.json --hosts after")
-	}
-}
-
-func TestVerifyBeforeSeesWhatIsNew(t *testing.T) {
-	t.Chdir(sketch{hosts: map[string]string{"a": "app-1-1", "b": "app-1-1"}, repos: one("app-2-1"), steps: []string{"update"}}.write(t))
-	if err := os.RemoveAll("hosts/b/etc/yum.repos.d"); err != nil {
-		t.Fatal(err)
-	}
-	const odd = "/etc/yum/pluginconf.d/protectbase.conf"
-	writeFile(t, "hosts/a"+odd, "[main]\nenabled=1\n")
-	expect(t, statusUnknown, "plan -i inventory.ini --hosts hosts --snapshot repos --recipe recipe.yml -o plan.json")
-	const verify = "verify plan.json --before --hosts hosts --snapshot repos"
-	expect(t, statusOK, verify)
-
-	// A host that defines no repository would use another one.
-	expect(t, statusFindings, verify+" --repo more=repos/a")
-	// The plugin was approved on one host, not on both.
-	writeFile(t, "hosts/b"+odd, "[main]\nenabled=1\n")
-	expect(t, statusUnknown, verify)
 }

@@ -23,6 +23,8 @@ type sketch struct {
 	hosts, repos map[string]string
 	// conf ends each host's yum.conf, and locks is its lock list.
 	conf, locks string
+	// files are written last, into each host's directory.
+	files map[string]string
 	// pins is a YAML mapping without its braces; steps run on all hosts.
 	pins  string
 	steps []string
@@ -69,6 +71,9 @@ func (s sketch) write(t *testing.T) string {
 		if s.locks != "" {
 			file("etc/yum/pluginconf.d/versionlock.conf", versionlockConf)
 			file("etc/yum/pluginconf.d/versionlock.list", s.locks)
+		}
+		for path, text := range s.files {
+			file(path, text)
 		}
 	}
 	recipe := "pins: {" + s.pins + "}\nsteps:\n"

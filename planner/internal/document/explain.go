@@ -67,6 +67,9 @@ func summary(p *plan.Plan) string {
 	if f.Rule == plan.TransactionFails && f.Cause != "" && p.Kind != plan.KindSimulate {
 		return fmt.Sprintf("The run stops at %q. %s", f.Task, f.Cause)
 	}
+	if first := p.Findings[0]; f.Rule == plan.PackageDrift && first.Rule == plan.PinUnavailable {
+		return f.Cause + " " + first.Cause
+	}
 	return cmp.Or(f.Cause, f.Message)
 }
 

@@ -31,6 +31,12 @@ func remarks(run *replay.Run) []string {
 					say("Yum takes %s %s where the command asks for %s; a pin would make that an error.", instead.Name(), instead.EVR().Version, d.Argument)
 				}
 			}
+			for _, change := range step.Applied() {
+				_, wasPinned := replay.PinFor(run.Pins, change.From.Name())
+				if _, isPinned := replay.PinFor(run.Pins, change.To.Name()); change.Action == yum.Obsolete && wasPinned && !isPinned {
+					say("Yum replaces the pinned %s by %s, which no pin judges.", change.From.Name(), change.To.Name())
+				}
+			}
 			if len(r.Unmatched) > 0 {
 				say("Yum passes over %s, which %s no package.", prose.List(r.Unmatched), prose.Number(len(r.Unmatched), "matches", "match"))
 			}

@@ -120,7 +120,7 @@ func (t *trouble) readChain(chain []yum.Decision) {
 		t.addLeftover(turn.Old.Name())
 	}
 	for _, d := range chain {
-		t.obsoletes = t.obsoletes || d.Kind == yum.Obsoletes || d.Kind == yum.Successor
+		t.obsoletes = t.obsoletes || isObsoletion(d)
 		if d.Package.IsZero() {
 			continue
 		}
@@ -153,11 +153,14 @@ func (t *trouble) readSteps() {
 		for _, spec := range step.Asks() {
 			name := cause.NameIn(spec)
 			if pin, pinned := replay.PinFor(t.pins, name); pinned && !t.Stopped() && len(t.Installed().Named(name)) == 0 {
+				t.obsoletes = t.obsoletes || slices.ContainsFunc(step.Result.Decisions, isObsoletion)
 				t.aimAtPin(name, pin)
 			}
 		}
 	}
 }
+
+func isObsoletion(d yum.Decision) bool { return d.Kind == yum.Obsoletes || d.Kind == yum.Successor }
 
 // pastPin returns the pin that a build is too new for, if there is one.
 func (t *trouble) pastPin(p repo.Package) (replay.Pin, bool) {
