@@ -174,6 +174,20 @@ func TestRecordedYumOnRealMetadata(t *testing.T) {
 	}
 }
 
+// trueCauses are words from the cause that each kind of report turned out to have.
+var trueCauses = map[string]string{
+	"report/01-sdn-ovs-overshoot":     "origin-sdn-ovs is installed and must move",
+	"report/04-kubeadm-only":          "kubeadm sets no upper bound",
+	"report/07-greedy-cni":            "takes kubernetes-cni 0.7.5 because of kubeadm",
+	"report/09-repo-behind":           "origin311, which is disabled",
+	"report/11-repo-disabled":         "extras, which is disabled",
+	"report/14-obsoleted-profile":     "origin-node also provides a name",
+	"report/15-scale-up":              "takes origin 3.9.0 because of origin-node",
+	"report/16-kubelet-obsoletes-cni": "obsoleted by kubelet-1.18.4",
+	"report/19-excluder-hides-itself": `excluded by "origin*"`,
+	"report/27-pin-below-installed":   "never go back",
+}
+
 // TestReportedCures wants a proved cure for each public report that has pins
 // and a cured twin with the same packages, and proves every fix from disk.
 func TestReportedCures(t *testing.T) {
@@ -190,6 +204,9 @@ func TestReportedCures(t *testing.T) {
 			}
 			dir := c.write(t)
 			p := simulateIn(t, dir, options, c.Command)
+			if want, ok := trueCauses[c.ID]; ok && !strings.Contains(p.Summary, want) {
+				t.Errorf("the cause lacks %q: %s", want, p.Summary)
+			}
 			curable := slices.ContainsFunc(cases, func(twin yumCase) bool {
 				return strings.HasPrefix(twin.ID, c.ID+"-cured") && twin.packages() == c.packages()
 			})

@@ -142,7 +142,7 @@ func (s Step) validate() error {
 		used = append(used, c.Decision)
 	}
 	for _, problem := range s.Problems {
-		used = append(used, problem.Decision)
+		used = append(used, problem.Decision, problem.Rival)
 	}
 	for _, id := range used {
 		if id < 0 || int(id) > len(s.Decisions) {

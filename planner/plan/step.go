@@ -78,6 +78,8 @@ type Problem struct {
 	// Hidden are the builds that would have served, and what hides them.
 	Hidden   []Hold     `json:"hidden,omitempty"`
 	Decision DecisionID `json:"decision,omitempty"`
+	// Rival took another build of the package that Need names.
+	Rival DecisionID `json:"rival,omitempty"`
 }
 
 // DecisionID numbers a step's decisions from 1, in order. 0 means none.

@@ -183,6 +183,7 @@ func (s *Step) failure(chosen func(Problem) bool) []string {
 		if !chosen(p) {
 			continue
 		}
+		chain = appendNew(chain, s.Chain(p.Rival)...)
 		chain = appendNew(chain, s.Chain(p.Decision)...)
 		chain = appendNew(chain, "The step fails: "+strings.TrimSuffix(p.Message, ".")+".")
 		for _, h := range p.Hidden {

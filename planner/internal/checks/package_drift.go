@@ -49,6 +49,7 @@ type driftKind struct {
 	moved, ahead     bool
 	turn             yum.DecisionKind
 	exact            bool // the turn is a requirement that names a version
+	stands           bool // it is met by a package of another name
 	expected, actual string
 }
 
@@ -56,6 +57,7 @@ func kindOf(d cause.Drift, f plan.Finding) driftKind {
 	return driftKind{
 		moved: d.Step != nil, ahead: d.Pin.Behind(d.NEVRA()),
 		turn: d.Turn.Kind, exact: d.Turn.Kind == yum.Dependency && d.Turn.Need.Op == repo.Equal,
+		stands:   d.Turn.Kind == yum.Dependency && !d.Turn.Evicted.IsZero() && d.Turn.Need.Name != d.Turn.Package.Name(),
 		expected: f.Expected, actual: f.Actual,
 	}
 }
@@ -71,6 +73,9 @@ func (k driftKind) sentence(culprits []string) string {
 	case k.turn == yum.Dependant:
 		return fmt.Sprintf("%s %s installed and must move, but no step names %s, so yum takes the newest build and ends on %s, not the pinned %s.",
 			who, prose.Number(n, "is", "are"), prose.Number(n, "it", "them"), k.actual, k.expected)
+	case k.turn == yum.Dependency && k.stands:
+		return fmt.Sprintf("A newer build of %s also provides a name that the run requires, so yum takes that build and ends on %s, not the pinned %s.",
+			who, k.actual, k.expected)
 	case k.turn == yum.Dependency && k.exact || k.turn == yum.Follower:
 		return fmt.Sprintf("Yum meets a requirement by way of %s, and so ends on %s, not the pinned %s.", who, k.actual, k.expected)
 	case k.turn == yum.Dependency:

@@ -25,17 +25,36 @@ func transactionFails(run *replay.Run) []plan.Finding {
 		}
 		f := plan.NewFinding(plan.TransactionFails, step.Task, c.Names, message)
 		f.Task, f.Late, f.Culprits = step.Task, c.Late, failureCulprits(step, run.Pins)
-		if lost := unavailableAt(step, run.Pins); len(lost) > 0 {
-			f.Cause = lost[0].sentence
-		}
-		if moved := jumps(step, run.Pins); len(moved) > 0 && f.Cause == "" {
-			n := len(moved)
-			f.Cause = fmt.Sprintf("%s %s installed and must move, but no step names %s, so yum takes the newest build, which it then cannot install.",
-				prose.List(moved), prose.Number(n, "is", "are"), prose.Number(n, "it", "them"))
-		}
+		f.Cause = failureCause(step, run.Pins)
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// failureCause says what lies behind yum's own reason, where that is known.
+func failureCause(step *replay.Step, pins []replay.Pin) string {
+	if lost := unavailableAt(step, pins); len(lost) > 0 {
+		return lost[0].sentence
+	}
+	if moved := jumps(step, pins); len(moved) > 0 {
+		n := len(moved)
+		return fmt.Sprintf("%s %s installed and must move, but no step names %s, so yum takes the newest build, which it then cannot install.",
+			prose.List(moved), prose.Number(n, "is", "are"), prose.Number(n, "it", "them"))
+	}
+	if step.Failure.Kind != replay.YumFailed || len(step.Result.Problems) == 0 {
+		return ""
+	}
+	p := step.Result.Problems[0]
+	if hidden := cause.WithheldFrom(step, p); len(hidden) > 0 {
+		return fmt.Sprintf("%s requires %s, but %s", p.Package.Name(), p.Need, cause.Hold(hidden[0]).Sentence())
+	}
+	rival := cause.Chain(step.Result, cause.Rival(step.Result, p))
+	if culprit := cause.Culprit(cause.Turn(rival, pins)); culprit != "" {
+		taken := rival[len(rival)-1].Package
+		return fmt.Sprintf("Yum takes %s %s because of %s, and does not go back when %s %s requires %s.",
+			taken.Name(), taken.EVR().Version, culprit, p.Package.Name(), p.Package.EVR().Version, p.Need)
+	}
+	return ""
 }
 
 // jumps names the installed packages that yum takes to their newest build on
@@ -66,13 +85,17 @@ func reason(step *replay.Step) string {
 }
 
 // failureCulprits names, for each problem, the package at which yum went its
-// own way, or else the one that has the problem.
+// own way, or else the one that has the problem; and any rival build's part.
 func failureCulprits(step *replay.Step, pins []replay.Pin) []string {
 	if step.Result == nil {
 		return nil
 	}
 	var culprits []string
 	for _, problem := range step.Result.Problems {
+		rival := cause.Chain(step.Result, cause.Rival(step.Result, problem))
+		if culprit := cause.Culprit(cause.Turn(rival, pins)); culprit != "" {
+			culprits = append(culprits, culprit, rival[len(rival)-1].Package.Name())
+		}
 		chain := cause.Chain(step.Result, problem.Decision)
 		switch culprit := cause.Culprit(cause.Turn(chain, pins)); {
 		case culprit != "":

@@ -81,6 +81,7 @@ func problems(step *replay.Step) []plan.Problem {
 			written = append(written, plan.Problem{
 				Message: p.Message, Package: cause.Written(p.Package), Need: p.Need.String(), Argument: p.Argument,
 				Hidden: holds(cause.WithheldFrom(step, p)), Decision: decisionID(p.Decision),
+				Rival: decisionID(cause.Rival(step.Result, p)),
 			})
 		}
 		return written

@@ -102,11 +102,7 @@ func (t *trouble) readProblem(step *replay.Step, p yum.Problem) {
 	case provided && !t.pinned(provider.Package):
 		t.aimAtBuild(provider).turn = true
 		// What asked for the newer build may have to go back too.
-		for i, d := range step.Result.Decisions {
-			if d.Package.Name() == provider.Package.Name() {
-				t.readChain(cause.Chain(step.Result, i))
-			}
-		}
+		t.readChain(cause.Chain(step.Result, cause.Rival(step.Result, p)))
 	case !t.pinned(p.Package):
 		t.aimAwayFrom(p.Package)
 	}
