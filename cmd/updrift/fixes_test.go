@@ -162,3 +162,15 @@ func TestASetFixHoldsOnDisk(t *testing.T) {
 	})
 	expect(t, statusUsage, "plan -i inventory.ini --hosts hosts --snapshot repos --to 4.1")
 }
+
+func TestAFailureNamesTheRivalBuild(t *testing.T) {
+	p := planSketch(t, sketch{
+		hosts: one("other-1-1"), repos: one("admin-2.0-1 requires lib >= 1; node-2.0-1 requires lib = 1-1; lib-1-1; lib-2-1"),
+		pins: `node: "2.0"`, steps: []string{"install admin node"},
+	}.write(t))
+	f := p.Findings[0]
+	if !strings.HasPrefix(f.Cause, "Yum takes lib 2 because of admin") || !slices.Contains(f.Culprits, "admin") ||
+		!strings.Contains(strings.Join(f.Chain, " "), "admin 2.0 requires lib >= 1") {
+		t.Errorf("%+v", f)
+	}
+}
