@@ -22,8 +22,8 @@ import (
 // maxKeyFile is the limit on a file of keys or certificates, and on a signature.
 const maxKeyFile = 4 << 20
 
-// session is what the fetches of one run share, with the user's files read once.
-type session struct {
+// loader is what the fetches of one run share, with the user's files read once.
+type loader struct {
 	Sources
 	cache    *metadataCache
 	progress *fetch.Progress
@@ -34,12 +34,12 @@ type session struct {
 	gpgKeys     [][]byte
 }
 
-func newSession(sources Sources) (*session, error) {
-	s := &session{Sources: sources, cache: newCache(sources.CacheDir, sources.CacheBytes), progress: fetch.NewProgress(sources.Progress)}
+func newLoader(sources Sources) (*loader, error) {
+	s := &loader{Sources: sources, cache: newCache(sources.CacheDir, sources.CacheBytes), progress: fetch.NewProgress(sources.Progress)}
 	return s, errors.Join(sources.check(), s.readLogins(), s.readCertificate(), s.readAuthorities(), s.readGPGKeys())
 }
 
-func (s *session) readLogins() error {
+func (s *loader) readLogins() error {
 	if s.Credentials == "" {
 		return nil
 	}
@@ -52,7 +52,7 @@ func (s *session) readLogins() error {
 	return err
 }
 
-func (s *session) readCertificate() (err error) {
+func (s *loader) readCertificate() (err error) {
 	if s.ClientCert == "" {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (s *session) readCertificate() (err error) {
 	return nil
 }
 
-func (s *session) readAuthorities() (err error) {
+func (s *loader) readAuthorities() (err error) {
 	if s.CACert == "" {
 		return nil
 	}
@@ -75,7 +75,7 @@ func (s *session) readAuthorities() (err error) {
 	return nil
 }
 
-func (s *session) readGPGKeys() error {
+func (s *loader) readGPGKeys() error {
 	for _, path := range s.GPGKeys {
 		key, err := readKeyFile(os.Open, path)
 		if err == nil {
@@ -91,7 +91,7 @@ func (s *session) readGPGKeys() error {
 
 // client returns a client that reaches d as its host would. Its credentials are
 // bound to the servers that d itself names, so no listed mirror gets them.
-func (s *session) client(d Definition, given bool) (*fetch.Client, error) {
+func (s *loader) client(d Definition, given bool) (*fetch.Client, error) {
 	a := d.Access
 	o := fetch.Options{
 		Root: a.Root, Offline: s.noNetwork() != "", NoVerify: a.SSLNoVerify, Logins: slices.Clone(s.logins),
@@ -124,7 +124,7 @@ func userinfo(name string, password Secret) *url.Userinfo {
 	return url.UserPassword(name, password.reveal())
 }
 
-func (s *session) setProxy(o *fetch.Options, a Access) error {
+func (s *loader) setProxy(o *fetch.Options, a Access) error {
 	if !s.Proxy.IsZero() {
 		a = Access{Proxy: s.Proxy}
 	}
@@ -142,7 +142,7 @@ func (s *session) setProxy(o *fetch.Options, a Access) error {
 
 // setTLS takes the host's certificates from its directory, and the user's where
 // the capture lacks them. A host's path is never opened on this machine.
-func (s *session) setTLS(o *fetch.Options, a Access) error {
+func (s *loader) setTLS(o *fetch.Options, a Access) error {
 	if a.SSLClientCert != "" {
 		own, err := a.certificate()
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && s.certificate == nil {

@@ -22,7 +22,7 @@ import (
 // that is broken or out of reach is, unless every host would skip it. File lists
 // are fetched when first needed, so ctx must last as long as the catalog is used.
 func Load(ctx context.Context, sources Sources, defs []Definition) (*Catalog, error) {
-	s, err := newSession(sources)
+	s, err := newLoader(sources)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ type job struct {
 	load func() (*Repository, error)
 }
 
-func (s *session) givenJob(ctx context.Context, g Given) job {
+func (s *loader) givenJob(ctx context.Context, g Given) job {
 	return job{&entry{id: g.ID, origin: fromUser}, func() (*Repository, error) {
 		if g.URL.IsZero() {
 			return openDir(g.ID, g.Dir, s.cache)
@@ -80,11 +80,11 @@ func (s *session) givenJob(ctx context.Context, g Given) job {
 
 func (g Given) definition() Definition { return Definition{ID: g.ID, BaseURLs: []URL{g.URL}} }
 
-func (s *session) isGiven(id string) bool {
+func (s *loader) isGiven(id string) bool {
 	return slices.ContainsFunc(s.Given, func(g Given) bool { return g.ID == id })
 }
 
-func (s *session) hostJobs(ctx context.Context, wanted []want) []job {
+func (s *loader) hostJobs(ctx context.Context, wanted []want) []job {
 	var jobs []job
 	for _, w := range wanted {
 		if s.isGiven(w.ID) {
@@ -108,7 +108,7 @@ func (s *session) hostJobs(ctx context.Context, wanted []want) []job {
 }
 
 // cannotFetch says why a definition is not even tried, if it is not.
-func (s *session) cannotFetch(w want) error {
+func (s *loader) cannotFetch(w want) error {
 	switch {
 	case len(w.urls()) == 0:
 		return errors.New("it was not given with --repo, and its definition has no baseurl, mirrorlist or metalink")

@@ -27,7 +27,7 @@ const (
 
 // remoteRepo is a repository behind URLs, fixed at one version of its repomd.xml.
 type remoteRepo struct {
-	*session
+	*loader
 	id      string
 	client  *fetch.Client
 	mirrors []*url.URL // the one that gave repomd.xml comes first
@@ -38,12 +38,12 @@ type remoteRepo struct {
 
 // connect fetches and checks repomd.xml. That is never taken from a cache: an
 // old one would hide the very build that causes drift.
-func (s *session) connect(ctx context.Context, d Definition, given bool) (*remoteRepo, error) {
+func (s *loader) connect(ctx context.Context, d Definition, given bool) (*remoteRepo, error) {
 	client, err := s.client(d, given)
 	if err != nil {
 		return nil, err
 	}
-	r := &remoteRepo{session: s, id: d.ID, client: client}
+	r := &remoteRepo{loader: s, id: d.ID, client: client}
 	list, err := r.findMirrors(ctx, d)
 	if err != nil {
 		return nil, err
@@ -195,7 +195,7 @@ func (r *remoteRepo) download(ctx context.Context, f metadata.File, to *os.File)
 }
 
 // load reads the primary metadata. File lists are fetched later, if at all, under ctx.
-func (s *session) load(ctx context.Context, d Definition, given bool) (*Repository, error) {
+func (s *loader) load(ctx context.Context, d Definition, given bool) (*Repository, error) {
 	r, err := s.connect(ctx, d, given)
 	if err != nil {
 		return nil, inRepository(d.ID, err)

@@ -15,7 +15,7 @@ import (
 
 // snapshotJobs lists the snapshot's repositories, but for those that are given.
 // A manifest is optional, since reposync leaves none.
-func (s *session) snapshotJobs() ([]job, error) {
+func (s *loader) snapshotJobs() ([]job, error) {
 	top := directory(s.Snapshot)
 	children, err := os.ReadDir(s.Snapshot)
 	if err != nil {

@@ -33,7 +33,7 @@ type original struct {
 	open              opener
 }
 
-func (s *session) freeze(ctx context.Context, c *repoCopy, old oldSnapshot) (err error) {
+func (s *loader) freeze(ctx context.Context, c *repoCopy, old oldSnapshot) (err error) {
 	if c.given == nil {
 		if c.result.Skipped = s.cannotFetch(c.want); c.result.Skipped != nil {
 			return nil
@@ -52,7 +52,7 @@ func (s *session) freeze(ctx context.Context, c *repoCopy, old oldSnapshot) (err
 
 // copyMetadata keeps repomd.xml byte for byte, so that its signature holds, and
 // therefore all that it lists and that yum or dnf would ask for.
-func (s *session) copyMetadata(ctx context.Context, c *repoCopy, old oldSnapshot) error {
+func (s *loader) copyMetadata(ctx context.Context, c *repoCopy, old oldSnapshot) error {
 	from, err := s.originalOf(ctx, c)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func isChangelogs(f metadata.File) bool {
 }
 
 // finish proves that the copy can be planned with, and describes it.
-func (s *session) finish(c *repoCopy, names []string, old oldSnapshot) error {
+func (s *loader) finish(c *repoCopy, names []string, old oldSnapshot) error {
 	r, err := openDir(c.want.ID, string(c.dir), s.cache)
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (s *session) finish(c *repoCopy, names []string, old oldSnapshot) error {
 	return nil
 }
 
-func (s *session) originalOf(ctx context.Context, c *repoCopy) (original, error) {
+func (s *loader) originalOf(ctx context.Context, c *repoCopy) (original, error) {
 	if c.given != nil && c.given.URL.IsZero() {
 		return directory(c.given.Dir).original()
 	}

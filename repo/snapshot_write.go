@@ -31,7 +31,7 @@ type Frozen struct {
 // and only if it is absent, empty, or a snapshot and nothing more. Files that
 // it already has are not fetched again. The result is sorted by id.
 func WriteSnapshot(ctx context.Context, dir string, sources Sources, defs []Definition) ([]Frozen, error) {
-	s, err := newSession(sources)
+	s, err := newLoader(sources)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func WriteSnapshot(ctx context.Context, dir string, sources Sources, defs []Defi
 	return results, swap.Replace(stage, string(old.dir))
 }
 
-func (s *session) copiesFor(defs []Definition) ([]*repoCopy, error) {
+func (s *loader) copiesFor(defs []Definition) ([]*repoCopy, error) {
 	var copies []*repoCopy
 	for _, g := range s.Given {
 		copies = append(copies, &repoCopy{given: &g, want: want{Definition: g.definition()}})

@@ -42,12 +42,14 @@ func Verification(w io.Writer, v *plan.Verification, f Format, o Options) error 
 
 // Data writes any value that encoding/json takes, as JSON or YAML, with the
 // layout and the escapes of a plan.
-func Data(w io.Writer, value any, f Format) error {
+func Data(w io.Writer, value any, f Format) error { return data(w, value, f, markup.KeepNulls) }
+
+func data(w io.Writer, value any, f Format, nulls markup.Nulls) error {
 	switch f {
 	case JSON:
-		return markup.JSON(w, value, markup.KeepNulls)
+		return markup.JSON(w, value, nulls)
 	case YAML:
-		return markup.YAML(w, value, markup.KeepNulls)
+		return markup.YAML(w, value, nulls)
 	}
 	return fmt.Errorf("%s is no format for data; use json or yaml", f)
 }
@@ -55,10 +57,8 @@ func Data(w io.Writer, value any, f Format) error {
 func write[D any](w io.Writer, document D, outlineOf func(D) outline.Document, f Format, o Options) (err error) {
 	var text string
 	switch f {
-	case JSON:
-		return markup.JSON(w, document, markup.NullsAreLists)
-	case YAML:
-		return markup.YAML(w, document, markup.NullsAreLists)
+	case JSON, YAML:
+		return data(w, document, f, markup.NullsAreLists)
 	case Table:
 		text = markup.Terminal(outlineOf(document), o.width(), o.Colour)
 	case Text:

@@ -13,11 +13,8 @@ func Why(w io.Writer, explanations []plan.Explanation, f Format, o Options) erro
 	document := struct {
 		Explanations []plan.Explanation `json:"explanations"`
 	}{explanations}
-	switch f {
-	case JSON:
-		return markup.JSON(w, document, markup.NullsAreLists)
-	case YAML:
-		return markup.YAML(w, document, markup.NullsAreLists)
+	if f == JSON || f == YAML {
+		return data(w, document, f, markup.NullsAreLists)
 	}
 	_, err := io.WriteString(w, markup.Passages(compose.Why(explanations), o.width(), o.Colour))
 	return err

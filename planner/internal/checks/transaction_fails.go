@@ -79,7 +79,7 @@ func reason(step *replay.Step) string {
 	}
 	first := strings.TrimSuffix(step.Result.Problems[0].Message, ".")
 	if more := len(step.Result.Problems) - 1; more > 0 {
-		return fmt.Sprintf("%s (and %d more %s)", first, more, prose.Number(more, "problem", "problems"))
+		return first + " (and " + prose.Count(more, "more problem") + ")"
 	}
 	return first
 }

@@ -46,7 +46,7 @@ func remarks(run *replay.Run) []string {
 				}
 			}
 			if len(r.Skipped) > 0 {
-				say("Yum skips %d broken %s.", len(r.Skipped), prose.Number(len(r.Skipped), "package", "packages"))
+				say("Yum skips %s.", prose.Count(len(r.Skipped), "broken package"))
 			}
 		}
 	}

@@ -24,10 +24,7 @@ func describe(base, t *trial) (plan.Fix, error) {
 	for _, r := range t.remedies {
 		clauses = append(clauses, r.summary)
 		for _, a := range r.actions {
-			after, err := scenario.apply(a)
-			if err != nil {
-				return fix, err
-			}
+			after, _ := scenario.apply(a) // the trial has carried it out
 			for _, part := range a.byUndo(scenario, after) {
 				fix.Actions = append(fix.Actions, part.written(scenario, after, base.Variables))
 			}

@@ -9,7 +9,6 @@
 package fixes
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -62,15 +61,12 @@ type action struct {
 	switchOn bool
 }
 
-// errUnworkable means that an action cannot be carried out.
-var errUnworkable = errors.New("the action does not work")
-
-// apply returns the scenario with an action carried out.
-func (s Scenario) apply(a action) (Scenario, error) {
+// apply returns the scenario with an action carried out, if it can be.
+func (s Scenario) apply(a action) (Scenario, bool) {
 	switch a.kind {
 	case plan.FixAmend:
 		s.Procedure = s.Procedure.(recipe.Recipe).Amend(a.step, a.values)
-		return s, nil
+		return s, true
 	case plan.FixSet:
 		return s.set(a.values)
 	}
@@ -79,18 +75,18 @@ func (s Scenario) apply(a action) (Scenario, error) {
 	for _, host := range a.hosts {
 		before := s.Starts[host]
 		if changed[before] == nil {
-			after, err := a.change(before)
-			if err != nil {
-				return s, err
+			after, ok := a.change(before)
+			if !ok {
+				return s, false
 			}
 			changed[before] = after
 		}
 		s.Starts[host] = changed[before]
 	}
-	return s, nil
+	return s, true
 }
 
-func (s Scenario) set(assignments []string) (Scenario, error) {
+func (s Scenario) set(assignments []string) (Scenario, bool) {
 	variables := map[string]string{}
 	maps.Copy(variables, s.variables)
 	for _, assignment := range assignments {
@@ -99,14 +95,14 @@ func (s Scenario) set(assignments []string) (Scenario, error) {
 	}
 	procedure, err := s.Prepare(variables)
 	if err != nil {
-		return s, errUnworkable
+		return s, false
 	}
 	s.Procedure, s.variables = procedure, variables
-	return s, nil
+	return s, true
 }
 
 // change carries an action out on one host.
-func (a action) change(s *replay.State) (*replay.State, error) {
+func (a action) change(s *replay.State) (*replay.State, bool) {
 	h := s.Host
 	switch a.kind {
 	case plan.FixRun:
@@ -128,7 +124,7 @@ func (a action) change(s *replay.State) (*replay.State, error) {
 	case plan.FixEnableRepo, plan.FixDisableRepo:
 		h.Repos = editRepos(h.Repos, a.values, func(d *repo.Definition) { d.Enabled = a.kind == plan.FixEnableRepo })
 	}
-	return s.With(h), nil
+	return s.With(h), true
 }
 
 const mainSection = "main"
@@ -145,13 +141,13 @@ func editRepos(repos []yum.Repo, ids []string, edit func(*repo.Definition)) []yu
 
 // runBefore runs a yum command ahead of the procedure. The next plan knows
 // nothing of that command, so any doubt about it rules the fix out.
-func runBefore(s *replay.State, args []string) (*replay.State, error) {
+func runBefore(s *replay.State, args []string) (*replay.State, bool) {
 	h := replay.NewHost("", s)
 	if !h.Do("", replay.StrictYum(args...)) {
-		return nil, errUnworkable
+		return nil, false
 	}
 	if r := h.Moment().Steps()[0].Result; r.OrderDependent || len(r.FileConflicts) > 0 || len(r.Gaps) > 0 {
-		return nil, errUnworkable
+		return nil, false
 	}
-	return h.Moment().State, nil
+	return h.Moment().State, true
 }

@@ -2,7 +2,6 @@ package fixes
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -115,12 +114,13 @@ func (q *search) try(from *trial, r remedy) (*trial, error) {
 		return known, nil
 	}
 	q.tried[key] = nil
-	var err error
 	for _, a := range r.actions {
-		if t.scenario, err = t.scenario.apply(a); errors.Is(err, errUnworkable) {
+		var ok bool
+		if t.scenario, ok = t.scenario.apply(a); !ok {
 			return nil, nil
 		}
 	}
+	var err error
 	if t.Judgement, err = t.scenario.Judge(); err != nil {
 		return nil, err
 	}

@@ -3,9 +3,9 @@ package openshift
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
@@ -64,5 +64,5 @@ func several(versions []string) string {
 	if len(versions) > 3 {
 		return fmt.Sprintf("%d builds, from %s to %s", len(versions), versions[0], versions[len(versions)-1])
 	}
-	return strings.Join(versions[:len(versions)-1], ", ") + " and " + versions[len(versions)-1]
+	return prose.List(versions)
 }

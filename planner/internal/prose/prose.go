@@ -7,8 +7,10 @@ import (
 )
 
 // List joins words for a sentence, naming at most four.
-func List(words []string) string {
-	const most = 4
+func List(words []string) string { return Few(words, 4) }
+
+// Few is List with another limit.
+func Few(words []string, most int) string {
 	switch n := len(words); {
 	case n <= 1:
 		return strings.Join(words, "")
@@ -25,6 +27,9 @@ func Number(n int, one, many string) string {
 	}
 	return many
 }
+
+// Count is a number with its noun, which takes an s.
+func Count(n int, noun string) string { return strconv.Itoa(n) + " " + Number(n, noun, noun+"s") }
 
 // Sentence gives a clause a full stop, and a capital unless it starts with a
 // path or a package's name.

@@ -3,9 +3,9 @@ package images
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -163,9 +163,5 @@ func (u *use) phrase() string {
 			names = append(names, i.component)
 		}
 	}
-	last := len(names) - 1
-	if last == 0 {
-		return "The " + names[0] + " image"
-	}
-	return "The " + strings.Join(names[:last], ", ") + " and " + names[last] + " images"
+	return "The " + prose.Few(names, len(names)) + prose.Number(len(names), " image", " images")
 }

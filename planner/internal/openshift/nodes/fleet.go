@@ -2,11 +2,10 @@ package nodes
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/plan"
 )
@@ -189,14 +188,10 @@ func (f *fleet) where(test func(*node) bool) []*node {
 func (f *fleet) source(variable string, nodes []*node) *plan.Source {
 	for _, n := range nodes {
 		if v, ok := f.Vars.Peek(n.Name, variable); ok {
-			return sourceOf(v)
+			return cause.Source(v.At)
 		}
 	}
 	return nil
-}
-
-func sourceOf(v inventory.Variable) *plan.Source {
-	return &plan.Source{File: v.At.File, Line: v.At.Line}
 }
 
 func names(nodes []*node) []string {
@@ -207,18 +202,5 @@ func names(nodes []*node) []string {
 	return all
 }
 
-// few joins the first items, and counts the rest.
-func few(items []string) string {
-	const shown = 8
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+// named is how many labels or arguments a message spells out.
+const named = 8

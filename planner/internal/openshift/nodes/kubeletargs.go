@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -57,7 +58,7 @@ func (f *fleet) regenerated(n *node, name string, values []string) bool {
 // kubeletArgsLost reports the arguments that go when a node takes its group's configuration.
 func kubeletArgsLost(f *fleet, r *Report) {
 	if unseen := f.where(func(n *node) bool { return f.converts(n) && n.config == nil }); len(unseen) > 0 {
-		r.NotChecked = append(r.NotChecked, fmt.Sprintf("Kubelet arguments that were edited by hand, on %s with no captured node-config.yaml.", count(len(unseen), "node")))
+		r.NotChecked = append(r.NotChecked, fmt.Sprintf("Kubelet arguments that were edited by hand, on %s with no captured node-config.yaml.", prose.Count(len(unseen), "node")))
 	}
 	lost := arguments{}
 	nodes := f.where(func(n *node) bool {
@@ -71,7 +72,7 @@ func kubeletArgsLost(f *fleet, r *Report) {
 	all := slices.Sorted(maps.Keys(lost))
 	finding := plan.NewFinding(plan.KubeletArgsLost, argsKey, names(nodes), fmt.Sprintf(
 		"%s on %s would not be in force after the upgrade, because the node's configuration becomes its group's, whose edits lack them: %s.",
-		count(len(all), "kubelet argument"), count(len(nodes), "node"), few(all)))
+		prose.Count(len(all), "kubelet argument"), prose.Count(len(nodes), "node"), prose.Few(all, named)))
 	finding.Actual = strings.Join(all, ",")
 	finding.Source = f.source(argsVar, nodes)
 	var advice []string

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -45,7 +46,7 @@ func labelsLost(f *fleet, r *Report) {
 	}
 	finding := plan.NewFinding(plan.LabelsLost, "node-labels", names(nodes), fmt.Sprintf(
 		"%s on %s would be lost when the node is deleted and registers again, because %s: %s.",
-		count(len(all), "label"), count(len(nodes), "node"), why, few(all)))
+		prose.Count(len(all), "label"), prose.Count(len(nodes), "node"), why, prose.Few(all, named)))
 	finding.Actual = strings.Join(all, ",")
 	finding.Source = f.source(labelsVar, nodes)
 	finding.Advice = "Add them to kubeletArguments.node-labels in /etc/origin/node/node-config.yaml, and to " + labelsVar + "."
@@ -64,10 +65,10 @@ func (f *fleet) noteLimits(r *Report) {
 		how = "--nodes lacks their names, or some of their labels."
 	}
 	if len(unknown) > 0 {
-		r.NotChecked = append(r.NotChecked, fmt.Sprintf("Lost labels on %s of whose labels nothing is known; %s", count(len(unknown), "node"), how))
+		r.NotChecked = append(r.NotChecked, fmt.Sprintf("Lost labels on %s of whose labels nothing is known; %s", prose.Count(len(unknown), "node"), how))
 	}
 	if len(offline) > 0 {
-		r.NotChecked = append(r.NotChecked, fmt.Sprintf("Labels that were set with oc label, on %s; %s", count(len(offline), "node"), how))
+		r.NotChecked = append(r.NotChecked, fmt.Sprintf("Labels that were set with oc label, on %s; %s", prose.Count(len(offline), "node"), how))
 	}
 	if f.Target >= facts.R310 && f.groups == nil {
 		r.NotChecked = append(r.NotChecked, "Lost labels and kubelet arguments: "+groupsVar+" cannot be read.")

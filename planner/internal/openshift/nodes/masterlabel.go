@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -23,7 +24,7 @@ func masterLabelMissing(f *fleet, r *Report) {
 	}
 	finding := plan.NewFinding(plan.MasterLabelMissing, label.String(), names(masters), fmt.Sprintf(
 		"Installer %s leaves %s without the label %s, so nothing that selects masters, such as the web console, finds them.",
-		f.Installer, count(len(masters), "master"), label))
+		f.Installer, prose.Count(len(masters), "master"), label))
 	finding.Advice = fmt.Sprintf("Use openshift-ansible %s or later, or run: oc label node NAME %s", labelsMasters, label)
 	r.Findings = append(r.Findings, finding)
 }

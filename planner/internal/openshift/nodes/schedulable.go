@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -17,7 +18,7 @@ func masterSchedulable(f *fleet, r *Report) {
 	}
 	projects := f.projects()
 	open := slices.ContainsFunc(masters, func(n *node) bool { return n.after.matches(projects.selector) })
-	message := count(len(masters), "master") + " would become schedulable. "
+	message := prose.Count(len(masters), "master") + " would become schedulable. "
 	advice := "Set osm_default_node_selector, and defaultNodeSelector in master-config.yaml, to a label that only the other nodes have."
 	switch {
 	case projects.variable == "":

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -58,7 +60,7 @@ func (f *fleet) projects() workload {
 func (f *fleet) workload(name string, fallback labels, fresh bool, variables ...string) workload {
 	for _, variable := range variables {
 		if v, ok := f.Vars.Get(f.FirstMaster(), variable); ok {
-			return workload{name, labelsOf(v.Value), variable, sourceOf(v), fresh}
+			return workload{name, labelsOf(v.Value), variable, cause.Source(v.At), fresh}
 		} else if v.Unknown != "" {
 			return workload{name: name} // the variable is reported as unknown
 		}
@@ -170,7 +172,7 @@ func selectorUnschedulable(f *fleet, r *Report) {
 }
 
 func (f *fleet) strandedFinding(w workload, users string, where placement, nodes []*node) plan.Finding {
-	message := fmt.Sprintf("After this run, none of the %s is schedulable and matches %s, the selector of %s.", count(len(f.nodes), "node"), w.selector, users)
+	message := fmt.Sprintf("After this run, none of the %s is schedulable and matches %s, the selector of %s.", prose.Count(len(f.nodes), "node"), w.selector, users)
 	advice := fmt.Sprintf("Give that label to the nodes meant for them, or set %s to one that they have.", w.variable)
 	if where == nowhereSoon {
 		message = fmt.Sprintf("Once the nodes have been deleted and have registered again, none matches %s, the selector of %s.", w.selector, users)
