@@ -15,6 +15,8 @@ export GOAMD64     := v1
 export GOARM64     := v8.0
 
 BUILD   = go build -ldflags '-s -w -X main.version=$(VERSION)'
+# ./... leaves out the test helpers under testdata.
+ALL_CODE = ./... ./fixtures/testdata/repotest
 EXAMPLE = fixtures/examples/pinned-upgrade
 
 # The packages that start goroutines, less their recorded corpora and their comparisons
@@ -43,9 +45,9 @@ race:
 
 lint:
 	@files=$$(gofmt -l . .packaging) && test -z "$$files" || { echo "run gofmt -w on:" $$files; exit 1; }
-	go vet ./...
+	go vet $(ALL_CODE)
 	go -C .packaging vet ./...
-	golangci-lint run ./...
+	golangci-lint run $(ALL_CODE)
 	cd .packaging && golangci-lint run ./...
 
 # go test fuzzes one target at a time.

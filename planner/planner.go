@@ -7,9 +7,11 @@
 // The planner is a function of its inputs, which packages inventory and repo
 // read. It does no I/O of its own, and the same inputs give the same plan.
 // A run that would fail is a plan; an error means that no plan could be made.
+// A context that is done stops it between two replays.
 package planner
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/updrift/updrift/inventory"
@@ -38,8 +40,9 @@ func usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(f
 
 // conclude judges a scenario, looks a day ahead, searches for fixes, and
 // writes it all down.
-func conclude(kind plan.Kind, s fixes.Scenario, f *fleet, noFixes bool) (*plan.Plan, error) {
+func conclude(ctx context.Context, kind plan.Kind, s fixes.Scenario, f *fleet, noFixes bool) (*plan.Plan, error) {
 	s.Starts, s.Evidence, s.Settings = f.starts, f.evidence, f.settings
+	s.Interrupted = ctx.Err
 	j, err := s.Judge()
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -22,7 +23,7 @@ type RecipeOptions struct {
 }
 
 // Recipe plans the user's own yum steps.
-func Recipe(c Cluster, r *inventory.Recipe, o RecipeOptions) (*plan.Plan, error) {
+func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions) (*plan.Plan, error) {
 	procedure, err := procedureOf(r, c.Inventory)
 	if err != nil {
 		return nil, err
@@ -34,7 +35,7 @@ func Recipe(c Cluster, r *inventory.Recipe, o RecipeOptions) (*plan.Plan, error)
 	if err := f.needRepositories(); err != nil {
 		return nil, err
 	}
-	p, err := conclude(plan.KindRecipe, fixes.Scenario{Procedure: procedure}, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindRecipe, fixes.Scenario{Procedure: procedure}, f, o.NoFixes)
 	if err != nil {
 		return nil, err
 	}

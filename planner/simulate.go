@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"context"
+
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/recipe"
@@ -21,7 +23,7 @@ type SimulateOptions struct {
 }
 
 // Simulate plans one yum command, given as its arguments, on one host.
-func Simulate(h *inventory.Host, repos *repo.Catalog, args []string, o SimulateOptions) (*plan.Plan, error) {
+func Simulate(ctx context.Context, h *inventory.Host, repos *repo.Catalog, args []string, o SimulateOptions) (*plan.Plan, error) {
 	names := []string{h.Name}
 	step, err := recipe.NewStep("", names, args)
 	if err != nil {
@@ -39,5 +41,5 @@ func Simulate(h *inventory.Host, repos *repo.Catalog, args []string, o SimulateO
 			return nil, err
 		}
 	}
-	return conclude(plan.KindSimulate, fixes.Scenario{Procedure: procedure, Single: true}, f, o.NoFixes)
+	return conclude(ctx, plan.KindSimulate, fixes.Scenario{Procedure: procedure, Single: true}, f, o.NoFixes)
 }

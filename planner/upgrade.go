@@ -82,7 +82,7 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 		}
 		return again, nil
 	}}
-	p, err := conclude(plan.KindUpgrade, scenario, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindUpgrade, scenario, f, o.NoFixes)
 	if err != nil {
 		return nil, err
 	}

@@ -131,5 +131,5 @@ func planRecipe(c *cli.Context, cluster planner.Cluster) (*plan.Plan, error) {
 	if cluster.Repos, err = loadRepos(c, planner.Definitions(cluster.Hosts, commands...)); err != nil {
 		return nil, err
 	}
-	return planner.Recipe(cluster, recipe, planner.RecipeOptions{NewHost: c.Bool("new-host"), NoFixes: c.Bool("no-fixes")})
+	return planner.Recipe(c.Context, cluster, recipe, planner.RecipeOptions{NewHost: c.Bool("new-host"), NoFixes: c.Bool("no-fixes")})
 }

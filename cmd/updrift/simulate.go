@@ -72,7 +72,7 @@ func runSimulate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := planner.Simulate(host, repos, command, o)
+	p, err := planner.Simulate(c.Context, host, repos, command, o)
 	if err != nil {
 		return err
 	}

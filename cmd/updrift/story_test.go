@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -291,4 +292,15 @@ func TestAssumedInstall(t *testing.T) {
 	t.Run("recorded", func(t *testing.T) {
 		check(t, repotest.Recorded(t, "clusters", "3.10-pin-148-repo-149"), "aos_addon3_10")
 	})
+}
+
+func TestInterruptedRunGivesNoVerdict(t *testing.T) {
+	enterExample(t, "kubeadm")
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	var stdout, stderr bytes.Buffer
+	args := append([]string{"updrift", "plan", "--recipe", "recipe.yml"}, clusterArgs(".")...)
+	if code := run(ctx, args, &stdout, &stderr); code != statusError || stdout.Len() > 0 {
+		t.Errorf("exit status %d: %s", code, &stdout)
+	}
 }

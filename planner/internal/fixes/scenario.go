@@ -33,6 +33,8 @@ type Scenario struct {
 	// It is nil if the procedure reads none.
 	Prepare func(variables map[string]string) (replay.Procedure, error)
 
+	// Interrupted returns an error once the caller no longer wants an answer.
+	Interrupted func() error
 	// Single is set for one host with no inventory, which Ansible cannot reach.
 	Single bool
 
@@ -41,6 +43,9 @@ type Scenario struct {
 
 // Judge replays the scenario and checks the result.
 func (s Scenario) Judge() (checks.Judgement, error) {
+	if err := s.Interrupted(); err != nil {
+		return checks.Judgement{}, err
+	}
 	run, err := replay.Replay(s.Procedure, s.Starts)
 	if err != nil {
 		return checks.Judgement{}, err
