@@ -6,10 +6,12 @@ import (
 	"runtime/debug"
 )
 
-// delayFirstCollection lets the heap reach 40 MB, not 4, before it is first
-// collected. Most runs end before that. GOGC, if set, is left in charge.
-func delayFirstCollection() {
+// collectLess trades memory for time, unless GOGC is set. The heap may reach 40 MB,
+// which most runs never do, before it is first collected, and then triple each time.
+func collectLess() {
+	const first, later = 1000, 200
 	if os.Getenv("GOGC") == "" {
-		runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(1000))
+		debug.SetGCPercent(first)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 	}
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func main() {
-	delayFirstCollection()
+	collectLess()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills a run that does not wind down.
 	context.AfterFunc(ctx, stop)
