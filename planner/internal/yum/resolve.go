@@ -14,6 +14,7 @@ func Resolve(h Host, c Command, o Options) (Result, error) {
 	if refusal := checkRepos(h.Repos, c); refusal != nil {
 		return Result{Outcome: Error, After: w.host, Problems: []Problem{*refusal}}, nil
 	}
+	w.reserve(c)
 	first := w.resolve(c, 0, o.Trace)
 	result := first.result()
 	if result.Outcome == Changes {
@@ -114,7 +115,7 @@ func (w *world) resolve(c Command, run int, trace bool) *resolver {
 			p.dropped = false
 		}
 	}
-	r := &resolver{world: w, order: order{run: run}, blamed: map[repo.Capability]*pkg{}, assured: map[repo.Capability]bool{}, tracing: trace}
+	r := &resolver{world: w, order: order{run: run}, blamed: map[repo.Capability]*pkg{}, assured: make(map[repo.Capability]bool, w.expected), tracing: trace}
 	// Either half of a swap can end it.
 	r.idle = slices.ContainsFunc(c.steps(), func(s step) bool { return !r.perform(s) })
 	if !r.idle && !r.failed() {

@@ -25,6 +25,7 @@ type world struct {
 	counted   *census
 	memo      *Memo
 
+	expected int  // see reserve
 	unlisted *pkg // dropped in this run before yum made its tables
 
 	gaps []Gap
@@ -72,6 +73,15 @@ func newWorld(h Host, c Command) *world {
 	})
 	w.sources = filter(w.all, func(s *source) bool { return s.Enabled })
 	return w
+}
+
+// reserve sizes the tables for the names that a command is likely to look up,
+// since growing them is slow.
+func (w *world) reserve(c Command) {
+	packages := cmp.Or(len(c.Specs), w.host.Len())
+	w.expected = 2 * packages
+	w.families, w.requirers = make(map[string]*family, packages), make(map[string][]*pkg, w.expected)
+	w.holders, w.offers = make(map[string][]*pkg, w.expected), make(map[string][]*family, w.expected)
 }
 
 func turnsOff(words []string, id string) bool {

@@ -109,7 +109,7 @@ func (s *Scanner) Plain(depth int, open, end string) ([]byte, bool) {
 		return nil, false
 	}
 	text := rest[:size]
-	if bytes.IndexByte(text, '&') >= 0 || bytes.IndexByte(text, '\r') >= 0 {
+	if needsDecoding(text) {
 		return nil, false
 	}
 	s.pos += n + len(open) + size + len(end)
@@ -143,9 +143,13 @@ func (s *Scanner) Attrs(yield func(name, value []byte) bool) {
 			s.Fail(fmt.Errorf("malformed attribute in <%.40s>", s.name))
 			return
 		}
-		s.text = s.text[:0]
-		s.appendText(attr.Value[1 : len(attr.Value)-1])
-		if s.err != nil || !yield(attr.Key, s.text) {
+		value := attr.Value[1 : len(attr.Value)-1]
+		if needsDecoding(value) {
+			s.text = s.text[:0]
+			s.appendText(value)
+			value = s.text
+		}
+		if s.err != nil || !yield(attr.Key, value) {
 			return
 		}
 		rest = next
@@ -166,6 +170,10 @@ func (s *Scanner) Close() error {
 		s.Fail(errors.New("a second root element"))
 	}
 	return s.err
+}
+
+func needsDecoding(raw []byte) bool {
+	return bytes.IndexByte(raw, '&') >= 0 || bytes.IndexByte(raw, '\r') >= 0
 }
 
 func (s *Scanner) appendText(raw []byte) {

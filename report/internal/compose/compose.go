@@ -55,6 +55,9 @@ func only[T any](values []T, keep func(T) bool) []T {
 
 // groupBy returns the values that share a key, in the order in which the keys first appear.
 func groupBy[T any, K comparable](values []T, key func(T) K) [][]T {
+	if len(values) == 1 { // keys can be costly
+		return [][]T{values[:1:1]}
+	}
 	var groups [][]T
 	index := map[K]int{}
 	for _, v := range values {
