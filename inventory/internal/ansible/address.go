@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 const (
@@ -24,7 +25,8 @@ var (
 	trailingPort  = regexp.MustCompile(`^((?:[^:\[\]]|\[[^\]]*\])*):([0-9]+)$`)
 	nameRange     = regexp.MustCompile(`(?i)\[([a-z]:[a-z]|[0-9]+:[0-9]+)(:[0-9]+)?\]`)
 	hexRange      = regexp.MustCompile(`(?i)\[[0-9a-f]+:[0-9a-f]+(:[0-9]+)?\]`)
-	hostname      = regexp.MustCompile(`^` + label + `(\.` + label + `)*$`)
+	// hostname is slow to compile, and a run with no inventory never needs it.
+	hostname = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + label + `(\.` + label + `)*$`) })
 )
 
 // splitAddress takes the port off a host name or IP address, either of which may have ranges.
@@ -40,7 +42,7 @@ func splitAddress(s string) (address string, port int, ok bool) {
 			port, _ = strconv.Atoi(m[2])
 		}
 	}
-	if hostname.MatchString(nameRange.ReplaceAllString(address, "0")) {
+	if hostname().MatchString(nameRange.ReplaceAllString(address, "0")) {
 		return address, port, true
 	}
 	if _, err := netip.ParseAddr(hexRange.ReplaceAllString(address, "0")); err == nil {

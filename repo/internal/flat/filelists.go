@@ -76,15 +76,16 @@ func (f *FileLists) Check() error { return checkLimits(len(f.starts), len(f.word
 
 // Match returns the number of the list of each package of t, or -1 if it has none.
 func (f *FileLists) Match(t *Table) []int32 {
-	byID := make(map[Str]int32, len(f.pkgIDs))
+	byID := make(map[Str]int32, len(f.pkgIDs)) // by the checksum's Str in t
 	for list, id := range slices.Backward(f.pkgIDs) {
-		byID[id] = int32(list)
+		if inTable, _ := t.Strings.Find(f.strings.At(id)); inTable != 0 {
+			byID[inTable] = int32(list)
+		}
 	}
 	matched := make([]int32, len(t.Packages))
 	for i := range t.Packages {
-		id, _ := f.strings.Find(t.Strings.At(t.Packages[i].PkgID))
-		list, ok := byID[id]
-		if !ok || id == 0 {
+		list, ok := byID[t.Packages[i].PkgID]
+		if !ok {
 			list = -1
 		}
 		matched[i] = list

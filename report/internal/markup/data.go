@@ -1,7 +1,6 @@
 package markup
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -26,26 +25,9 @@ const (
 
 // JSON writes a document, indented, with its invisible characters escaped.
 func JSON(w io.Writer, document any, nulls Nulls) error {
-	var compact, encoded bytes.Buffer
-	e := json.NewEncoder(&compact)
+	e := json.NewEncoder(indenter{w, nulls})
 	e.SetEscapeHTML(false)
-	if err := e.Encode(document); err != nil {
-		return err
-	}
-	if err := json.Indent(&encoded, compact.Bytes(), "", "  "); err != nil {
-		return err
-	}
-	out := bufio.NewWriterSize(w, 1<<16)
-	for line := range bytes.Lines(encoded.Bytes()) {
-		// No string spans lines, so these endings are always values.
-		if start, ok := bytes.CutSuffix(line, []byte(": null,\n")); ok && nulls == NullsAreLists {
-			line = []byte(string(start) + ": [],\n")
-		} else if start, ok := bytes.CutSuffix(line, []byte(": null\n")); ok && nulls == NullsAreLists {
-			line = []byte(string(start) + ": []\n")
-		}
-		_, _ = out.Write(appendEscaped(out.AvailableBuffer(), line)) // Flush tells of an error
-	}
-	return out.Flush()
+	return e.Encode(document)
 }
 
 // appendEscaped escapes the invisible characters that the encoders let through in quoted strings.
