@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,10 +30,24 @@ func statusBadge(s plan.Status) outline.Badge {
 	return outline.Badge{Word: strings.ReplaceAll(string(s), "-", " "), Tone: outline.Caution}
 }
 
+// netChangeOf is equal for groups with the same net change. A fleet has tens of thousands of
+// changes, so they are spelled out here and not by reflection.
+func netChangeOf(g plan.Group) string {
+	var key strings.Builder
+	for _, c := range g.Changes {
+		for _, word := range [...]string{string(c.From), string(c.To), string(c.ReplacedBy), c.Repo} {
+			key.WriteString(word)
+			key.WriteByte(0)
+		}
+	}
+	fmt.Fprint(&key, g.Status, g.Images)
+	return key.String()
+}
+
 // groupSection is the net change, once for the hosts on which it is the same.
 func groupSection(p *plan.Plan) outline.Section {
 	s := outline.Section{Title: "Changes by host", Noun: "host group"}
-	for _, alike := range groupBy(p.Groups, func(g plan.Group) [32]byte { return likeness(g.Status, g.Changes, g.Images) }) {
+	for _, alike := range groupBy(p.Groups, netChangeOf) {
 		g := alike[0]
 		var b blocks
 		b.names("Hosts", groupHosts(alike))
