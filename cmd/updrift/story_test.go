@@ -163,6 +163,11 @@ func TestSecretsReachNoOutput(t *testing.T) {
 	}
 	writeFile(t, "group_vars/OSEv3.yml", strings.ReplaceAll(`
 oreg_auth_user: sre
+openshift_node_kubelet_args: {cloud-token: [SECRET], max-pods: ["40"]}
+openshift_node_groups:
+  - {name: node-config-master, labels: [node-role.kubernetes.io/master=true]}
+  - {name: node-config-infra, labels: [node-role.kubernetes.io/infra=true]}
+  - {name: node-config-compute, labels: [node-role.kubernetes.io/compute=true], edits: [{key: proxy.password, value: SECRET}]}
 oreg_auth_password: SECRET
 oreg_url: sre:SECRET@registry.example.com/openshift3/ose-${component}:${version}
 openshift_master_identity_providers: [{name: ldap, kind: LDAPPasswordIdentityProvider, bindPassword: SECRET}]
@@ -177,6 +182,9 @@ openshift_additional_repos: [{id: extra, enabled: 1, baseurl: "https://sre:SECRE
 		flag := " --format " + string(format)
 		printed += expect(t, statusFindings, "plan -i inventory.ini --hosts hosts --proxy _none_ -o - -o json=out/plan.json"+flag)
 		printed += expect(t, statusFindings, "verify out/plan.json --hosts hosts"+flag)
+	}
+	if !strings.Contains(printed, "kubelet-args-lost") {
+		t.Error("no snippet of node groups is printed")
 	}
 	if strings.Contains(printed, secret) {
 		t.Errorf("the secret is printed:\n%s", printed)

@@ -46,7 +46,8 @@ func readGroups(c *facts.Cluster) []*group {
 		return nil
 	}
 	var groups []*group
-	for _, entry := range v.Value.List() {
+	// The snippet prints the groups again.
+	for _, entry := range v.Masked().Value.List() {
 		name, _ := entry.Get("name")
 		list, _ := entry.Get("labels")
 		edits, _ := entry.Get("edits")

@@ -21,7 +21,7 @@ func (f *fleet) lostArguments(n *node) arguments {
 	}
 	args := arguments{}
 	if v, ok := f.Vars.Get(n.Name, argsVar); ok {
-		args = argumentsOf(v.Value)
+		args = argumentsOf(v.Masked().Value)
 	}
 	if n.config != nil {
 		for name, values := range n.config.KubeletArguments {

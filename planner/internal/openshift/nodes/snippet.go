@@ -15,6 +15,9 @@ import (
 func (f *fleet) keepAdvice() string {
 	advice := "Put these node groups into the inventory, in place of any " + groupsVar + " and " + groupVar +
 		" for the same hosts, and run playbooks/openshift-master/openshift_node_group.yml."
+	if strings.Contains(f.snippet(), "***") {
+		advice += " Put the secrets back in place of ***."
+	}
 	if f.Target >= facts.R311 {
 		advice += " Then remove " + labelsVar + " and " + argsVar + ", on which 3.11 stops."
 	}
