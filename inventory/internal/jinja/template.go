@@ -108,6 +108,10 @@ func Parse(source string) (t *Template) {
 	return t
 }
 
+// After a number and a dot, gonja's lexer steps back by the width of the next character.
+// With a wide one, such as our stand-in for a backslash, it can loop for ever.
+var wideAfterNumber = regexp.MustCompile(`\p{Nd}\.[\\[:^ascii:]]`)
+
 func vetSource(s string) error {
 	switch {
 	case len(s) > maxSource:
@@ -116,6 +120,8 @@ func vetSource(s string) error {
 		return unsupported("a #jinja2: header")
 	case strings.ContainsAny(s, "\r"+backslash):
 		return errSyntax
+	case wideAfterNumber.MatchString(s):
+		return unsupported("a number and a dot before a backslash or a character outside ASCII")
 	case strings.Contains(s, "{#"):
 		return unsupported("a comment")
 	case strings.Contains(s, `\'`), strings.Contains(s, `\"`), strings.Contains(s, `\`) && strings.Contains(s, "{%"):

@@ -25,6 +25,7 @@ func FuzzRender(f *testing.F) {
 		`{{ s | regex_replace('^(\d)', '\1') ~ l[1:] | join(',') }}`,
 		`{% if n < 10 and x is defined %}{{ m.a }}{% else %}{{ x | default([n], true) }}{% endif %}`,
 		`{{ s.split('.')[-1] if 'a' in m else hostvars.h.n + 1 }}`,
+		`{{ x$0.\0'' }}`, `{{ 1.é }}`, `{{ 1.5.€ }}`, // these can make gonja's lexer loop
 	} {
 		f.Add(seed)
 	}
