@@ -168,8 +168,9 @@ func (f *fleet) assumptions() []string {
 		lines = append(lines, line)
 	}
 	var unused []string
+	used := f.used()
 	for _, r := range f.catalog.All() {
-		if len(f.starts) > 0 && !slices.ContainsFunc(f.used(), func(u *repo.Repository) bool { return u.ID() == r.ID() }) {
+		if len(f.starts) > 0 && !slices.ContainsFunc(used, func(u *repo.Repository) bool { return u.ID() == r.ID() }) {
 			unused = append(unused, r.ID())
 		}
 	}

@@ -45,7 +45,7 @@ type UpgradeOptions struct {
 	NoFixes bool
 }
 
-// Upgrade plans an OpenShift 3 upgrade. The context is that of the questions
+// Upgrade plans an OpenShift 3 upgrade. The context also bounds the questions
 // to the registry.
 func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, error) {
 	if c.Repos == nil {

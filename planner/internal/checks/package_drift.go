@@ -71,8 +71,7 @@ func (k driftKind) sentence(culprits []string) string {
 	case !k.moved:
 		return fmt.Sprintf("No step moves the installed %s to the pinned %s.", k.actual, k.expected)
 	case k.turn == yum.Dependant:
-		return fmt.Sprintf("%s %s installed and must move, but no step names %s, so yum takes the newest build and ends on %s, not the pinned %s.",
-			who, prose.Number(n, "is", "are"), prose.Number(n, "it", "them"), k.actual, k.expected)
+		return fmt.Sprintf("%s and ends on %s, not the pinned %s.", mustMove(culprits), k.actual, k.expected)
 	case k.turn == yum.Dependency && k.stands:
 		return fmt.Sprintf("A newer build of %s also provides a name that the run requires, so yum takes that build and ends on %s, not the pinned %s.",
 			who, k.actual, k.expected)
@@ -87,4 +86,11 @@ func (k driftKind) sentence(culprits []string) string {
 		return fmt.Sprintf("Yum settles a conflict by taking the newest %s, and ends on %s, not the pinned %s.", who, k.actual, k.expected)
 	}
 	return fmt.Sprintf("Yum is asked for %s, and so selects %s, not the pinned %s.", who, k.actual, k.expected)
+}
+
+// mustMove starts the sentence for dependants that jump to their newest build.
+func mustMove(names []string) string {
+	n := len(names)
+	return fmt.Sprintf("%s %s installed and must move, but no step names %s, so yum takes the newest build",
+		prose.List(names), prose.Number(n, "is", "are"), prose.Number(n, "it", "them"))
 }

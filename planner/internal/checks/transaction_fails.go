@@ -9,6 +9,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
 )
 
 // transactionFails reports each package task that fails.
@@ -37,9 +38,7 @@ func failureCause(step *replay.Step, pins []replay.Pin) string {
 		return lost[0].sentence
 	}
 	if moved := jumps(step, pins); len(moved) > 0 {
-		n := len(moved)
-		return fmt.Sprintf("%s %s installed and must move, but no step names %s, so yum takes the newest build, which it then cannot install.",
-			prose.List(moved), prose.Number(n, "is", "are"), prose.Number(n, "it", "them"))
+		return mustMove(moved) + ", which it then cannot install."
 	}
 	if step.Failure.Kind != replay.YumFailed || len(step.Result.Problems) == 0 {
 		return ""
@@ -48,13 +47,21 @@ func failureCause(step *replay.Step, pins []replay.Pin) string {
 	if hidden := cause.WithheldFrom(step, p); len(hidden) > 0 {
 		return fmt.Sprintf("%s requires %s, but %s", p.Package.Name(), p.Need, cause.Hold(hidden[0]).Sentence())
 	}
-	rival := cause.Chain(step.Result, cause.Rival(step.Result, p))
-	if culprit := cause.Culprit(cause.Turn(rival, pins)); culprit != "" {
-		taken := rival[len(rival)-1].Package
+	if taken, culprit := rivalOf(step.Result, p, pins); culprit != "" {
 		return fmt.Sprintf("Yum takes %s %s because of %s, and does not go back when %s %s requires %s.",
 			taken.Name(), taken.EVR().Version, culprit, p.Package.Name(), p.Package.EVR().Version, p.Need)
 	}
 	return ""
+}
+
+// rivalOf returns the build that yum took in place of the one that a problem
+// needs, and the package that made it. The culprit is "" if there is none.
+func rivalOf(r *yum.Result, p yum.Problem, pins []replay.Pin) (taken repo.Package, culprit string) {
+	chain := cause.Chain(r, cause.Rival(r, p))
+	if len(chain) == 0 {
+		return repo.Package{}, ""
+	}
+	return chain[len(chain)-1].Package, cause.Culprit(cause.Turn(chain, pins))
 }
 
 // jumps names the installed packages that yum takes to their newest build on
@@ -92,9 +99,8 @@ func failureCulprits(step *replay.Step, pins []replay.Pin) []string {
 	}
 	var culprits []string
 	for _, problem := range step.Result.Problems {
-		rival := cause.Chain(step.Result, cause.Rival(step.Result, problem))
-		if culprit := cause.Culprit(cause.Turn(rival, pins)); culprit != "" {
-			culprits = append(culprits, culprit, rival[len(rival)-1].Package.Name())
+		if taken, culprit := rivalOf(step.Result, problem, pins); culprit != "" {
+			culprits = append(culprits, culprit, taken.Name())
 		}
 		chain := cause.Chain(step.Result, problem.Decision)
 		switch culprit := cause.Culprit(cause.Turn(chain, pins)); {

@@ -42,7 +42,6 @@ func BenchmarkResolve(b *testing.B) {
 	}{
 		{"install-all", empty, everything, yum.Options{}},
 		{"update-all", host, []string{"update"}, yum.Options{}},
-		{"update-all-no-files", host, []string{"update"}, yum.Options{NoFileConflicts: true}},
 		{"install-one", host, []string{"install", one.String()}, yum.Options{}},
 		{"install-glob", host, []string{"install", one.Name() + "-" + one.EVR().Version + "*"}, yum.Options{}},
 	} {

@@ -61,9 +61,6 @@ func DefaultConfig() Config {
 // Options say what Resolve does besides resolving.
 type Options struct {
 	Trace bool // fill Result.Trace
-	// NoFileConflicts leaves Result.FileConflicts empty, and so spares reading the
-	// file lists of every repository that a package comes from.
-	NoFileConflicts bool
 }
 
 // yum's defaults for a repository.

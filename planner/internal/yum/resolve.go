@@ -19,9 +19,7 @@ func Resolve(h Host, c Command, o Options) (Result, error) {
 	result := first.result()
 	if result.Outcome == Changes {
 		first.noteRichNeeds()
-		if !o.NoFileConflicts {
-			result.FileConflicts = first.fileConflicts()
-		}
+		result.FileConflicts = first.fileConflicts()
 	}
 	result.Consulted, result.Gaps = w.consulted(), slices.Clone(w.gaps)
 

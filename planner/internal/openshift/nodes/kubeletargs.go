@@ -77,7 +77,8 @@ func kubeletArgsLost(f *fleet, r *Report) {
 	finding.Source = f.source(argsVar, nodes)
 	var advice []string
 	if lost[featureGates] == nil || len(lost) > 1 {
-		advice, finding.Snippet = []string{f.keepAdvice()}, f.snippet()
+		keep, snippet := f.keeping()
+		advice, finding.Snippet = []string{keep}, snippet
 	}
 	if lost[featureGates] != nil {
 		advice = append(advice, "The upgrade overwrites feature-gates even where an edit sets it: add the gates to the group's ConfigMap afterwards.")

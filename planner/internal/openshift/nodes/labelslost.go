@@ -51,7 +51,7 @@ func labelsLost(f *fleet, r *Report) {
 	finding.Source = f.source(labelsVar, nodes)
 	finding.Advice = "Add them to kubeletArguments.node-labels in /etc/origin/node/node-config.yaml, and to " + labelsVar + "."
 	if f.Target >= facts.R310 {
-		finding.Advice, finding.Snippet = f.keepAdvice(), f.snippet()
+		finding.Advice, finding.Snippet = f.keeping()
 	}
 	r.Findings = append(r.Findings, finding)
 }

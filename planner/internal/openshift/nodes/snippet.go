@@ -12,16 +12,18 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 )
 
-func (f *fleet) keepAdvice() string {
-	advice := "Put these node groups into the inventory, in place of any " + groupsVar + " and " + groupVar +
+// keeping returns the node groups that would keep what is lost, and what to do with them.
+func (f *fleet) keeping() (advice, snippet string) {
+	snippet = f.snippet()
+	advice = "Put these node groups into the inventory, in place of any " + groupsVar + " and " + groupVar +
 		" for the same hosts, and run playbooks/openshift-master/openshift_node_group.yml."
-	if strings.Contains(f.snippet(), "***") {
+	if strings.Contains(snippet, "***") {
 		advice += " Put the secrets back in place of ***."
 	}
 	if f.Target >= facts.R311 {
 		advice += " Then remove " + labelsVar + " and " + argsVar + ", on which 3.11 stops."
 	}
-	return advice
+	return advice, snippet
 }
 
 // variant is the nodes of one group that lose the same things.
