@@ -14,7 +14,7 @@ import (
 	"github.com/updrift/updrift/inventory/internal/capture"
 	"github.com/updrift/updrift/inventory/internal/pkglist"
 	"github.com/updrift/updrift/inventory/internal/rpmdb"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // linesKey is the same for texts that have the same lines in any order. Its sums have
@@ -99,7 +99,7 @@ func (l *hostLoader) parseListing(source *hostSource) (list pkglist.List, err er
 	if !rpmdb.Is(source.raw) {
 		list, err = pkglist.Parse(source.listing, &l.builds)
 	} else {
-		var headers []repo.Header
+		var headers []index.Header
 		if headers, err = rpmdb.Read(source.raw); err == nil {
 			list, err = pkglist.FromHeaders(headers, &l.builds)
 		}
@@ -119,7 +119,7 @@ func (l *hostLoader) addRelations(entries []pkglist.Entry, hostDir, relations st
 	dir = filepath.Join(dir, "..")
 	store, _ := l.stores.LoadOrStore(dir, capture.NewStore(dir, &l.builds))
 	stored, err := store.(*capture.Store).Entries(relations)
-	builds := make(map[repo.NEVRA]*pkglist.Build, len(stored))
+	builds := make(map[index.NEVRA]*pkglist.Build, len(stored))
 	for _, e := range stored {
 		builds[e.NEVRA] = e.Build
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/internal/pkglist"
 	"github.com/updrift/updrift/inventory/internal/yumconf"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // platform is what the installed packages say about the kind of host.
@@ -55,7 +55,7 @@ func platformOf(entries []pkglist.Entry) platform {
 	return p
 }
 
-func (p *platform) notice(n repo.NEVRA) {
+func (p *platform) notice(n index.NEVRA) {
 	switch n.Name {
 	case "yum":
 		p.yum3 = p.yum3 || strings.HasPrefix(n.Version, "3.")
@@ -89,8 +89,8 @@ func (l *Listing) releasever(distroverpkg []string) string {
 				return e.NEVRA.Version
 			}
 			provides := releaseProvides(e)
-			i := slices.IndexFunc(provides, func(c repo.Capability) bool { return c.Name == name })
-			if i >= 0 && provides[i].Op == repo.Equal {
+			i := slices.IndexFunc(provides, func(c index.Capability) bool { return c.Name == name })
+			if i >= 0 && provides[i].Op == index.Equal {
 				return provides[i].EVR.String()
 			} else if i >= 0 {
 				return e.NEVRA.Version
@@ -102,7 +102,7 @@ func (l *Listing) releasever(distroverpkg []string) string {
 
 // releaseProvides returns e's provides. For a plain list, those are what the
 // distributions' release packages are known to provide.
-func releaseProvides(e pkglist.Entry) []repo.Capability {
+func releaseProvides(e pkglist.Entry) []index.Capability {
 	if e.Build != nil {
 		return e.Build.Header.Provides
 	}
@@ -115,9 +115,9 @@ func releaseProvides(e pkglist.Entry) []repo.Capability {
 		return nil
 	}
 	major, _, _ := strings.Cut(e.NEVRA.Version, ".")
-	version := repo.EVR{Version: strings.TrimSuffix(major, variant) + variant}
-	return []repo.Capability{
-		{Name: "system-release(releasever)", Op: repo.Equal, EVR: version},
-		{Name: "redhat-release", Op: repo.Equal, EVR: version},
+	version := index.EVR{Version: strings.TrimSuffix(major, variant) + variant}
+	return []index.Capability{
+		{Name: "system-release(releasever)", Op: index.Equal, EVR: version},
+		{Name: "redhat-release", Op: index.Equal, EVR: version},
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func TestRecordedListings(t *testing.T) {
@@ -83,7 +83,7 @@ func TestRecordedDatabaseMeetsItsRequirements(t *testing.T) {
 	checked := 0
 	for _, p := range set.Packages() {
 		for _, c := range p.Requires() {
-			if checked++; len(set.Owning(c.Name)) == 0 && !slices.ContainsFunc(set.Providing(c.Name), func(q repo.Package) bool { return q.Gives(c) }) {
+			if checked++; len(set.Owning(c.Name)) == 0 && !slices.ContainsFunc(set.Providing(c.Name), func(q index.Package) bool { return q.Gives(c) }) {
 				t.Errorf("%s requires %s, which nothing gives", p, c)
 			}
 		}

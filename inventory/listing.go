@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/internal/pkglist"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Listing is the packages installed on a host. Relate gives them their relations.
@@ -53,8 +53,8 @@ func sumOf(e pkglist.Entry) string {
 
 // NEVRAs returns the packages by name and age. Duplicates are kept, rpm's gpg-pubkey
 // entries are left out, and an epoch that is not known is 0.
-func (l *Listing) NEVRAs() []repo.NEVRA {
-	all := make([]repo.NEVRA, len(l.entries))
+func (l *Listing) NEVRAs() []index.NEVRA {
+	all := make([]index.NEVRA, len(l.entries))
 	for i, e := range l.entries {
 		all[i] = e.NEVRA
 	}
@@ -65,7 +65,7 @@ func (l *Listing) NEVRAs() []repo.NEVRA {
 func (l *Listing) Has(name string) bool { return len(l.Named(name)) > 0 }
 
 // Named returns the builds of a name.
-func (l *Listing) Named(name string) (builds []repo.NEVRA) {
+func (l *Listing) Named(name string) (builds []index.NEVRA) {
 	i, _ := slices.BinarySearchFunc(l.entries, name, func(e pkglist.Entry, name string) int {
 		return strings.Compare(e.NEVRA.Name, name)
 	})

@@ -4,22 +4,22 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory/internal/pkglist"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Installed is a host's packages with their relations.
 type Installed struct {
-	Set *repo.Set
+	Set *index.Set
 	// Inferred holds the members whose relations are a guess, and the build that it rests on.
-	Inferred map[repo.Package]repo.NEVRA
+	Inferred map[index.Package]index.NEVRA
 	// Opaque holds the members of which only the name and version are known.
-	Opaque []repo.Package
+	Opaque []index.Package
 }
 
 // Relate gives every listed package its relations. A package of a plain list takes them
 // from the same build on another host or in one of repos. Failing that, they are inferred
 // from the nearest build of the same name. Relate does no I/O.
-func Relate(listings []*Listing, repos []*repo.Index) map[*Listing]Installed {
+func Relate(listings []*Listing, repos []*index.Index) map[*Listing]Installed {
 	result := make(map[*Listing]Installed, len(listings))
 	var distinct []*Listing
 	for _, l := range listings {
@@ -32,7 +32,7 @@ func Relate(listings []*Listing, repos []*repo.Index) map[*Listing]Installed {
 	for i, l := range distinct {
 		origins[i] = r.originsOf(l)
 	}
-	drafts := repo.NewIndex(r.drafts)
+	drafts := index.NewIndex(r.drafts)
 	for _, o := range r.origins {
 		if o.pkg.IsZero() {
 			o.pkg = drafts.At(o.draft)
@@ -44,7 +44,7 @@ func Relate(listings []*Listing, repos []*repo.Index) map[*Listing]Installed {
 		result[l] = installed(origins[i], nil, nil)
 		fits[i] = f.fit(origins[i], result[l].Set)
 	}
-	fitted := repo.NewIndex(f.headers)
+	fitted := index.NewIndex(f.headers)
 	for i, l := range distinct {
 		if len(fits[i]) > 0 {
 			result[l] = installed(origins[i], fits[i], fitted)
@@ -55,21 +55,21 @@ func Relate(listings []*Listing, repos []*repo.Index) map[*Listing]Installed {
 
 // origin says where a listed package's relations come from.
 type origin struct {
-	pkg    repo.Package
-	draft  int          // in relater.drafts, while pkg is zero
-	model  repo.Package // the build from which they are inferred, if they are
+	pkg    index.Package
+	draft  int           // in relater.drafts, while pkg is zero
+	model  index.Package // the build from which they are inferred, if they are
 	opaque bool
 }
 
 type relater struct {
-	indexes []*repo.Index // the hosts' come first, since they list every file
-	epochs  map[repo.NEVRA]string
+	indexes []*index.Index // the hosts' come first, since they list every file
+	epochs  map[index.NEVRA]string
 	origins map[pkglist.Entry]*origin
-	drafts  []repo.Header
+	drafts  []index.Header
 }
 
-func newRelater(listings []*Listing, repos []*repo.Index) *relater {
-	r := &relater{epochs: map[repo.NEVRA]string{}, origins: map[pkglist.Entry]*origin{}}
+func newRelater(listings []*Listing, repos []*index.Index) *relater {
+	r := &relater{epochs: map[index.NEVRA]string{}, origins: map[pkglist.Entry]*origin{}}
 	for _, l := range listings {
 		for _, e := range l.entries {
 			if e.Build != nil && !slices.Contains(r.indexes, e.Build.Package.Index()) {
@@ -109,16 +109,16 @@ func (r *relater) find(e pkglist.Entry) *origin {
 	if epoch, ok := r.epochs[n]; ok && !e.EpochKnown {
 		n.Epoch, e.EpochKnown = epoch, true
 	}
-	var builds []repo.Package
-	for _, index := range r.indexes {
-		builds = append(builds, index.Named(n.Name)...)
+	var builds []index.Package
+	for _, idx := range r.indexes {
+		builds = append(builds, idx.Named(n.Name)...)
 	}
-	builds = slices.DeleteFunc(builds, func(p repo.Package) bool { return p.Arch() == "src" || p.Arch() == "nosrc" })
+	builds = slices.DeleteFunc(builds, func(p index.Package) bool { return p.Arch() == "src" || p.Arch() == "nosrc" })
 	if same := sameBuild(n, e.EpochKnown, builds); !same.IsZero() {
 		return &origin{pkg: same}
 	}
 	o := &origin{draft: len(r.drafts), model: nearestBuild(n, builds), opaque: len(builds) == 0}
-	header := repo.Header{NEVRA: n}
+	header := index.Header{NEVRA: n}
 	if !o.opaque {
 		if !e.EpochKnown {
 			n.Epoch = o.model.EVR().Epoch
@@ -131,7 +131,7 @@ func (r *relater) find(e pkglist.Entry) *origin {
 
 // sameBuild returns the zero Package if there is none, or if only the unknown epoch
 // would tell two apart.
-func sameBuild(n repo.NEVRA, epochKnown bool, builds []repo.Package) (same repo.Package) {
+func sameBuild(n index.NEVRA, epochKnown bool, builds []index.Package) (same index.Package) {
 	for _, p := range builds {
 		other := p.NEVRA()
 		if !epochKnown {
@@ -142,16 +142,16 @@ func sameBuild(n repo.NEVRA, epochKnown bool, builds []repo.Package) (same repo.
 		case same.IsZero():
 			same = p
 		case same.NEVRA() != p.NEVRA():
-			return repo.Package{}
+			return index.Package{}
 		}
 	}
 	return same
 }
 
 // installed gathers a host's packages, taking those in fits from the index fitted.
-func installed(origins []*origin, fits map[*origin]int, fitted *repo.Index) Installed {
+func installed(origins []*origin, fits map[*origin]int, fitted *index.Index) Installed {
 	var result Installed
-	pkgs := make([]repo.Package, len(origins))
+	pkgs := make([]index.Package, len(origins))
 	for i, o := range origins {
 		pkgs[i] = o.pkg
 		if n, ok := fits[o]; ok {
@@ -161,11 +161,11 @@ func installed(origins []*origin, fits map[*origin]int, fitted *repo.Index) Inst
 			result.Opaque = append(result.Opaque, pkgs[i])
 		} else if !o.model.IsZero() {
 			if result.Inferred == nil {
-				result.Inferred = map[repo.Package]repo.NEVRA{}
+				result.Inferred = map[index.Package]index.NEVRA{}
 			}
 			result.Inferred[pkgs[i]] = o.model.NEVRA()
 		}
 	}
-	result.Set = repo.NewSet(pkgs)
+	result.Set = index.NewSet(pkgs)
 	return result
 }

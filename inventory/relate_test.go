@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/inventory"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // offered indexes packages written "NEVRA; requires X; provides Y; ...", one a line.
-func offered(t *testing.T, packages string) *repo.Index {
+func offered(t *testing.T, packages string) *index.Index {
 	t.Helper()
 	text := strings.ReplaceAll(strings.ReplaceAll("\n"+strings.TrimSpace(packages), "\n", "\npackage "), "; ", "\n")
 	listing := mustLoadHost(t, hostFiles(t, "-- packages.txt --"+text)).Listing
@@ -18,13 +18,13 @@ func offered(t *testing.T, packages string) *repo.Index {
 }
 
 // relateHosts describes the packages of the first of some hosts, a line each.
-func relateHosts(t *testing.T, index *repo.Index, lists ...string) string {
+func relateHosts(t *testing.T, idx *index.Index, lists ...string) string {
 	t.Helper()
 	var listings []*inventory.Listing
 	for _, list := range lists {
 		listings = append(listings, mustLoadHost(t, hostFiles(t, "-- packages.txt --\n"+list)).Listing)
 	}
-	installed := inventory.Relate(listings, []*repo.Index{index})[listings[0]]
+	installed := inventory.Relate(listings, []*index.Index{idx})[listings[0]]
 	var lines []string
 	for _, p := range installed.Set.Packages() {
 		line := fmt.Sprint(p, " ", p.Requires())
@@ -33,7 +33,7 @@ func relateHosts(t *testing.T, index *repo.Index, lists ...string) string {
 		}
 		if model, ok := installed.Inferred[p]; ok {
 			line += " from " + model.EVR.String()
-		} else if p.Index() == index {
+		} else if p.Index() == idx {
 			line += " shared"
 		}
 		lines = append(lines, line)
@@ -42,13 +42,13 @@ func relateHosts(t *testing.T, index *repo.Index, lists ...string) string {
 }
 
 func TestRelateFindsTheSameBuild(t *testing.T) {
-	index := offered(t, `
+	idx := offered(t, `
 docker-2:1.13-1.x86_64; requires selinux
 docker-2:1.13-1.i686
 twin-1:1-1.noarch
 twin-2:1-1.noarch
 app-0:2-1.noarch; requires new`)
-	wantPrinted(t, "relations", relateHosts(t, index,
+	wantPrinted(t, "relations", relateHosts(t, idx,
 		"docker-1.13-1.x86_64\napp-1-1.noarch\napp-1-1.noarch\nmystery-1-1.noarch\ntwin-1-1.noarch",
 		"package app-0:1-1.noarch\nrequires old\nrequires rpmlib(X) <= 1",
 		"mystery.noarch 4:1-1 @base"), `
@@ -62,7 +62,7 @@ opaque [mystery-4:1-1.noarch]`)
 // The exact links between siblings are what makes yum overshoot a pin, so they must
 // survive, while what only the later release requires must not.
 func TestRelateInfersFromALaterRelease(t *testing.T) {
-	index := offered(t, `
+	idx := offered(t, `
 s-0:3.10.148-1.el7.x86_64
 s-0:3.10.149-1.el7.x86_64
 s-hyperkube-0:3.10.148-1.el7.x86_64
@@ -71,7 +71,7 @@ s-sdn-0:3.10.148-1.el7.x86_64; requires s-node = 3.10.148-1.el7; requires /bin/s
 docker-2:1.12-1.x86_64
 zlib-0:1-1.x86_64; provides libz.so.1
 zlib-0:2-1.x86_64; provides libz.so.2`)
-	wantPrinted(t, "relations", relateHosts(t, index,
+	wantPrinted(t, "relations", relateHosts(t, idx,
 		"s-3.9.83-2.el7.x86_64\ns-node-3.9.83-2.el7.x86_64\ns-sdn-3.9.83-2.el7.x86_64\ntuned-s-1-1.noarch\ndocker-1.12-1.x86_64\nzlib-1-1.x86_64"), `
 docker-2:1.12-1.x86_64 [] shared
 s-0:3.9.83-2.el7.x86_64 [] from 3.10.148-1.el7
@@ -83,14 +83,14 @@ opaque [tuned-s-0:1-1.noarch]`)
 }
 
 func TestRelateChoosesTheNearestBuild(t *testing.T) {
-	index := offered(t, "a-1:3.7.1-1.x86_64\na-1:3.7.9-1.x86_64\na-1:3.9.50-1.x86_64\na-1:3.9.60-1.x86_64\na-1:3.8.1-1.i686")
+	idx := offered(t, "a-1:3.7.1-1.x86_64\na-1:3.7.9-1.x86_64\na-1:3.9.50-1.x86_64\na-1:3.9.60-1.x86_64\na-1:3.8.1-1.i686")
 	for installed, want := range map[string]string{
 		"a-3.9.10-1.x86_64":  "a-1:3.9.10-1.x86_64 [] from 1:3.9.50-1",
 		"a-3.8.1-1.x86_64":   "a-1:3.8.1-1.x86_64 [] from 1:3.7.9-1",
 		"a-3.9.55-1.x86_64":  "a-1:3.9.55-1.x86_64 [] from 1:3.9.50-1",
 		"a-0:3.7.1-1.x86_64": "a-0:3.7.1-1.x86_64 [] from 1:3.7.1-1",
 	} {
-		wantMention(t, relateHosts(t, index, installed), want)
+		wantMention(t, relateHosts(t, idx, installed), want)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // fleet turns hosts as they were captured into states that steps can run on,
@@ -37,7 +38,7 @@ type fleet struct {
 
 // machine is all that makes two hosts start alike.
 type machine struct {
-	installed *repo.Set
+	installed *index.Set
 	settings  *inventory.YumSettings
 	kernel    string
 }
@@ -51,7 +52,7 @@ func newFleet(names []string, captured map[string]*inventory.Host, catalog *repo
 	f := &fleet{
 		catalog: catalog, options: options,
 		starts: replay.Starts{}, settings: map[string]*inventory.YumSettings{}, captures: map[*replay.State]document.Capture{},
-		evidence: checks.Evidence{Absent: map[string]string{}, Inferred: map[repo.Package]repo.NEVRA{}, Opaque: map[repo.Package]bool{}},
+		evidence: checks.Evidence{Absent: map[string]string{}, Inferred: map[index.Package]index.NEVRA{}, Opaque: map[index.Package]bool{}},
 		hosts:    map[string]*inventory.Host{}, states: map[machine]*replay.State{},
 		repos: map[*inventory.YumSettings][]yum.Repo{}, notes: map[string][]string{},
 	}
@@ -81,7 +82,7 @@ func (f *fleet) relate(captured map[string]*inventory.Host) map[*inventory.Listi
 	for _, name := range slices.Sorted(maps.Keys(captured)) {
 		listings = append(listings, captured[name].Listing)
 	}
-	var indexes []*repo.Index
+	var indexes []*index.Index
 	for _, r := range f.catalog.All() {
 		indexes = append(indexes, r.Index())
 	}
@@ -170,7 +171,7 @@ func (f *fleet) assumptions() []string {
 	var unused []string
 	used := f.used()
 	for _, r := range f.catalog.All() {
-		if len(f.starts) > 0 && !slices.ContainsFunc(used, func(u *repo.Repository) bool { return u.ID() == r.ID() }) {
+		if len(f.starts) > 0 && !slices.ContainsFunc(used, func(u *index.Repository) bool { return u.ID() == r.ID() }) {
 			unused = append(unused, r.ID())
 		}
 	}
@@ -182,12 +183,12 @@ func (f *fleet) assumptions() []string {
 }
 
 // used returns the repositories that any host defines, sorted by id.
-func (f *fleet) used() []*repo.Repository {
-	defined := map[*repo.Repository]bool{}
+func (f *fleet) used() []*index.Repository {
+	defined := map[*index.Repository]bool{}
 	for _, repos := range f.repos {
 		for _, r := range repos {
 			defined[r.Content] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(f.catalog.All()), func(r *repo.Repository) bool { return !defined[r] })
+	return slices.DeleteFunc(slices.Clone(f.catalog.All()), func(r *index.Repository) bool { return !defined[r] })
 }

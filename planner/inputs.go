@@ -10,6 +10,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Definitions returns the repository definitions to load for some hosts. Each
@@ -70,7 +71,7 @@ func (f *fleet) inputs() []plan.Input {
 
 // repositoryInput names a repository by the checksum that its repomd.xml gives
 // for the primary metadata. The length tells the algorithm.
-func repositoryInput(r *repo.Repository) plan.Input {
+func repositoryInput(r *index.Repository) plan.Input {
 	algorithm := map[int]string{32: "md5", 40: "sha1", 56: "sha224", 64: "sha256", 96: "sha384", 128: "sha512"}[len(r.Checksum())]
 	return plan.Input{Kind: plan.InputRepository, Name: r.ID(), Checksum: algorithm + ":" + r.Checksum()}
 }

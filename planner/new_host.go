@@ -8,7 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/document"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // addNewHosts adds a host that does not exist yet for each distinct course of
@@ -31,7 +31,7 @@ func (f *fleet) addNewHosts(r recipe.Recipe) recipe.Recipe {
 		}
 		taken[course] = true
 		name := "new-host-like-" + model
-		m := machine{installed: repo.NewSet(nil), settings: inventory.StockYumSettings()}
+		m := machine{installed: index.NewSet(nil), settings: inventory.StockYumSettings()}
 		note := "A new host is taken to have no package at all."
 		if start := f.starts[model]; start != nil {
 			m = machine{installed: withoutProduct(start, r.Pins), settings: f.settings[model]}
@@ -48,8 +48,8 @@ func (f *fleet) addNewHosts(r recipe.Recipe) recipe.Recipe {
 
 // withoutProduct takes away the pinned packages and all that requires them,
 // and then what was there only for their sake.
-func withoutProduct(s *replay.State, pins []replay.Pin) *repo.Set {
-	providers := map[repo.Package][]repo.Package{}
+func withoutProduct(s *replay.State, pins []replay.Pin) *index.Set {
+	providers := map[index.Package][]index.Package{}
 	for _, p := range s.Installed.Packages() {
 		for _, need := range p.Requires() {
 			for _, q := range s.Installed.Providing(need.Name) {
@@ -59,8 +59,8 @@ func withoutProduct(s *replay.State, pins []replay.Pin) *repo.Set {
 			}
 		}
 	}
-	gone := map[repo.Package]bool{}
-	sweep := func(goes func(repo.Package) bool) {
+	gone := map[index.Package]bool{}
+	sweep := func(goes func(index.Package) bool) {
 		for again := true; again; {
 			again = false
 			for _, p := range s.Installed.Packages() {
@@ -70,19 +70,19 @@ func withoutProduct(s *replay.State, pins []replay.Pin) *repo.Set {
 			}
 		}
 	}
-	sweep(func(p repo.Package) bool {
+	sweep(func(p index.Package) bool {
 		_, pinned := replay.PinFor(pins, p.Name())
-		return pinned || slices.ContainsFunc(providers[p], func(q repo.Package) bool { return gone[q] })
+		return pinned || slices.ContainsFunc(providers[p], func(q index.Package) bool { return gone[q] })
 	})
-	requirers := map[repo.Package][]repo.Package{}
+	requirers := map[index.Package][]index.Package{}
 	for p, qs := range providers {
 		for _, q := range qs {
 			requirers[q] = append(requirers[q], p)
 		}
 	}
-	sweep(func(p repo.Package) bool {
+	sweep(func(p index.Package) bool {
 		return len(requirers[p]) > 0 && !slices.Contains(s.Config.Protected, p.Name()) &&
-			!slices.ContainsFunc(requirers[p], func(q repo.Package) bool { return !gone[q] })
+			!slices.ContainsFunc(requirers[p], func(q index.Package) bool { return !gone[q] })
 	})
-	return repo.NewSet(slices.DeleteFunc(slices.Clone(s.Installed.Packages()), func(p repo.Package) bool { return gone[p] }))
+	return index.NewSet(slices.DeleteFunc(slices.Clone(s.Installed.Packages()), func(p index.Package) bool { return gone[p] }))
 }

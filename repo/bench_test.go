@@ -13,6 +13,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // benchRepository returns the directory in UPDRIFT_BENCH_REPO, or a small made-up one.
@@ -20,7 +21,7 @@ func benchRepository(b *testing.B) string {
 	if dir := os.Getenv("UPDRIFT_BENCH_REPO"); dir != "" {
 		return dir
 	}
-	var headers []repo.Header
+	var headers []index.Header
 	for i := range 3000 {
 		facts := []string{fmt.Sprintf("provides lib%d.so", i/6), fmt.Sprintf("file /usr/bin/p%d", i/6)}
 		for j := range 20 {
@@ -97,13 +98,13 @@ func BenchmarkOpenWithFileListsWarm(b *testing.B) {
 
 // BenchmarkSetProviders looks up every requirement of a host of about 600 packages.
 func BenchmarkSetProviders(b *testing.B) {
-	index := mustOpen(b, benchRepository(b), nil).Index()
-	var pkgs []repo.Package
-	for i := 0; i < index.Len(); i += index.Len()/600 + 1 {
-		pkgs = append(pkgs, index.At(i))
+	idx := mustOpen(b, benchRepository(b), nil).Index()
+	var pkgs []index.Package
+	for i := 0; i < idx.Len(); i += idx.Len()/600 + 1 {
+		pkgs = append(pkgs, idx.At(i))
 	}
 	measure(b, func() {
-		set := repo.NewSet(pkgs)
+		set := index.NewSet(pkgs)
 		for _, p := range pkgs {
 			for _, need := range p.Requires() {
 				set.Providing(need.Name)
@@ -114,6 +115,6 @@ func BenchmarkSetProviders(b *testing.B) {
 
 func BenchmarkCompareVersions(b *testing.B) {
 	for b.Loop() {
-		repo.CompareVersions("1.git.0.db0eaa8.el7", "1.git.0.db0eaa8.el7_9")
+		index.CompareVersions("1.git.0.db0eaa8.el7", "1.git.0.db0eaa8.el7_9")
 	}
 }

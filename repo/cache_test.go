@@ -11,6 +11,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func cacheEntries(dir string) []string {
@@ -36,7 +37,7 @@ func TestCacheIsUsed(t *testing.T) {
 
 // Two repositories have the same file lists, and require different paths from them.
 func TestRequiredPathsAreCachedApart(t *testing.T) {
-	owners := []repo.Header{
+	owners := []index.Header{
 		headerOf("a-1-1.noarch", "file /opt/a"), headerOf("idle-1-1.noarch", "file /opt/idle"),
 		headerOf("b-1-1.noarch", "file /opt/b"), headerOf("b-2-1.noarch", "file /opt/b"),
 	}
@@ -110,7 +111,7 @@ func TestCacheSharedConcurrently(t *testing.T) {
 func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
 	cacheDir := t.TempDir()
 	open := func(nevra string, maxBytes int64) {
-		mustOpen(t, repotest.Write(t, t.TempDir(), []repo.Header{headerOf(nevra)}), repo.NewCache(cacheDir, maxBytes))
+		mustOpen(t, repotest.Write(t, t.TempDir(), []index.Header{headerOf(nevra)}), repo.NewCache(cacheDir, maxBytes))
 	}
 	open("a-1-1.noarch", 0)
 	used := cacheEntries(cacheDir)[0]

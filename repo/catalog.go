@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Catalog holds the repositories at hand, and says which one a host's
@@ -31,12 +33,12 @@ type entry struct {
 	serves []place
 	open   bool // it may also stand for a place that is not in serves
 
-	repository *Repository
+	repository *index.Repository
 	reason     error // why there is none
 }
 
 // NewCatalog returns a catalog in which each repository stands for its id.
-func NewCatalog(repos ...*Repository) *Catalog {
+func NewCatalog(repos ...*index.Repository) *Catalog {
 	c := &Catalog{entries: map[string][]*entry{}, absent: "it was not given"}
 	for _, r := range repos {
 		c.entries[r.ID()] = []*entry{{id: r.ID(), repository: r}}
@@ -46,7 +48,7 @@ func NewCatalog(repos ...*Repository) *Catalog {
 
 // Find returns the repository that a definition means, without any I/O. The
 // error is a clause that says why it is not at hand, such as "the snapshot lacks it".
-func (c *Catalog) Find(d Definition) (*Repository, error) {
+func (c *Catalog) Find(d Definition) (*index.Repository, error) {
 	e, err := c.choose(d)
 	if err != nil {
 		return nil, err
@@ -103,8 +105,8 @@ func (c *Catalog) rival(id string, at place) (place, bool) {
 
 // All returns every repository at hand, enabled or not, sorted by id. An id
 // recurs if hosts mean different repositories by it.
-func (c *Catalog) All() []*Repository {
-	var all []*Repository
+func (c *Catalog) All() []*index.Repository {
+	var all []*index.Repository
 	for _, entries := range c.entries {
 		for _, e := range entries {
 			if e.repository != nil {
@@ -112,7 +114,7 @@ func (c *Catalog) All() []*Repository {
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b *Repository) int {
+	slices.SortFunc(all, func(a, b *index.Repository) int {
 		return cmp.Or(strings.Compare(a.ID(), b.ID()), strings.Compare(a.Checksum(), b.Checksum()))
 	})
 	return all

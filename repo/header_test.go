@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // rpmTags maps a tag to its value, a []string or a []uint32.
@@ -26,19 +27,19 @@ func sampleTags() rpmTags {
 }
 
 func rpmBlob(tags rpmTags) []byte {
-	var index []uint32
+	var idx []uint32
 	var data []byte
 	for _, tag := range slices.Sorted(maps.Keys(tags)) {
 		switch v := tags[tag].(type) {
 		case []string:
-			index = append(index, tag, 8, uint32(len(data)), uint32(len(v)))
+			idx = append(idx, tag, 8, uint32(len(data)), uint32(len(v)))
 			data = append(data, strings.Join(v, "\x00")+"\x00"...)
 		case []uint32:
-			index = append(index, tag, 4, uint32(len(data)), uint32(len(v)))
+			idx = append(idx, tag, 4, uint32(len(data)), uint32(len(v)))
 			data, _ = binary.Append(data, binary.BigEndian, v)
 		}
 	}
-	blob, _ := binary.Append(nil, binary.BigEndian, append([]uint32{uint32(len(tags)), uint32(len(data))}, index...))
+	blob, _ := binary.Append(nil, binary.BigEndian, append([]uint32{uint32(len(tags)), uint32(len(data))}, idx...))
 	return append(blob, data...)
 }
 
@@ -51,7 +52,7 @@ func rpmFile(tags rpmTags) []byte {
 func TestReadHeader(t *testing.T) {
 	want := headerOf("app-2:1.0-1.x86_64", "requires lib >= 1:2-3", "requires /bin/sh", "file /usr/bin/app", "file /var/dir", "file /var/ghost")
 	want.SourceRPM = "app-1.0-1.src.rpm"
-	got, err := repo.ReadHeader(rpmBlob(sampleTags()))
+	got, err := index.ReadHeader(rpmBlob(sampleTags()))
 	check(t, err)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -62,23 +63,23 @@ func TestReadHeaderRefusesDamage(t *testing.T) {
 	for tag, value := range (rpmTags{1000: []uint32{1}, 1048: []uint32{0}, 1049: []uint32{0, 0}, 1116: []uint32{0, 1, 2}}) {
 		tags := sampleTags()
 		tags[tag] = value
-		_, err := repo.ReadHeader(rpmBlob(tags))
+		_, err := index.ReadHeader(rpmBlob(tags))
 		wantError(t, err, "rpm header")
 	}
 	blob := rpmBlob(sampleTags())
 	for n := range blob {
-		_, err := repo.ReadHeader(blob[:n])
+		_, err := index.ReadHeader(blob[:n])
 		wantError(t, err, "truncated or damaged")
 	}
 	copy(blob[8+3*16+12:], "\xff\xff\xff\xff") // four billion epochs
-	_, err := repo.ReadHeader(blob)
+	_, err := index.ReadHeader(blob)
 	wantError(t, err, "truncated or damaged")
 }
 
 func FuzzReadHeader(f *testing.F) {
 	f.Add(rpmBlob(sampleTags()))
 	f.Fuzz(func(t *testing.T, blob []byte) {
-		if h, err := repo.ReadHeader(blob); err == nil && repo.NewIndex([]repo.Header{h}).At(0).NEVRA() != h.NEVRA {
+		if h, err := index.ReadHeader(blob); err == nil && index.NewIndex([]index.Header{h}).At(0).NEVRA() != h.NEVRA {
 			t.Errorf("%v did not survive indexing", h.NEVRA)
 		}
 	})

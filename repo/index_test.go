@@ -7,11 +7,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func TestIndexLookups(t *testing.T) {
-	x := repo.NewIndex(append(sampleHeaders(), headerOf("bare-1-1.noarch")))
+	x := index.NewIndex(append(sampleHeaders(), headerOf("bare-1-1.noarch")))
 	app := x.At(0)
 	wantList(t, x.Named("lib"), "lib-0:2-1.x86_64", "lib-0:1-1.i686")
 	wantList(t, x.Providing("bare"), "bare-0:1-1.noarch")
@@ -29,35 +29,35 @@ func TestIndexLookups(t *testing.T) {
 	if !app.Owns("/usr/bin/app") || x.At(1).Owns("/usr/bin/app") {
 		t.Error("only app owns /usr/bin/app")
 	}
-	if none := (repo.Package{}); !none.IsZero() || none.Header().NEVRA.Name != "" || none.Gives(capabilityOf("app")) {
+	if none := (index.Package{}); !none.IsZero() || none.Header().NEVRA.Name != "" || none.Gives(capabilityOf("app")) {
 		t.Error("the zero package is something")
 	}
 }
 
 func TestSetAgreesWithASearch(t *testing.T) {
 	name := rapid.SampledFrom([]string{"a", "b", "c", "d"})
-	header := rapid.Custom(func(t *rapid.T) repo.Header {
+	header := rapid.Custom(func(t *rapid.T) index.Header {
 		facts := rapid.SliceOfN(rapid.StringMatching(`(provides|requires|file) [a-d]`), 0, 5).Draw(t, "facts")
 		return headerOf(fmt.Sprintf("%s-%d-1.noarch", name.Draw(t, "name"), rapid.IntRange(8, 11).Draw(t, "version")), facts...)
 	})
 	checkProperty(t, func(t *rapid.T) {
-		var all []repo.Package
+		var all []index.Package
 		for range 2 {
-			all = slices.AppendSeq(all, repo.NewIndex(rapid.SliceOfN(header, 1, 12).Draw(t, "index")).All())
+			all = slices.AppendSeq(all, index.NewIndex(rapid.SliceOfN(header, 1, 12).Draw(t, "index")).All())
 		}
 		some := rapid.SliceOf(rapid.SampledFrom(all))
 		start, add, remove := some.Draw(t, "start"), some.Draw(t, "add"), some.Draw(t, "remove")
-		set, want := repo.NewSet(start).With(add, remove), name.Draw(t, "wanted")
-		named := func(c repo.Capability) bool { return c.Name == want }
+		set, want := index.NewSet(start).With(add, remove), name.Draw(t, "wanted")
+		named := func(c index.Capability) bool { return c.Name == want }
 		for _, c := range []struct {
-			got  []repo.Package
-			test func(repo.Package) bool
+			got  []index.Package
+			test func(index.Package) bool
 		}{
-			{set.Packages(), func(repo.Package) bool { return true }},
-			{set.Named(want), func(p repo.Package) bool { return p.Name() == want }},
-			{set.Providing(want), func(p repo.Package) bool { return slices.ContainsFunc(p.Provides(), named) }},
-			{set.Requiring(want), func(p repo.Package) bool { return slices.ContainsFunc(p.Requires(), named) }},
-			{set.Owning(want), func(p repo.Package) bool { return slices.Contains(p.Files(), want) }},
+			{set.Packages(), func(index.Package) bool { return true }},
+			{set.Named(want), func(p index.Package) bool { return p.Name() == want }},
+			{set.Providing(want), func(p index.Package) bool { return slices.ContainsFunc(p.Provides(), named) }},
+			{set.Requiring(want), func(p index.Package) bool { return slices.ContainsFunc(p.Requires(), named) }},
+			{set.Owning(want), func(p index.Package) bool { return slices.Contains(p.Files(), want) }},
 		} {
 			rest := len(c.got)
 			for _, p := range all {
@@ -69,8 +69,8 @@ func TestSetAgreesWithASearch(t *testing.T) {
 					rest--
 				}
 			}
-			if rest != 0 || !slices.IsSortedFunc(c.got, func(a, b repo.Package) int {
-				return 2*repo.CompareVersions(a.Name(), b.Name()) + a.EVR().Compare(b.EVR())
+			if rest != 0 || !slices.IsSortedFunc(c.got, func(a, b index.Package) int {
+				return 2*index.CompareVersions(a.Name(), b.Name()) + a.EVR().Compare(b.EVR())
 			}) {
 				t.Fatalf("%v repeats a package or is out of order", c.got)
 			}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/repo/internal/flat"
 	"github.com/updrift/updrift/repo/internal/metadata"
 )
@@ -27,13 +28,13 @@ type form struct {
 }
 
 // openListed reads the repository that repomd describes.
-func openListed(id string, repomd []byte, open opener, cache *metadataCache) (*Repository, error) {
+func openListed(id string, repomd []byte, open opener, cache *metadataCache) (*index.Repository, error) {
 	return openForms(id, repomd, cache, func(f metadata.File) []form {
 		return []form{{File: f, listed: f.Checksum.Hex, open: func() (io.ReadCloser, error) { return open(f) }}}
 	})
 }
 
-func openForms(id string, repomd []byte, cache *metadataCache, formsOf func(metadata.File) []form) (*Repository, error) {
+func openForms(id string, repomd []byte, cache *metadataCache, formsOf func(metadata.File) []form) (*index.Repository, error) {
 	listing, err := metadata.ParseRepomd(repomd)
 	if err != nil {
 		return nil, inRepository(id, err)
@@ -45,16 +46,22 @@ func openForms(id string, repomd []byte, cache *metadataCache, formsOf func(meta
 	if err != nil {
 		return nil, inRepository(id, err)
 	}
-	index := &Index{table}
-	lists := newLazyLists(index, func() (*flat.FileLists, error) {
+	stored := index.Stored{Checksum: used.listed, Table: table, FileLists: func() (*flat.FileLists, error) {
 		return readLists(cache, listing.FileLists(), formsOf, metadata.ReadFileLists)
-	})
+	}}
 	if cache != nil { // without one, it would only mean reading the file twice
-		lists.required = matchOnce(index, func() (*flat.FileLists, error) {
-			return readRequired(cache, listing.FileLists(), formsOf, index, used.Checksum)
-		})
+		stored.RequiredFiles = func() (*flat.FileLists, error) {
+			return readRequired(cache, listing.FileLists(), formsOf, table, used.Checksum)
+		}
 	}
-	return &Repository{id: id, checksum: used.listed, index: index, lists: lists}, nil
+	return index.FromStored(id, stored), nil
+}
+
+func inRepository(id string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("repository %s: %w", id, err)
 }
 
 func readLists(
@@ -62,15 +69,15 @@ func readLists(
 ) (*flat.FileLists, error) {
 	lists, _, err := readFirst(cache, files, formsOf, parse)
 	if errors.Is(err, errAbsent) {
-		return nil, ErrNoFileLists
+		return nil, index.ErrNoFileLists
 	}
 	return lists, err
 }
 
-// readRequired reads, of the file lists, only the paths that the index's own packages
-// require. The index is what the file with the checksum primary gave.
+// readRequired reads, of the file lists, only the paths that the table's own packages
+// require. The table is what the file with the checksum primary gave.
 func readRequired(
-	cache *metadataCache, files []metadata.File, formsOf func(metadata.File) []form, index *Index, primary metadata.Checksum,
+	cache *metadataCache, files []metadata.File, formsOf func(metadata.File) []form, table *flat.Table, primary metadata.Checksum,
 ) (*flat.FileLists, error) {
 	extracts := func(file metadata.File) []form {
 		forms := formsOf(file)
@@ -81,7 +88,7 @@ func readRequired(
 	}
 	return readLists(cache, files, extracts, func(f metadata.File, content io.Reader) (*flat.FileLists, error) {
 		paths := map[string]bool{}
-		for name := range index.requireNames() {
+		for name := range table.Mentioned(flat.Requires) {
 			if strings.HasPrefix(name, "/") {
 				paths[name] = true
 			}

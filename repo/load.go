@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/repo/internal/fetch"
 )
 
@@ -65,11 +66,11 @@ func Load(ctx context.Context, sources Sources, defs []Definition) (*Catalog, er
 // job fills one entry of the catalog.
 type job struct {
 	*entry
-	load func() (*Repository, error)
+	load func() (*index.Repository, error)
 }
 
 func (s *loader) givenJob(ctx context.Context, g Given) job {
-	return job{&entry{id: g.ID, origin: fromUser}, func() (*Repository, error) {
+	return job{&entry{id: g.ID, origin: fromUser}, func() (*index.Repository, error) {
 		if g.URL.IsZero() {
 			return openDir(g.ID, g.Dir, s.cache)
 		}
@@ -91,7 +92,7 @@ func (s *loader) hostJobs(ctx context.Context, wanted []want) []job {
 			continue
 		}
 		e := &entry{id: w.ID, origin: fromHosts, serves: []place{w.place}}
-		jobs = append(jobs, job{e, func() (*Repository, error) {
+		jobs = append(jobs, job{e, func() (*index.Repository, error) {
 			if e.reason = s.cannotFetch(w); e.reason != nil {
 				return nil, nil
 			}

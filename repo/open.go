@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/repo/internal/metadata"
 )
 
@@ -18,9 +19,9 @@ import (
 // repository's directory in yum's cache, or has .rpm files and no metadata.
 // Metadata is checked against its checksum. File lists are read when first needed,
 // so dir must stay in place. Load does the same with a cache.
-func Open(id, dir string) (*Repository, error) { return openDir(id, dir, nil) }
+func Open(id, dir string) (*index.Repository, error) { return openDir(id, dir, nil) }
 
-func openDir(id, dir string, cache *metadataCache) (*Repository, error) {
+func openDir(id, dir string, cache *metadataCache) (*index.Repository, error) {
 	d := directory(dir)
 	switch {
 	case d.has("repodata"):
@@ -53,7 +54,7 @@ func (d directory) open(name string) (*os.File, error) {
 	return os.Open(d.path(name))
 }
 
-func (d directory) openAt(id, repomdName string, cache *metadataCache, formsOf func(metadata.File) []form) (*Repository, error) {
+func (d directory) openAt(id, repomdName string, cache *metadataCache, formsOf func(metadata.File) []form) (*index.Repository, error) {
 	f, err := d.open(repomdName)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s is missing; fetch the metadata again", d.path(repomdName))

@@ -18,16 +18,17 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func sampleDir(t *testing.T) string { return repotest.Write(t, t.TempDir(), sampleHeaders()) }
 
 // wantSample checks that r has the packages and file lists of sampleHeaders.
-func wantSample(t *testing.T, r *repo.Repository) {
+func wantSample(t *testing.T, r *index.Repository) {
 	t.Helper()
 	want := sampleHeaders()
 	want[2].Files = want[2].Files[:1] // the other is a directory
-	var got []repo.Header
+	var got []index.Header
 	for i, files := range allFiles(t, r) {
 		got = append(got, r.Index().At(i).Header())
 		got[i].Files = files
@@ -144,12 +145,12 @@ func TestFileListsAreReadLazilyAndOnce(t *testing.T) {
 
 	writeTo(t, lists, []byte("x"))
 	_, err := damaged.Owners("/usr/share/both")
-	if wantError(t, err, "repository test: repodata/filelists.xml.gz: truncated"); errors.Is(err, repo.ErrNoFileLists) {
+	if wantError(t, err, "repository test: repodata/filelists.xml.gz: truncated"); errors.Is(err, index.ErrNoFileLists) {
 		t.Error("damaged file lists pass for absent ones")
 	}
 	check(t, os.Remove(lists))
 	wantSample(t, used)
-	if _, err := absent.Owners("/usr/share/both"); !errors.Is(err, repo.ErrNoFileLists) {
+	if _, err := absent.Owners("/usr/share/both"); !errors.Is(err, index.ErrNoFileLists) {
 		t.Errorf("got %v, want ErrNoFileLists", err)
 	}
 	owners, err := absent.Owners("/usr/bin/app")
@@ -161,15 +162,15 @@ func TestFilesOfAnUnlistedPackage(t *testing.T) {
 	r := mustOpen(t, repotest.WriteFiles(t, t.TempDir(), map[string][]byte{
 		"primary.xml": repotest.Primary(sampleHeaders()), "filelists.xml": repotest.FileLists(sampleHeaders()[1:]),
 	}), nil)
-	if _, err := r.Files(r.Index().At(0)); !errors.Is(err, repo.ErrNoFileLists) {
+	if _, err := r.Files(r.Index().At(0)); !errors.Is(err, index.ErrNoFileLists) {
 		t.Errorf("got %v, want ErrNoFileLists", err)
 	}
-	_, err := r.Files(repo.NewIndex(sampleHeaders()).At(0))
+	_, err := r.Files(index.NewIndex(sampleHeaders()).At(0))
 	wantError(t, err, "not one of its packages")
 }
 
 func TestOwnersMatching(t *testing.T) {
-	for _, r := range []*repo.Repository{mustOpen(t, sampleDir(t), nil), repo.NewRepository("test", sampleHeaders())} {
+	for _, r := range []*index.Repository{mustOpen(t, sampleDir(t), nil), index.NewRepository("test", sampleHeaders())} {
 		owners, err := r.OwnersMatching(func(path string) bool { return strings.HasSuffix(path, "/libz.so.1") })
 		check(t, err)
 		wantList(t, owners, "lib-0:2-1.x86_64", "lib-0:1-1.i686")

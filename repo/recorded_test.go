@@ -18,6 +18,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func readRecorded[T any](t *testing.T, path string) (v T) {
@@ -31,7 +32,7 @@ func readRecorded[T any](t *testing.T, path string) (v T) {
 func TestRecordedVersionComparisons(t *testing.T) {
 	for line := range strings.Lines(string(contentOf(t, repotest.Recorded(t, "vercmp.tsv")))) {
 		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		if got := strconv.Itoa(repo.CompareVersions(f[0], f[1])); got != f[2] {
+		if got := strconv.Itoa(index.CompareVersions(f[0], f[1])); got != f[2] {
 			t.Errorf("%q against %q = %s, want %s", f[0], f[1], got, f[2])
 		}
 	}
@@ -89,8 +90,8 @@ func TestRecordedDatabasesAgreeWithXML(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			check(t, os.CopyFS(dir, os.DirFS(repotest.Recorded(t, "repodata/"+name))))
-			describe := func() map[string]repo.Header {
-				r, byName := mustOpen(t, dir, nil), map[string]repo.Header{}
+			describe := func() map[string]index.Header {
+				r, byName := mustOpen(t, dir, nil), map[string]index.Header{}
 				for i, files := range allFiles(t, r) {
 					h := r.Index().At(i).Header()
 					h.Files = append(h.Files, files...)
@@ -112,9 +113,9 @@ func TestRecordedDatabasesAgreeWithXML(t *testing.T) {
 	}
 }
 
-func unordered(h repo.Header) []string {
+func unordered(h index.Header) []string {
 	facts := append(h.Files, fmt.Sprint(h.NEVRA, h.SourceRPM, h.Size))
-	for kind, list := range [][]repo.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+	for kind, list := range [][]index.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
 		for _, c := range list {
 			facts = append(facts, fmt.Sprint(kind, c))
 		}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/repo/internal/fetch"
 	"github.com/updrift/updrift/repo/internal/metadata"
 	"github.com/updrift/updrift/repo/internal/mirrorlist"
@@ -195,7 +196,7 @@ func (r *remoteRepo) download(ctx context.Context, f metadata.File, to *os.File)
 }
 
 // load reads the primary metadata. File lists are fetched later, if at all, under ctx.
-func (s *loader) load(ctx context.Context, d Definition, given bool) (*Repository, error) {
+func (s *loader) load(ctx context.Context, d Definition, given bool) (*index.Repository, error) {
 	r, err := s.connect(ctx, d, given)
 	if err != nil {
 		return nil, inRepository(d.ID, err)

@@ -19,6 +19,7 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp/packet"
 
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func TestFaultyServers(t *testing.T) {
@@ -207,7 +208,7 @@ func TestFileListsThatFailAreNeverEmpty(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := catalog.All()[0].Owners("/usr/share/app"); err == nil || errors.Is(err, repo.ErrNoFileLists) != c.absent {
+		if _, err := catalog.All()[0].Owners("/usr/share/app"); err == nil || errors.Is(err, index.ErrNoFileLists) != c.absent {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}

@@ -7,19 +7,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
-	"syscall"
 
-	"github.com/cavaliergopher/rpm"
-
+	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/repo/internal/flat"
 	"github.com/updrift/updrift/repo/internal/rpmhdr"
 )
 
 // openRPMs indexes the .rpm files in and below a directory, as createrepo would.
 // Only their headers are read.
-func openRPMs(id string, d directory) (*Repository, error) {
+func openRPMs(id string, d directory) (*index.Repository, error) {
 	if info, err := os.Stat(string(d)); err != nil {
 		return nil, err
 	} else if !info.IsDir() {
@@ -46,11 +43,9 @@ func openRPMs(id string, d directory) (*Repository, error) {
 	if !found {
 		return nil, fmt.Errorf("%s holds no repodata/repomd.xml, no repomd.xml and no .rpm file; give the directory of one repository", d)
 	}
-	index := &Index{b.Table()}
-	return &Repository{
-		id: id, checksum: fmt.Sprintf("%x", sum.Sum(nil)), index: index,
-		lists: newLazyLists(index, func() (*flat.FileLists, error) { return &lists, nil }),
-	}, nil
+	return index.FromStored(id, index.Stored{
+		Checksum: fmt.Sprintf("%x", sum.Sum(nil)), Table: b.Table(), FileLists: func() (*flat.FileLists, error) { return &lists, nil },
+	}), nil
 }
 
 // addRPM indexes one file, and returns the checksum of its header.
@@ -68,26 +63,5 @@ func addRPM(d directory, name string, b *flat.Builder, lists *flat.FileLists) (s
 	if err != nil {
 		return "", err
 	}
-	h, tags, err := readHeader(blob)
-	if err != nil {
-		return "", err
-	}
-	if h.Size = info.Size(); h.SourceRPM == "" { // that is how rpm tells a source package
-		h.NEVRA.Arch = "src"
-	}
-	pkgID := fmt.Sprintf("%x", sha256.Sum256(blob))
-	lists.Begin(pkgID)
-	modes, flags := tags.GetTag(tagFileModes).Int64Slice(), tags.GetTag(tagFileFlags).Int64Slice()
-	for i, path := range h.Files {
-		kind := flat.Regular
-		if i < len(modes) && modes[i]&syscall.S_IFMT == syscall.S_IFDIR {
-			kind = flat.Directory
-		} else if i < len(flags) && flags[i]&rpm.FileFlagGhost != 0 {
-			kind = flat.Ghost
-		}
-		lists.Add([]byte(path), kind)
-	}
-	h.Files = slices.DeleteFunc(h.Files, func(path string) bool { return !InPrimary(path) })
-	addHeader(b, h, pkgID)
-	return pkgID, nil
+	return index.AddRPM(b, lists, blob, info.Size())
 }

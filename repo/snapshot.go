@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/repo/internal/manifest"
 )
 
@@ -44,7 +45,7 @@ func (s *loader) snapshotJobs() ([]job, error) {
 		for _, urls := range listed.Serves {
 			e.serves = append(e.serves, place{public: strings.Join(urls, "\n")})
 		}
-		jobs = append(jobs, job{e, func() (*Repository, error) {
+		jobs = append(jobs, job{e, func() (*index.Repository, error) {
 			if err := dir.matches(listed); err != nil {
 				return nil, inRepository(listed.ID, fmt.Errorf("%w; the snapshot was changed after it was taken, so take it again", err))
 			}

@@ -9,16 +9,17 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // headerOf makes a header from a NEVRA and facts such as "requires a >= 1" or "file /a".
-func headerOf(nevra string, facts ...string) repo.Header {
-	n, err := repo.ParseNEVRA(nevra)
+func headerOf(nevra string, facts ...string) index.Header {
+	n, err := index.ParseNEVRA(nevra)
 	if err != nil {
 		panic(err)
 	}
-	h := repo.Header{NEVRA: n}
-	lists := map[string]*[]repo.Capability{"provides": &h.Provides, "requires": &h.Requires, "conflicts": &h.Conflicts, "obsoletes": &h.Obsoletes}
+	h := index.Header{NEVRA: n}
+	lists := map[string]*[]index.Capability{"provides": &h.Provides, "requires": &h.Requires, "conflicts": &h.Conflicts, "obsoletes": &h.Obsoletes}
 	for _, fact := range facts {
 		if kind, rest, _ := strings.Cut(fact, " "); kind == "file" {
 			h.Files = append(h.Files, rest)
@@ -29,19 +30,19 @@ func headerOf(nevra string, facts ...string) repo.Header {
 	return h
 }
 
-func capabilityOf(s string) repo.Capability {
-	c, err := repo.ParseCapability(s)
+func capabilityOf(s string) index.Capability {
+	c, err := index.ParseCapability(s)
 	if err != nil {
 		panic(err)
 	}
 	return c
 }
 
-func sampleHeaders() []repo.Header {
+func sampleHeaders() []index.Header {
 	app := headerOf("app-2:1.0-1.x86_64", "provides app = 2:1.0-1", "provides a&b<c>", "requires lib >= 1", "requires lib < 3",
 		"requires (x or y >= 2)", "conflicts rival <= 1-1", "obsoletes old > 0.1", "file /usr/bin/app", "file /usr/share/app/é & co", "file /usr/share/both")
 	app.SourceRPM, app.Size = "app-1.0-1.src.rpm", 5<<30
-	return []repo.Header{
+	return []index.Header{
 		app,
 		headerOf("lib-2-1.x86_64", "provides lib = 2-1", "provides libz.so.1()(64bit)", "file /usr/lib64/libz.so.1", "file /usr/share/both"),
 		headerOf("lib-1-1.i686", "provides lib = 1-1", "provides libz.so.1", "file /usr/lib/libz.so.1", "file /usr/share/app/"),
@@ -92,7 +93,7 @@ func writeTo(t testing.TB, path string, data []byte) {
 	check(t, os.WriteFile(path, data, 0o644))
 }
 
-func mustOpen(t testing.TB, dir string, cache *repo.Cache) *repo.Repository {
+func mustOpen(t testing.TB, dir string, cache *repo.Cache) *index.Repository {
 	t.Helper()
 	r, err := repo.OpenCached("test", dir, cache)
 	check(t, err)
@@ -100,12 +101,12 @@ func mustOpen(t testing.TB, dir string, cache *repo.Cache) *repo.Repository {
 }
 
 // allFiles returns the regular files of each package, where it has a list.
-func allFiles(t testing.TB, r *repo.Repository) [][]string {
+func allFiles(t testing.TB, r *index.Repository) [][]string {
 	t.Helper()
 	var all [][]string
 	for p := range r.Index().All() {
 		files, err := r.Files(p)
-		if !errors.Is(err, repo.ErrNoFileLists) {
+		if !errors.Is(err, index.ErrNoFileLists) {
 			check(t, err)
 		}
 		all = append(all, files)

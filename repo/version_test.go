@@ -7,7 +7,7 @@ import (
 	"github.com/cavaliergopher/rpm"
 	"pgregory.net/rapid"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // checkProperty runs a property test from a fixed seed, unless -rapid.seed gives one.
@@ -24,7 +24,7 @@ func TestCompareVersionsAgreesWithLibrary(t *testing.T) {
 		for range 50 {
 			prefix := "1" + piece.Draw(t, "prefix")
 			a, b := prefix+piece.Draw(t, "a"), prefix+piece.Draw(t, "b")
-			if got, want := repo.CompareVersions(a, b), rpm.CompareVersions(a, b); got != want {
+			if got, want := index.CompareVersions(a, b), rpm.CompareVersions(a, b); got != want {
 				t.Fatalf("%q against %q = %d, want %d", a, b, got, want)
 			}
 		}
@@ -35,12 +35,12 @@ func TestEVROrder(t *testing.T) {
 	ascending := []string{"a", "1~rc1", "1", "1-1", "1-1.el7", "1-2", "1.a", "1.0", "1.9", "1.010", "2:0.1", "10:0"}
 	for i, a := range ascending {
 		for j, b := range ascending {
-			if got := repo.ParseEVR(a).Compare(repo.ParseEVR(b)); got != max(-1, min(1, i-j)) {
+			if got := index.ParseEVR(a).Compare(index.ParseEVR(b)); got != max(-1, min(1, i-j)) {
 				t.Errorf("%s against %s = %d", a, b, got)
 			}
 		}
 	}
-	if (repo.EVR{Version: "1"}).Compare(repo.ParseEVR("0:1")) != 0 {
+	if (index.EVR{Version: "1"}).Compare(index.ParseEVR("0:1")) != 0 {
 		t.Error("a missing epoch is not 0")
 	}
 }
@@ -50,7 +50,7 @@ func TestParseNEVRA(t *testing.T) {
 		"a-b-1.2-3.el7.x86_64": "a-b-0:1.2-3.el7.x86_64", "a-2:1-3.noarch": "a-2:1-3.noarch", "2:a-1-3.noarch": "a-2:1-3.noarch",
 		"": "", "a": "", "a-1.noarch": "", "a-1-2": "", "a-1.0-2": "", "a-x:1-2.noarch": "", "a b-1-2.noarch": "", "1:a-2:1-2.noarch": "",
 	} {
-		if n, err := repo.ParseNEVRA(text); (err != nil) != (want == "") || err == nil && n.String() != want {
+		if n, err := index.ParseNEVRA(text); (err != nil) != (want == "") || err == nil && n.String() != want {
 			t.Errorf("%q = %v, %v; want %q", text, n, err, want)
 		}
 	}
@@ -78,7 +78,7 @@ func TestParseCapability(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"", "a >", "a ~ 1", "a = 1 b"} {
-		_, err := repo.ParseCapability(text)
+		_, err := index.ParseCapability(text)
 		wantError(t, err, "not of the form")
 	}
 }
@@ -87,12 +87,12 @@ func FuzzParseIdentifiers(f *testing.F) {
 	f.Add("a-1:2-3.noarch")
 	f.Add("a >= 1:2-3")
 	f.Fuzz(func(t *testing.T, s string) {
-		if n, err := repo.ParseNEVRA(s); err == nil {
-			if again, err := repo.ParseNEVRA(n.String()); err == nil && again != n {
+		if n, err := index.ParseNEVRA(s); err == nil {
+			if again, err := index.ParseNEVRA(n.String()); err == nil && again != n {
 				t.Errorf("%#v became %#v", n, again)
 			}
 		}
-		if c, err := repo.ParseCapability(s); err == nil && !c.Overlaps(c) {
+		if c, err := index.ParseCapability(s); err == nil && !c.Overlaps(c) {
 			t.Errorf("%v does not overlap itself", c)
 		}
 	})

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // glob returns the matches of a pattern, of which there must be some.
@@ -74,10 +74,10 @@ func writeFile(t *testing.T, path, text string) {
 }
 
 // stanza returns a package as a complete packages.txt has it.
-func stanza(h repo.Header) string {
+func stanza(h index.Header) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "package %s\nsource %s\n", h.NEVRA, h.SourceRPM)
-	for i, list := range [][]repo.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+	for i, list := range [][]index.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
 		for _, c := range list {
 			fmt.Fprintf(&b, "%s %s\n", []string{"provides", "requires", "conflicts", "obsoletes"}[i], c)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 type repoData struct {
@@ -28,7 +29,7 @@ type hostData struct {
 }
 
 // listPackages returns the names in byte order, as scripts expect of a list to compare.
-func listPackages(packages []repo.NEVRA) []string {
+func listPackages(packages []index.NEVRA) []string {
 	names := make([]string, len(packages))
 	for i, p := range packages {
 		names[i] = p.String()
@@ -63,7 +64,7 @@ func inspectRepo(c *cli.Context, paths []string) (inspection, error) {
 	if err != nil {
 		return inspection{}, err
 	}
-	var packages []repo.NEVRA
+	var packages []index.NEVRA
 	for p := range content.Index().All() {
 		if p.Name() != "gpg-pubkey" {
 			packages = append(packages, p.NEVRA())

@@ -14,6 +14,7 @@ import (
 	"github.com/updrift/updrift/fixtures"
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // pipeline is what a CI system would take from one of the examples in docs/ci.
@@ -78,7 +79,7 @@ func mirrorWithout(t *testing.T, mirror, version string) string {
 	t.Helper()
 	older := t.TempDir()
 	for _, dir := range glob(t, filepath.Join(mirror, "*")) {
-		var headers []repo.Header
+		var headers []index.Header
 		for p := range must(repo.Open("", dir)).Index().All() {
 			if p.EVR().Version != version {
 				headers = append(headers, p.Header())

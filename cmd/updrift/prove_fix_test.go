@@ -15,6 +15,7 @@ import (
 
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 const versionlockConf = "[main]\nenabled = 1\nlocklist = /etc/yum/pluginconf.d/versionlock.list\n"
@@ -130,7 +131,7 @@ func applyChanges(t *testing.T, host, repos string, changes []plan.Change) {
 		text = regexp.MustCompile(`(?m)^package `+regexp.QuoteMeta(string(c.From))+`\n((source|provides|requires|conflicts|obsoletes|file) .*\n)*`).ReplaceAllString(text, "")
 		if c.To != "" {
 			builds := must(repo.Open(c.Repo, filepath.Join(repos, c.Repo))).Index().Named(c.To.Name())
-			text += stanza(builds[slices.IndexFunc(builds, func(p repo.Package) bool { return p.String() == string(c.To) })].Header())
+			text += stanza(builds[slices.IndexFunc(builds, func(p index.Package) bool { return p.String() == string(c.To) })].Header())
 		}
 		if c.To.Name() == "yum-plugin-versionlock" {
 			writeFile(t, filepath.Join(host, "etc/yum/pluginconf.d/versionlock.conf"), versionlockConf)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // yumCase is one recorded yum command.
@@ -50,17 +50,17 @@ type yumPackage struct {
 	Provides, Requires, Conflicts, Obsoletes, Files []string
 }
 
-func (p yumPackage) header() repo.Header {
-	capabilities := func(texts []string) (list []repo.Capability) {
+func (p yumPackage) header() index.Header {
+	capabilities := func(texts []string) (list []index.Capability) {
 		for _, text := range texts {
-			list = append(list, must(repo.ParseCapability(text)))
+			list = append(list, must(index.ParseCapability(text)))
 		}
 		return list
 	}
-	n := must(repo.ParseNEVRA(p.NEVRA))
-	return repo.Header{
+	n := must(index.ParseNEVRA(p.NEVRA))
+	return index.Header{
 		NEVRA: n, SourceRPM: cmp.Or(p.SourceRPM, n.Name+"-"+n.Version+"-"+n.Release+".src.rpm"), Files: p.Files,
-		Provides: append(capabilities(p.Provides), repo.Capability{Name: n.Name, Op: repo.Equal, EVR: n.EVR}),
+		Provides: append(capabilities(p.Provides), index.Capability{Name: n.Name, Op: index.Equal, EVR: n.EVR}),
 		Requires: capabilities(p.Requires), Conflicts: capabilities(p.Conflicts), Obsoletes: capabilities(p.Obsoletes),
 	}
 }
@@ -98,7 +98,7 @@ func (c yumCase) write(t *testing.T) string {
 		if r.Priority != nil {
 			file("etc/yum/pluginconf.d/priorities.conf", "[main]\nenabled=1\n")
 		}
-		var headers []repo.Header
+		var headers []index.Header
 		for _, p := range r.Packages {
 			headers = append(headers, p.header())
 		}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // sketch is a small cluster and a recipe for it. Its packages are written as in
@@ -32,7 +32,7 @@ type sketch struct {
 
 var relation = regexp.MustCompile(` (requires|provides|conflicts|obsoletes) `)
 
-func sketchedPackages(text string) (headers []repo.Header) {
+func sketchedPackages(text string) (headers []index.Header) {
 	for entry := range strings.SplitSeq(text, "; ") {
 		parts := relation.Split(entry, -1)
 		p := yumPackage{NEVRA: parts[0] + ".x86_64"}

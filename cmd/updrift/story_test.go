@@ -18,6 +18,7 @@ import (
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/report"
 )
 
@@ -67,7 +68,7 @@ func copyDir(t *testing.T, from, to string) {
 
 // publish writes a repository anew in another directory, without one version.
 func publish(t *testing.T, from, to, without string) {
-	var headers []repo.Header
+	var headers []index.Header
 	for p := range must(repo.Open("", from)).Index().All() {
 		if p.EVR().Version != without {
 			headers = append(headers, p.Header())
@@ -231,7 +232,7 @@ func TestExampleFixesHoldOnDisk(t *testing.T) {
 	// The same cluster, on the day that 3.10.150 really is published.
 	later := t.TempDir()
 	copyDir(t, ".", later)
-	var headers []repo.Header
+	var headers []index.Header
 	for build := range must(repo.Open("", filepath.Join("repos", productRepo))).Index().All() {
 		headers = append(headers, build.Header())
 		if n := build.NEVRA(); n.Version == "3.10.149" {

@@ -8,15 +8,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Build is a package with its relations, shared by all the hosts that have it.
 type Build struct {
-	NEVRA   repo.NEVRA
+	NEVRA   index.NEVRA
 	Sum     [sha256.Size]byte // of Format's text
-	Header  repo.Header       // until Builds.Index
-	Package repo.Package      // after it
+	Header  index.Header      // until Builds.Index
+	Package index.Package     // after it
 }
 
 // Builds holds each distinct package of many listings once. The zero value is ready
@@ -28,9 +28,9 @@ type Builds struct {
 }
 
 // Add returns the build that has h's name and relations.
-func (b *Builds) Add(h repo.Header) *Build {
+func (b *Builds) Add(h index.Header) *Build {
 	// rpm itself meets rpmlib() requirements, and repository metadata leaves them out.
-	h.Requires = slices.DeleteFunc(h.Requires, func(c repo.Capability) bool { return strings.HasPrefix(c.Name, "rpmlib(") })
+	h.Requires = slices.DeleteFunc(h.Requires, func(c index.Capability) bool { return strings.HasPrefix(c.Name, "rpmlib(") })
 	sum := sha256.Sum256([]byte(Format(h)))
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -45,7 +45,7 @@ func (b *Builds) Add(h repo.Header) *Build {
 }
 
 // cloned copies h's strings, which are pieces of a listing of several megabytes.
-func cloned(h repo.Header) repo.Header {
+func cloned(h index.Header) index.Header {
 	clone := func(texts ...*string) {
 		for _, s := range texts {
 			*s = strings.Clone(*s)
@@ -53,7 +53,7 @@ func cloned(h repo.Header) repo.Header {
 	}
 	n := &h.NEVRA
 	clone(&n.Name, &n.Epoch, &n.Version, &n.Release, &n.Arch, &h.SourceRPM)
-	for _, list := range [][]repo.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+	for _, list := range [][]index.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
 		for i := range list {
 			c := &list[i]
 			clone(&c.Name, &c.EVR.Epoch, &c.EVR.Version, &c.EVR.Release)
@@ -81,18 +81,18 @@ func (b *Builds) remember(block string, build *Build) {
 // order in which they came, and gives each its Package. Nothing may be added after it.
 func (b *Builds) Index() {
 	builds := slices.SortedFunc(maps.Values(b.bySum), func(x, y *Build) int { return bytes.Compare(x.Sum[:], y.Sum[:]) })
-	headers := make([]repo.Header, len(builds))
+	headers := make([]index.Header, len(builds))
 	for i, build := range builds {
 		headers[i] = build.Header
 	}
-	index := repo.NewIndex(headers)
+	idx := index.NewIndex(headers)
 	for i, build := range builds {
-		build.Package, build.Header = index.At(i), repo.Header{}
+		build.Package, build.Header = idx.At(i), index.Header{}
 	}
 }
 
 // FromHeaders returns the list of an rpm database.
-func FromHeaders(headers []repo.Header, builds *Builds) (List, error) {
+func FromHeaders(headers []index.Header, builds *Builds) (List, error) {
 	var p parser
 	for _, h := range headers {
 		if h.NEVRA.Name != signingKey {

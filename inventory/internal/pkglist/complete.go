@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // QueryFormat makes rpm -qa print a complete listing.
@@ -55,9 +55,9 @@ func (e Entry) detached() Entry {
 }
 
 // relations reads the lines of a package until only left bytes remain.
-func (p *parser) relations(n repo.NEVRA, left int) repo.Header {
-	h := repo.Header{NEVRA: n}
-	lists := map[string]*[]repo.Capability{
+func (p *parser) relations(n index.NEVRA, left int) index.Header {
+	h := index.Header{NEVRA: n}
+	lists := map[string]*[]index.Capability{
 		"provides": &h.Provides, "requires": &h.Requires, "conflicts": &h.Conflicts, "obsoletes": &h.Obsoletes,
 	}
 	for len(p.rest) > left && len(p.Skipped)+len(p.Faults) <= maxStray {
@@ -93,16 +93,16 @@ func isPlainPackage(word string) bool {
 }
 
 // parseRelation also takes names with blanks, which rpm allows: font(dejavu sans).
-func parseRelation(s string) (repo.Capability, bool) {
-	if c, err := repo.ParseCapability(s); err == nil {
+func parseRelation(s string) (index.Capability, bool) {
+	if c, err := index.ParseCapability(s); err == nil {
 		return c, true
 	}
 	words := strings.Fields(s)
 	if len(words) == 0 || strings.Trim(words[len(words)-1], "<=>") == "" {
-		return repo.Capability{}, false
+		return index.Capability{}, false
 	}
 	split := max(len(words)-2, 0)
-	c, err := repo.ParseCapability("name " + strings.Join(words[split:], " "))
+	c, err := index.ParseCapability("name " + strings.Join(words[split:], " "))
 	if err != nil {
 		split = len(words)
 	}
@@ -111,13 +111,13 @@ func parseRelation(s string) (repo.Capability, bool) {
 }
 
 // Format returns a package as a complete listing spells it.
-func Format(h repo.Header) string {
+func Format(h index.Header) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "package %s\n", h.NEVRA)
 	if h.SourceRPM != "" {
 		fmt.Fprintf(&b, "source %s\n", h.SourceRPM)
 	}
-	for i, list := range [][]repo.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+	for i, list := range [][]index.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
 		for _, c := range list {
 			b.WriteString([]string{"provides ", "requires ", "conflicts ", "obsoletes "}[i] + c.String() + "\n")
 		}

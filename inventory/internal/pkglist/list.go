@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Limits on one listing.
@@ -20,7 +20,7 @@ const (
 
 // Entry is one installed package.
 type Entry struct {
-	NEVRA      repo.NEVRA
+	NEVRA      index.NEVRA
 	EpochKnown bool
 	Build      *Build // nil if the listing gives no relations
 }

@@ -3,7 +3,7 @@ package pkglist
 import (
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 const signingKey = "gpg-pubkey"
@@ -82,8 +82,8 @@ func (p *parser) nevra(s string, epochKnown bool) bool {
 }
 
 // parseNEVRA also takes the "(none)" that %{EPOCH} prints.
-func parseNEVRA(s string) (repo.NEVRA, bool) {
-	n, err := repo.ParseNEVRA(strings.Replace(s, "(none):", "0:", 1))
+func parseNEVRA(s string) (index.NEVRA, bool) {
+	n, err := index.ParseNEVRA(strings.Replace(s, "(none):", "0:", 1))
 	return n, err == nil && !strings.ContainsAny(n.Name, `/:"'=,`)
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/anchore/go-rpmdb/pkg/bdb"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Is reports whether data opens as a Berkeley DB hash file does.
@@ -32,7 +32,7 @@ type database struct {
 
 // Read returns the header of every package. Any damage is an error, since a
 // package that was passed over could change an answer.
-func Read(data []byte) ([]repo.Header, error) {
+func Read(data []byte) ([]index.Header, error) {
 	headers, err := read(data)
 	if err != nil {
 		return nil, fmt.Errorf("damaged rpm database: %w", err)
@@ -40,7 +40,7 @@ func Read(data []byte) ([]repo.Header, error) {
 	return headers, nil
 }
 
-func read(data []byte) ([]repo.Header, error) {
+func read(data []byte) ([]index.Header, error) {
 	meta, err := bdb.ParseHashMetadataPage(data)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func read(data []byte) ([]repo.Header, error) {
 		return nil, fmt.Errorf("it is cut off at %d of %d bytes", len(data), size*pages)
 	}
 	db := database{data, int(size), meta.Swapped, make([]bool, pages)}
-	var headers []repo.Header
+	var headers []index.Header
 	for n := 1; n < len(db.used); n++ {
 		found, err := db.headersOn(n)
 		if err != nil {
@@ -70,7 +70,7 @@ func (db *database) page(n int) ([]byte, *bdb.HashPage, error) {
 	return page, head, err
 }
 
-func (db *database) headersOn(n int) ([]repo.Header, error) {
+func (db *database) headersOn(n int) ([]index.Header, error) {
 	page, head, err := db.page(n)
 	if err != nil || head.PageType != bdb.HashPageType && head.PageType != bdb.HashUnsortedPageType {
 		return nil, err
@@ -82,7 +82,7 @@ func (db *database) headersOn(n int) ([]repo.Header, error) {
 	if err != nil {
 		return nil, err
 	}
-	var headers []repo.Header
+	var headers []index.Header
 	for i, offset := range offsets {
 		blob, err := db.value(page, i, int(offset))
 		if err != nil {
@@ -91,7 +91,7 @@ func (db *database) headersOn(n int) ([]repo.Header, error) {
 		if len(blob) <= 8 { // rpm's counter of installations
 			continue
 		}
-		h, err := repo.ReadHeader(blob)
+		h, err := index.ReadHeader(blob)
 		if err != nil {
 			return nil, err
 		}

@@ -9,12 +9,12 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Pinned is an installed package and the pin that judges it.
 type Pinned struct {
-	repo.Package
+	index.Package
 	Pin replay.Pin
 }
 
@@ -39,7 +39,7 @@ func Judged(s *replay.State, pins []replay.Pin) []Pinned {
 	return judged
 }
 
-func installOnly(c yum.Config, p repo.Package) bool {
+func installOnly(c yum.Config, p index.Package) bool {
 	return slices.ContainsFunc(c.InstallOnly, func(name string) bool { return len(p.ProvidesNamed(name)) > 0 })
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Sight is what yum sees on a host at the steps of a run, in order. The views
@@ -138,7 +139,7 @@ func Hold(b yum.Build) plan.Hold {
 }
 
 // Written returns a package as the document writes it, and "" for none.
-func Written(p repo.Package) plan.Package {
+func Written(p index.Package) plan.Package {
 	if p.IsZero() {
 		return ""
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Evidence says where the inputs of a run fall short.
@@ -20,8 +20,8 @@ type Evidence struct {
 	Absent map[string]string
 	// Inferred holds the installed packages whose relations come from another
 	// build, and Opaque those of which nothing is known.
-	Inferred map[repo.Package]repo.NEVRA
-	Opaque   map[repo.Package]bool
+	Inferred map[index.Package]index.NEVRA
+	Opaque   map[index.Package]bool
 }
 
 // Judgement is a run with its findings, worst first.
@@ -78,12 +78,12 @@ func Merge(findings []plan.Finding) []plan.Finding {
 		expected, actual, message, task string
 	}
 	merged := []plan.Finding{}
-	index := map[identity]int{}
+	idx := map[identity]int{}
 	for _, f := range findings {
 		id := identity{f.Key, f.Expected, f.Actual, f.Message, f.Task}
-		i, seen := index[id]
+		i, seen := idx[id]
 		if !seen {
-			i, index[id] = len(merged), len(merged)
+			i, idx[id] = len(merged), len(merged)
 			merged = append(merged, f)
 			merged[i].Hosts, merged[i].Culprits = []string{}, nil
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 const captureInFull = "Capture the hosts with `updrift collect`, or give the repositories that the packages came from."
@@ -48,7 +48,7 @@ func missingRelations(run *replay.Run, e Evidence) []plan.Finding {
 
 // touchedBy returns the installed packages that steps replace, remove or trip
 // over, and whether any step tries to change anything.
-func touchedBy(steps []*replay.Step) (touched []repo.Package, active bool) {
+func touchedBy(steps []*replay.Step) (touched []index.Package, active bool) {
 	for _, step := range steps {
 		if step.Result == nil {
 			continue
@@ -64,13 +64,13 @@ func touchedBy(steps []*replay.Step) (touched []repo.Package, active bool) {
 			touched = append(touched, decision.Old)
 		}
 	}
-	return slices.DeleteFunc(touched, repo.Package.IsZero), active
+	return slices.DeleteFunc(touched, index.Package.IsZero), active
 }
 
 // rests reports whether p is touched, or requires a package that is.
-func rests(p repo.Package, touched []repo.Package) bool {
-	return slices.Contains(touched, p) || slices.ContainsFunc(p.Requires(), func(need repo.Capability) bool {
-		return slices.ContainsFunc(touched, func(t repo.Package) bool {
+func rests(p index.Package, touched []index.Package) bool {
+	return slices.Contains(touched, p) || slices.ContainsFunc(p.Requires(), func(need index.Capability) bool {
+		return slices.ContainsFunc(touched, func(t index.Package) bool {
 			return len(t.ProvidesNamed(need.Name)) > 0 || t.Owns(need.Name)
 		})
 	})

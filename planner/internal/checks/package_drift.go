@@ -9,7 +9,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // packageDrift reports each pinned package that ends on another version.
@@ -56,7 +56,7 @@ type driftKind struct {
 func kindOf(d cause.Drift, f plan.Finding) driftKind {
 	return driftKind{
 		moved: d.Step != nil, ahead: d.Pin.Behind(d.NEVRA()),
-		turn: d.Turn.Kind, exact: d.Turn.Kind == yum.Dependency && d.Turn.Need.Op == repo.Equal,
+		turn: d.Turn.Kind, exact: d.Turn.Kind == yum.Dependency && d.Turn.Need.Op == index.Equal,
 		stands:   d.Turn.Kind == yum.Dependency && !d.Turn.Evicted.IsZero() && d.Turn.Need.Name != d.Turn.Package.Name(),
 		expected: f.Expected, actual: f.Actual,
 	}

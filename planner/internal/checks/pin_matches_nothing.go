@@ -6,7 +6,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // pinMatchesNothing reports a user's pin that judges no package at the end,
@@ -21,7 +21,7 @@ func pinMatchesNothing(run *replay.Run) []plan.Finding {
 	var findings []plan.Finding
 	for _, pin := range run.Pins {
 		judges := func(c *replay.Cohort) bool {
-			return c.Covered && slices.ContainsFunc(c.Installed().Packages(), func(p repo.Package) bool { return pin.Covers(p.Name()) })
+			return c.Covered && slices.ContainsFunc(c.Installed().Packages(), func(p index.Package) bool { return pin.Covers(p.Name()) })
 		}
 		// A playbook's pin may rightly find nothing, as on Atomic hosts.
 		if pin.Whole || slices.ContainsFunc(run.Cohorts, judges) {

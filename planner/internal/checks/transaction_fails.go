@@ -9,7 +9,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // transactionFails reports each package task that fails.
@@ -56,10 +56,10 @@ func failureCause(step *replay.Step, pins []replay.Pin) string {
 
 // rivalOf returns the build that yum took in place of the one that a problem
 // needs, and the package that made it. The culprit is "" if there is none.
-func rivalOf(r *yum.Result, p yum.Problem, pins []replay.Pin) (taken repo.Package, culprit string) {
+func rivalOf(r *yum.Result, p yum.Problem, pins []replay.Pin) (taken index.Package, culprit string) {
 	chain := cause.Chain(r, cause.Rival(r, p))
 	if len(chain) == 0 {
-		return repo.Package{}, ""
+		return index.Package{}, ""
 	}
 	return chain[len(chain)-1].Package, cause.Culprit(cause.Turn(chain, pins))
 }

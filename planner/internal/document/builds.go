@@ -7,7 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // builds records the builds of each name that matters to the run, so that a
@@ -63,7 +63,7 @@ func note(list []plan.Build, pkg plan.Package, repoID string, hidden bool) []pla
 // for, and every pinned name, which a run that stops early never reaches.
 func consulted(groups []*group, pins []replay.Pin) map[string]bool {
 	names := map[string]bool{}
-	scanned := map[*repo.Index]bool{}
+	scanned := map[*index.Index]bool{}
 	for _, g := range groups {
 		for _, row := range g.Pinned {
 			names[row.Name] = true

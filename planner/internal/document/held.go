@@ -8,7 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // held records why packages stay although another build is newer or pinned.
@@ -18,15 +18,15 @@ func held(groups []*group, pins []replay.Pin) []plan.Held {
 		kind  plan.HoldKind
 	}
 	var all []plan.Held
-	index := map[identity]int{}
+	idx := map[identity]int{}
 	for _, g := range groups {
 		for _, w := range passedOver(g.cohort, pins) {
 			id := identity{w.Build, w.kind}
-			i, seen := index[id]
+			i, seen := idx[id]
 			if !seen {
 				hold := cause.Hold(w.Build)
 				hold.Kind = cmp.Or(w.kind, hold.Kind)
-				i, index[id] = len(all), len(all)
+				i, idx[id] = len(all), len(all)
 				all = append(all, plan.Held{Hold: hold})
 			}
 			if !slices.Contains(all[i].Groups, g.ID) {
@@ -76,11 +76,11 @@ func passedOver(c *replay.Cohort, pins []replay.Pin) []waiting {
 // hasNewer reports whether any repository has a build of p's name that is
 // newer than all those installed. It spares most packages the slower question
 // of what is visible.
-func hasNewer(c *replay.Cohort, p repo.Package) bool {
+func hasNewer(c *replay.Cohort, p index.Package) bool {
 	installed := c.Installed().Named(p.Name())
 	newest := installed[len(installed)-1].EVR()
 	return slices.ContainsFunc(c.Moment().State.Repos, func(r yum.Repo) bool {
-		return r.Content != nil && slices.ContainsFunc(r.Content.Index().Named(p.Name()), func(b repo.Package) bool {
+		return r.Content != nil && slices.ContainsFunc(r.Content.Index().Named(p.Name()), func(b index.Package) bool {
 			return b.Arch() != "src" && b.EVR().Compare(newest) > 0
 		})
 	})

@@ -8,7 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // netChanges folds the steps' changes into one from the start to the end.
@@ -64,7 +64,7 @@ func rejoin(net []plan.Change) []plan.Change {
 	return slices.DeleteFunc(net, func(c plan.Change) bool { return c.From == c.To })
 }
 
-func evr(p plan.Package) repo.EVR { return repo.ParseEVR(p.Epoch() + ":" + p.VersionRelease()) }
+func evr(p plan.Package) index.EVR { return index.ParseEVR(p.Epoch() + ":" + p.VersionRelease()) }
 
 // pinned returns a row for each pinned package at the start or the end.
 func pinned(c *replay.Cohort, pins []replay.Pin, drifting []string) []plan.Pinned {

@@ -7,7 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // mostRemarks keeps a summary to a few lines.
@@ -54,14 +54,14 @@ func remarks(run *replay.Run) []string {
 }
 
 // overruled returns the build that yum takes in place of one that an argument selects.
-func overruled(step *replay.Step, d yum.Decision) (repo.Package, bool) {
+func overruled(step *replay.Step, d yum.Decision) (index.Package, bool) {
 	if d.Kind != yum.Requested || !d.Undone || d.Package.IsZero() {
-		return repo.Package{}, false
+		return index.Package{}, false
 	}
 	for _, c := range step.Result.Changes {
 		if c.To.Name() == d.Package.Name() && c.To.EVR() != d.Package.EVR() {
 			return c.To, true
 		}
 	}
-	return repo.Package{}, false
+	return index.Package{}, false
 }

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // stocks stores each package of the start once, with the groups that have it.
 func stocks(groups []*group) []plan.Stock {
-	owners := map[repo.NEVRA][]plan.GroupID{}
+	owners := map[index.NEVRA][]plan.GroupID{}
 	for _, g := range groups {
 		for _, p := range g.cohort.Moment().Start().Installed.Packages() {
 			n := p.NEVRA()

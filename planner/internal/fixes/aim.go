@@ -7,7 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // aim is the build that a name should end on.
@@ -56,7 +56,7 @@ func (t *trouble) aimAtBuild(want yum.Build) *aim {
 }
 
 // aimAwayFrom makes a stray of a build, unless its name has a better aim.
-func (t *trouble) aimAwayFrom(p repo.Package) {
+func (t *trouble) aimAwayFrom(p index.Package) {
 	if a := t.aimFor(p.Name()); a.want.Package.IsZero() {
 		a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b yum.Build) bool { return b.Package.EVR() != p.EVR() })
 	}
@@ -64,8 +64,8 @@ func (t *trouble) aimAwayFrom(p repo.Package) {
 
 // agrees reports whether the builds on the pins, and those aimed at, can meet
 // all that p requires of their names.
-func (t *trouble) agrees(p repo.Package) bool {
-	return !slices.ContainsFunc(p.Requires(), func(need repo.Capability) bool {
+func (t *trouble) agrees(p index.Package) bool {
+	return !slices.ContainsFunc(p.Requires(), func(need index.Capability) bool {
 		pin, pinned := replay.PinFor(t.pins, need.Name)
 		if !pinned {
 			return slices.ContainsFunc(t.aims, func(a aim) bool {
@@ -109,6 +109,6 @@ func (a aim) spec() string {
 }
 
 // buildSpec names exactly one build in a yum command.
-func buildSpec(p repo.Package) string {
+func buildSpec(p index.Package) string {
 	return p.Name() + "-" + p.EVR().Version + "-" + p.EVR().Release
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // removeFirst removes the leftovers before the run.
@@ -78,7 +78,7 @@ func (d *diagnosis) alignment(c *replay.Cohort, ahead bool) []string {
 
 // withSiblings returns the builds at a version of p, and of the installed
 // packages from its source, which mostly require it at their own version.
-func withSiblings(s *replay.State, p repo.Package, evr repo.EVR) []yum.Build {
+func withSiblings(s *replay.State, p index.Package, evr index.EVR) []yum.Build {
 	var builds []yum.Build
 	for _, sibling := range s.Installed.Packages() {
 		if sibling != p && (p.SourceRPM() == "" || sibling.SourceRPM() != p.SourceRPM()) {

@@ -9,7 +9,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // describe writes a trial down as a fix.
@@ -102,8 +102,8 @@ func compareEnds(without, with *replay.Cohort, pins []replay.Pin, effects map[st
 }
 
 // difference returns the packages of a whose builds b lacks.
-func difference(a, b *repo.Set) []repo.Package {
-	return slices.DeleteFunc(slices.Clone(a.Packages()), func(p repo.Package) bool {
-		return b.Has(p) || slices.ContainsFunc(b.Named(p.Name()), func(q repo.Package) bool { return q.NEVRA() == p.NEVRA() })
+func difference(a, b *index.Set) []index.Package {
+	return slices.DeleteFunc(slices.Clone(a.Packages()), func(p index.Package) bool {
+		return b.Has(p) || slices.ContainsFunc(b.Named(p.Name()), func(q index.Package) bool { return q.NEVRA() == p.NEVRA() })
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 const (
@@ -79,12 +79,12 @@ func (d *diagnosis) unlock(c *replay.Cohort) []action {
 }
 
 // lockLine is the line that `yum versionlock add` writes for a build.
-func lockLine(p repo.Package) string {
+func lockLine(p index.Package) string {
 	return p.EVR().Epoch + ":" + buildSpec(p) + ".*"
 }
 
 // lockedBuild returns the build that a line of the lock list names.
-func lockedBuild(line string) (repo.NEVRA, bool) {
-	n, err := repo.ParseNEVRA(strings.TrimPrefix(line, "!"))
+func lockedBuild(line string) (index.NEVRA, bool) {
+	n, err := index.ParseNEVRA(strings.TrimPrefix(line, "!"))
 	return n, err == nil
 }

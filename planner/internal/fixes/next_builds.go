@@ -8,39 +8,39 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // nextBuilds makes up, for each index that has a pinned family, a repository
 // with that family's next build.
-func nextBuilds(indexes iter.Seq[*repo.Index], pins []replay.Pin) map[*repo.Index]*repo.Repository {
-	found := map[*repo.Index][]cause.Pinned{}
+func nextBuilds(indexes iter.Seq[*index.Index], pins []replay.Pin) map[*index.Index]*index.Repository {
+	found := map[*index.Index][]cause.Pinned{}
 	byVersion := map[string][]cause.Pinned{}
-	for index := range indexes {
-		for _, p := range pinnedBuilds(index, pins) {
-			found[index], byVersion[p.Pin.Version] = append(found[index], p), append(byVersion[p.Pin.Version], p)
+	for idx := range indexes {
+		for _, p := range pinnedBuilds(idx, pins) {
+			found[idx], byVersion[p.Pin.Version] = append(found[idx], p), append(byVersion[p.Pin.Version], p)
 		}
 	}
 	next := map[string]string{}
 	for version, builds := range byVersion {
 		next[version] = nextVersion(version, builds)
 	}
-	published := map[*repo.Index]*repo.Repository{}
-	for index, builds := range found {
-		published[index] = repo.NewRepository("", successors(index, builds, next))
+	published := map[*index.Index]*index.Repository{}
+	for idx, builds := range found {
+		published[idx] = index.NewRepository("", successors(idx, builds, next))
 	}
 	return published
 }
 
 // pinnedBuilds returns an index's builds that are on their pin or past it.
-func pinnedBuilds(index *repo.Index, pins []replay.Pin) []cause.Pinned {
+func pinnedBuilds(idx *index.Index, pins []replay.Pin) []cause.Pinned {
 	var builds []cause.Pinned
-	for name := range index.Names() {
+	for name := range idx.Names() {
 		pin, pinned := replay.PinFor(pins, name)
 		if !pinned {
 			continue
 		}
-		for _, p := range index.Named(name) {
+		for _, p := range idx.Named(name) {
 			if p.Arch() != "src" && (pin.Holds(p.NEVRA()) || pin.Behind(p.NEVRA())) {
 				builds = append(builds, cause.Pinned{Package: p, Pin: pin})
 			}
@@ -74,7 +74,7 @@ func exactFloor(pinned string, builds []cause.Pinned) string {
 		}
 	}
 	if len(matches) > 0 {
-		return slices.MaxFunc(sortedSet(matches), repo.CompareVersions)
+		return slices.MaxFunc(sortedSet(matches), index.CompareVersions)
 	}
 	version, _, _ := strings.Cut(pinned, "-")
 	return strings.TrimRight(version, "*.")
@@ -82,7 +82,7 @@ func exactFloor(pinned string, builds []cause.Pinned) string {
 
 // successors returns the next build of each pinned name, and of what is built
 // from the same source. Next holds the new version by that of the pin.
-func successors(index *repo.Index, builds []cause.Pinned, next map[string]string) []repo.Header {
+func successors(idx *index.Index, builds []cause.Pinned, next map[string]string) []index.Header {
 	type slot struct{ name, arch string }
 	models := map[slot]cause.Pinned{}
 	for _, p := range builds {
@@ -96,8 +96,8 @@ func successors(index *repo.Index, builds []cause.Pinned, next map[string]string
 			bySource[p.SourceRPM()] = next[p.Pin.Version]
 		}
 	}
-	var headers []repo.Header
-	for p := range index.All() {
+	var headers []index.Header
+	for p := range idx.All() {
 		n := p.NEVRA()
 		switch model, pinned := models[slot{n.Name, n.Arch}]; {
 		case model.Package == p:

@@ -10,7 +10,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Fragile reports pins that hold today, and that one newer build would break.
@@ -62,7 +62,7 @@ func (t *trial) durable() (bool, error) {
 // tomorrow returns the scenario with one newer build of each pinned family, in
 // every repository that has the family at its pin or past it.
 func (s Scenario) tomorrow(pins []replay.Pin) Scenario {
-	indexes := map[*repo.Index]bool{}
+	indexes := map[*index.Index]bool{}
 	for _, state := range s.Starts {
 		for _, r := range state.Repos {
 			if r.Content != nil {

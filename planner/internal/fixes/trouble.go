@@ -8,7 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // trouble is what the record of a run says is wrong on one cohort.
@@ -159,12 +159,12 @@ func (t *trouble) readSteps() {
 func isObsoletion(d yum.Decision) bool { return d.Kind == yum.Obsoletes || d.Kind == yum.Successor }
 
 // pastPin returns the pin that a build is too new for, if there is one.
-func (t *trouble) pastPin(p repo.Package) (replay.Pin, bool) {
+func (t *trouble) pastPin(p index.Package) (replay.Pin, bool) {
 	pin, pinned := replay.PinFor(t.pins, p.Name())
 	return pin, pinned && !p.IsZero() && pin.Behind(p.NEVRA())
 }
 
-func (t *trouble) pinned(p repo.Package) bool {
+func (t *trouble) pinned(p index.Package) bool {
 	_, pinned := replay.PinFor(t.pins, p.Name())
 	return pinned
 }

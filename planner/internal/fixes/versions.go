@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // forkOf returns the floor up to the first segment in which a version differs
@@ -36,7 +36,7 @@ func tailsAbove(version string) []string {
 
 // tail returns the shortest glob that covers a version and not the floor: a
 // later series as a whole, a later build by its version, a rebuild by its release.
-func tail(stray repo.EVR, floor string) string {
+func tail(stray index.EVR, floor string) string {
 	ours, theirs := strings.Split(floor, "."), strings.Split(stray.Version, ".")
 	for i := range min(len(ours), len(theirs)-1) {
 		if ours[i] != theirs[i] && floor != "" {

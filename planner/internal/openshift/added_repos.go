@@ -11,6 +11,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // addedRepos are the changes that the role openshift_repos makes to a host's
@@ -85,7 +86,7 @@ func (u *Upgrade) Repositories(host string, defined []repo.Definition) []repo.De
 		}
 	}
 	for _, added := range m.repos.written {
-		i := slices.IndexFunc(u.input.Repos, func(r *repo.Repository) bool { return r.ID() == added.id })
+		i := slices.IndexFunc(u.input.Repos, func(r *index.Repository) bool { return r.ID() == added.id })
 		if i >= 0 && added.enabled && !slices.ContainsFunc(list, func(d repo.Definition) bool { return d.ID == added.id }) {
 			list = append(list, yum.PlainRepo(u.input.Repos[i]).Definition)
 			list[len(list)-1].At.File = "/etc/yum.repos.d/" + added.file

@@ -8,11 +8,12 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Stock is a host as the installer leaves it.
 type Stock struct {
-	Installed *repo.Set
+	Installed *index.Set
 	// Exclude is what the excluders have written into yum.conf.
 	Exclude []repo.Pattern
 }
@@ -44,7 +45,7 @@ var assumedVersion = regexp.MustCompile(`^3\.\d{1,3}(\.\d+)*$`)
 // Assume returns a stock install of a version, for a host that has no capture.
 // Hosts of one kind share the result, so every call must give the same
 // repositories. It must come before the first Run.
-func (u *Upgrade) Assume(version, host string, repos []*repo.Repository) (*Stock, error) {
+func (u *Upgrade) Assume(version, host string, repos []*index.Repository) (*Stock, error) {
 	if version = strings.TrimPrefix(version, "v"); !assumedVersion.MatchString(version) {
 		return nil, usage("--assume-installed %s: give a version of OpenShift 3, such as 3.9.83", version)
 	}
@@ -63,7 +64,7 @@ func (u *Upgrade) Assume(version, host string, repos []*repo.Repository) (*Stock
 	return u.stocks.made[kind], nil
 }
 
-func (k stockKind) install(deployment facts.Deployment, repos []*repo.Repository) *Stock {
+func (k stockKind) install(deployment facts.Deployment, repos []*index.Repository) *Stock {
 	s := newShelf(deployment.Service(), k.version, repos)
 	for _, name := range k.productPackages(s.release) {
 		s.addProduct(strings.ReplaceAll(name, "{S}", s.service))

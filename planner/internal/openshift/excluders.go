@@ -8,7 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // excluder is a package whose script adds words to yum.conf's exclude= line.
@@ -21,7 +21,7 @@ const (
 )
 
 // excludedWords returns what a build's script writes, or nil if it is no excluder.
-func excludedWords(n repo.NEVRA) []string {
+func excludedWords(n index.NEVRA) []string {
 	release := facts.ReleaseOf(n.Version)
 	for _, service := range []string{facts.Enterprise.Service(), facts.Origin.Service()} {
 		switch n.Name {
@@ -139,7 +139,7 @@ func (e excluder) install(state func(...string) replay.Op) action {
 
 // script is one call of an excluder's script.
 type script struct {
-	build repo.NEVRA
+	build index.NEVRA
 	on    bool
 }
 

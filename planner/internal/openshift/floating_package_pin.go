@@ -7,7 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // noteCandidates records, at the first host to install the packages, the builds
@@ -19,7 +19,7 @@ func noteCandidates(r *run, h *host, _ string) {
 	r.candidates = versionsOf(r.visible(h, r.service+h.pkg.value))
 }
 
-func versionsOf(builds []repo.NEVRA) []string {
+func versionsOf(builds []index.NEVRA) []string {
 	list := []string{}
 	for _, n := range builds {
 		list = append(list, n.Version)

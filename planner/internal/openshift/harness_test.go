@@ -14,6 +14,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // scenario is a small cluster of stock hosts, and what its upgrade must do.
@@ -94,17 +95,17 @@ func (s scenario) cluster(t testing.TB) Cluster {
 	return c
 }
 
-func header(word string) repo.Header {
+func header(word string) index.Header {
 	i, arch := strings.LastIndex(word, "-"), "x86_64"
 	if strings.Contains(word, "excluder") {
 		arch = "noarch"
 	}
-	return repo.Header{NEVRA: repo.NEVRA{Name: word[:i], EVR: repo.EVR{Epoch: "0", Version: word[i+1:], Release: "1"}, Arch: arch}}
+	return index.Header{NEVRA: index.NEVRA{Name: word[:i], EVR: index.EVR{Epoch: "0", Version: word[i+1:], Release: "1"}, Arch: arch}}
 }
 
 // family returns every package of the given builds.
-func family(service string, versions ...string) []repo.Header {
-	var headers []repo.Header
+func family(service string, versions ...string) []index.Header {
+	var headers []index.Header
 	for _, version := range versions {
 		release := facts.ReleaseOf(version)
 		for _, name := range wanted(
@@ -112,13 +113,13 @@ func family(service string, versions ...string) []repo.Header {
 			stockPackage{"{S}-hyperkube", release >= facts.R310},
 			stockPackage{"tuned-profiles-{S}-node", release <= facts.R37},
 		) {
-			headers = append(headers, productHeader(service, strings.ReplaceAll(name, "{S}", service), repo.EVR{Epoch: "0", Version: version, Release: "1.el7"}))
+			headers = append(headers, productHeader(service, strings.ReplaceAll(name, "{S}", service), index.EVR{Epoch: "0", Version: version, Release: "1.el7"}))
 		}
 	}
 	return headers
 }
 
-func stateOf(installed *repo.Set, exclude []repo.Pattern, repos ...*repo.Repository) *replay.State {
+func stateOf(installed *index.Set, exclude []repo.Pattern, repos ...*index.Repository) *replay.State {
 	h := yum.Host{Installed: installed, Config: yum.Config{Exclude: exclude, Obsoletes: true}}
 	for _, r := range repos {
 		h.Repos = append(h.Repos, yum.Repo{Definition: repo.Definition{ID: r.ID(), Enabled: true, Cost: 1000, Priority: 99}, Content: r})
@@ -128,13 +129,13 @@ func stateOf(installed *repo.Set, exclude []repo.Pattern, repos ...*repo.Reposit
 
 func (s scenario) starts(t testing.TB, u *Upgrade) replay.Starts {
 	t.Helper()
-	product := repo.NewRepository("product", family(u.service, strings.Fields(s.builds)...))
-	var headers []repo.Header
+	product := index.NewRepository("product", family(u.service, strings.Fields(s.builds)...))
+	var headers []index.Header
 	const needs = "cifs-utils-6 conntrack-tools-1 device-mapper-persistent-data-1 ethtool-4 nfs-utils-1 socat-1 systemd-219 util-linux-2 "
 	for _, word := range strings.Fields(needs + cmp.Or(s.offers, "docker-1.12.6 docker-1.13.1")) {
 		headers = append(headers, header(word))
 	}
-	system := repo.NewRepository("system", headers)
+	system := index.NewRepository("system", headers)
 
 	starts := replay.Starts{}
 	shared := map[*Stock]*replay.State{}
@@ -156,7 +157,7 @@ func (s scenario) starts(t testing.TB, u *Upgrade) replay.Starts {
 }
 
 // amend applies has, in which the version 0 takes a package away.
-func (s scenario) amend(host string, installed *repo.Set) *repo.Set {
+func (s scenario) amend(host string, installed *index.Set) *index.Set {
 	for _, word := range strings.Fields(s.has) {
 		if only, rest, ok := strings.Cut(word, ":"); ok && only != host {
 			continue
@@ -165,7 +166,7 @@ func (s scenario) amend(host string, installed *repo.Set) *repo.Set {
 		}
 		h := header(word)
 		if installed = installed.With(nil, installed.Named(h.NEVRA.Name)); h.NEVRA.Version != "0" {
-			installed = installed.With([]repo.Package{repo.NewIndex([]repo.Header{h}).At(0)}, nil)
+			installed = installed.With([]index.Package{index.NewIndex([]index.Header{h}).At(0)}, nil)
 		}
 	}
 	return installed

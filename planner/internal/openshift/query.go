@@ -6,7 +6,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // query is one call of repoquery.
@@ -18,7 +18,7 @@ type query struct {
 }
 
 // ask returns the builds that match, oldest first.
-func (r *run) ask(q query) []repo.NEVRA {
+func (r *run) ask(q query) []index.NEVRA {
 	builds, ok := r.queries[q]
 	if ok {
 		return builds
@@ -35,23 +35,23 @@ func (r *run) ask(q query) []repo.NEVRA {
 			builds = append(builds, p.NEVRA())
 		}
 	}
-	slices.SortStableFunc(builds, func(a, b repo.NEVRA) int { return a.Compare(b.EVR) })
+	slices.SortStableFunc(builds, func(a, b index.NEVRA) int { return a.Compare(b.EVR) })
 	r.queries[q] = builds
 	return builds
 }
 
 // newest is the playbooks' repoquery module, which ignores the excluders.
-func (r *run) newest(h *host, spec string) (repo.NEVRA, bool) {
+func (r *run) newest(h *host, spec string) (index.NEVRA, bool) {
 	return last(r.ask(query{h.sim.Moment().State, spec, true}))
 }
 
-func (r *run) visible(h *host, spec string) []repo.NEVRA {
+func (r *run) visible(h *host, spec string) []index.NEVRA {
 	return r.ask(query{h.sim.Moment().State, spec, false})
 }
 
-func last(builds []repo.NEVRA) (repo.NEVRA, bool) {
+func last(builds []index.NEVRA) (index.NEVRA, bool) {
 	if len(builds) == 0 {
-		return repo.NEVRA{}, false
+		return index.NEVRA{}, false
 	}
 	return builds[len(builds)-1], true
 }
@@ -60,11 +60,11 @@ func last(builds []repo.NEVRA) (repo.NEVRA, bool) {
 func known(_ *run, h *host) bool { return h.sim.Known() }
 
 // installed returns the newest installed build of a name.
-func (h *host) installed(name string) (repo.NEVRA, bool) {
+func (h *host) installed(name string) (index.NEVRA, bool) {
 	if !h.sim.Known() {
-		return repo.NEVRA{}, false
+		return index.NEVRA{}, false
 	}
-	var newest repo.NEVRA
+	var newest index.NEVRA
 	for _, p := range h.sim.Installed().Named(name) {
 		if newest.Name == "" || p.EVR().Compare(newest.EVR) > 0 {
 			newest = p.NEVRA()
@@ -113,8 +113,8 @@ func (r *run) witness(h *host) (*host, bool) {
 
 // offered returns the matching builds of all the repositories given, for where
 // no host says which of them it uses.
-func (r *run) offered(spec string) []repo.NEVRA {
-	h := yum.Host{Installed: repo.NewSet(nil)}
+func (r *run) offered(spec string) []index.NEVRA {
+	h := yum.Host{Installed: index.NewSet(nil)}
 	for _, given := range r.input.Repos {
 		h.Repos = append(h.Repos, yum.PlainRepo(given))
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // resolutionRow is one recorded run of a playbook cut down to its version checks.
@@ -127,9 +127,9 @@ func (row resolutionRow) replay(t *testing.T) {
 			}
 		}
 	}
-	available := repo.NewRepository("all", family(u.service, append(row.AlsoAvailable, row.Available)...))
-	installed := repo.NewIndex([]repo.Header{header(u.service + "-" + row.Installed)})
-	start := stateOf(repo.NewSet(slices.Collect(installed.All())), nil, available)
+	available := index.NewRepository("all", family(u.service, append(row.AlsoAvailable, row.Available)...))
+	installed := index.NewIndex([]index.Header{header(u.service + "-" + row.Installed)})
+	start := stateOf(index.NewSet(slices.Collect(installed.All())), nil, available)
 	run, err := replay.Replay(u, replay.Starts{"master": start, "node": start})
 	check(t, err)
 	row.compare(t, run)

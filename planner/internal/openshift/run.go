@@ -7,7 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // run is one replay of the playbook.
@@ -34,7 +34,7 @@ type run struct {
 	validTag, validDocker string
 	validKernel           [2]string
 	ops                   map[expansion]replay.Op
-	queries               map[query][]repo.NEVRA
+	queries               map[query][]index.NEVRA
 	scripts               map[script]replay.Op
 }
 
@@ -70,7 +70,7 @@ type abort struct {
 
 func (u *Upgrade) newRun(sims replay.Hosts) *run {
 	r := &run{Upgrade: u, aim: u.Target, oldest: u.path.oldest,
-		ops: map[expansion]replay.Op{}, queries: map[query][]repo.NEVRA{}, scripts: map[script]replay.Op{}}
+		ops: map[expansion]replay.Op{}, queries: map[query][]index.NEVRA{}, scripts: map[script]replay.Op{}}
 	for _, m := range u.members {
 		h := &host{member: m, versions: m.given, docker: m.dockerVersion, sim: sims[m.Name]}
 		if h.sim == nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // shelf gathers a stock install: from the repositories where they have a
@@ -15,30 +15,30 @@ import (
 type shelf struct {
 	service string
 	release facts.Release
-	build   repo.EVR
-	repos   []*repo.Repository
+	build   index.EVR
+	repos   []*index.Repository
 	// chosen holds one build for each name.
-	chosen []repo.Package
+	chosen []index.Package
 }
 
-func newShelf(service, version string, repos []*repo.Repository) *shelf {
-	s := &shelf{service: service, release: facts.ReleaseOf(version), repos: repos, build: repo.EVR{Epoch: "0", Version: version, Release: "1.el7"}}
+func newShelf(service, version string, repos []*index.Repository) *shelf {
+	s := &shelf{service: service, release: facts.ReleaseOf(version), repos: repos, build: index.EVR{Epoch: "0", Version: version, Release: "1.el7"}}
 	if !isBuild(version) {
 		s.build.Version += ".0"
 	}
-	if p, ok := s.best(named(service), func(p repo.Package) bool { return strings.HasPrefix(p.EVR().Version+".", version+".") }); ok {
+	if p, ok := s.best(named(service), func(p index.Package) bool { return strings.HasPrefix(p.EVR().Version+".", version+".") }); ok {
 		s.build = p.EVR()
 	}
 	return s
 }
 
-func named(name string) func(*repo.Index) []repo.Package {
-	return func(index *repo.Index) []repo.Package { return index.Named(name) }
+func named(name string) func(*index.Index) []index.Package {
+	return func(idx *index.Index) []index.Package { return idx.Named(name) }
 }
 
 // best returns the newest build of the shortest name that suits.
-func (s *shelf) best(find func(*repo.Index) []repo.Package, suits func(repo.Package) bool) (repo.Package, bool) {
-	var candidates []repo.Package
+func (s *shelf) best(find func(*index.Index) []index.Package, suits func(index.Package) bool) (index.Package, bool) {
+	var candidates []index.Package
 	for _, r := range s.repos {
 		for _, p := range find(r.Index()) {
 			if (p.Arch() == "x86_64" || p.Arch() == "noarch") && !s.has(p.Name()) && suits(p) {
@@ -47,29 +47,29 @@ func (s *shelf) best(find func(*repo.Index) []repo.Package, suits func(repo.Pack
 		}
 	}
 	if len(candidates) == 0 {
-		return repo.Package{}, false
+		return index.Package{}, false
 	}
-	return slices.MinFunc(candidates, func(a, b repo.Package) int {
+	return slices.MinFunc(candidates, func(a, b index.Package) int {
 		return cmp.Or(cmp.Compare(len(a.Name()), len(b.Name())), cmp.Compare(a.Name(), b.Name()), b.EVR().Compare(a.EVR()))
 	}), true
 }
 
 func (s *shelf) has(name string) bool {
-	return slices.ContainsFunc(s.chosen, func(p repo.Package) bool { return p.Name() == name })
+	return slices.ContainsFunc(s.chosen, func(p index.Package) bool { return p.Name() == name })
 }
 
-func (s *shelf) standIn(h repo.Header) {
-	s.chosen = append(s.chosen, repo.NewIndex([]repo.Header{h}).At(0))
+func (s *shelf) standIn(h index.Header) {
+	s.chosen = append(s.chosen, index.NewIndex([]index.Header{h}).At(0))
 }
 
 func (s *shelf) addProduct(name string) {
-	if p, ok := s.best(named(name), func(p repo.Package) bool { return p.EVR() == s.build }); ok {
+	if p, ok := s.best(named(name), func(p index.Package) bool { return p.EVR() == s.build }); ok {
 		s.chosen = append(s.chosen, p)
 		return
 	}
 	h := productHeader(s.service, name, s.build)
 	// yum updates to an older build than the newest only within one architecture.
-	if other, ok := s.best(named(name), func(repo.Package) bool { return true }); ok {
+	if other, ok := s.best(named(name), func(index.Package) bool { return true }); ok {
 		h.NEVRA.Arch = other.Arch()
 	}
 	s.standIn(h)
@@ -79,31 +79,31 @@ func (s *shelf) addProduct(name string) {
 // an excluder or the release rules that out.
 func (s *shelf) addSystem(name string) {
 	evr := stockVersion(name, s.release)
-	suits := func(p repo.Package) bool {
+	suits := func(p index.Package) bool {
 		return name != "docker" && name != "cri-o" || facts.ReleaseOf(p.EVR().Version) == facts.ReleaseOf(evr.Version)
 	}
 	if p, ok := s.best(named(name), suits); ok {
 		s.chosen = append(s.chosen, p)
 	} else if !s.has(name) {
-		s.standIn(repo.Header{NEVRA: repo.NEVRA{Name: name, EVR: evr, Arch: "x86_64"}})
+		s.standIn(index.Header{NEVRA: index.NEVRA{Name: name, EVR: evr, Arch: "x86_64"}})
 	}
 }
 
 // complete adds what the packages require. What no repository has is put down
 // to one stand-in for the rest of the operating system.
-func (s *shelf) complete() *repo.Set {
-	rest := repo.Header{NEVRA: repo.NEVRA{Name: "assumed-base-system", EVR: repo.EVR{Epoch: "0", Version: "7", Release: "0"}, Arch: "noarch"}}
+func (s *shelf) complete() *index.Set {
+	rest := index.Header{NEVRA: index.NEVRA{Name: "assumed-base-system", EVR: index.EVR{Epoch: "0", Version: "7", Release: "0"}, Arch: "noarch"}}
 	for i := 0; i < len(s.chosen); i++ {
 		for _, need := range slices.Concat(s.chosen[i].Requires(), s.basicNeeds(s.chosen[i].Name())) {
-			if strings.HasPrefix(need.Name, "rpmlib(") || slices.ContainsFunc(s.chosen, func(p repo.Package) bool { return meets(p, need) }) {
+			if strings.HasPrefix(need.Name, "rpmlib(") || slices.ContainsFunc(s.chosen, func(p index.Package) bool { return meets(p, need) }) {
 				continue
 			}
-			find := func(index *repo.Index) []repo.Package {
-				return slices.Concat(index.Providing(need.Name), index.Owning(need.Name))
+			find := func(idx *index.Index) []index.Package {
+				return slices.Concat(idx.Providing(need.Name), idx.Owning(need.Name))
 			}
-			if p, ok := s.best(find, func(p repo.Package) bool { return meets(p, need) && !strings.HasPrefix(p.Name(), s.service) }); ok {
+			if p, ok := s.best(find, func(p index.Package) bool { return meets(p, need) && !strings.HasPrefix(p.Name(), s.service) }); ok {
 				s.chosen = append(s.chosen, p)
-			} else if given := (repo.Capability{Name: need.Name}); !slices.Contains(rest.Provides, given) {
+			} else if given := (index.Capability{Name: need.Name}); !slices.Contains(rest.Provides, given) {
 				rest.Provides = append(rest.Provides, given)
 			}
 		}
@@ -111,7 +111,7 @@ func (s *shelf) complete() *repo.Set {
 	if len(rest.Provides) > 0 {
 		s.standIn(rest)
 	}
-	return repo.NewSet(s.chosen)
+	return index.NewSet(s.chosen)
 }
 
 // basics matches what the smallest install of RHEL has: a shell, glibc and systemd.
@@ -119,12 +119,12 @@ var basics = regexp.MustCompile(`^(/(usr/)?bin/(sh|bash|env|python)$|/sbin/ldcon
 
 // basicNeeds returns those that any build of a name requires. A stand-in names
 // none, and its update must not fail for want of one.
-func (s *shelf) basicNeeds(name string) []repo.Capability {
-	needs := []repo.Capability{{Name: "/bin/sh"}}
+func (s *shelf) basicNeeds(name string) []index.Capability {
+	needs := []index.Capability{{Name: "/bin/sh"}}
 	for _, r := range s.repos {
 		for _, p := range r.Index().Named(name) {
 			for _, need := range p.Requires() {
-				if basic := (repo.Capability{Name: need.Name}); p.Arch() != "i686" && !slices.Contains(needs, basic) && basics.MatchString(need.Name) {
+				if basic := (index.Capability{Name: need.Name}); p.Arch() != "i686" && !slices.Contains(needs, basic) && basics.MatchString(need.Name) {
 					needs = append(needs, basic)
 				}
 			}
@@ -133,13 +133,13 @@ func (s *shelf) basicNeeds(name string) []repo.Capability {
 	return needs
 }
 
-func meets(p repo.Package, need repo.Capability) bool {
+func meets(p index.Package, need index.Capability) bool {
 	return p.Gives(need) || strings.HasPrefix(need.Name, "/") && slices.Contains(p.Files(), need.Name)
 }
 
 // stockVersion is the version of a system package that no repository has.
-func stockVersion(name string, release facts.Release) repo.EVR {
-	evr := repo.EVR{Epoch: "0", Version: "0", Release: "0"}
+func stockVersion(name string, release facts.Release) index.EVR {
+	evr := index.EVR{Epoch: "0", Version: "0", Release: "0"}
 	switch name {
 	case "docker":
 		if evr.Epoch, evr.Version = "2", "1.13.1"; release <= facts.R37 {
@@ -158,9 +158,9 @@ func stockVersion(name string, release facts.Release) repo.EVR {
 }
 
 // productHeader returns the relations that origin.spec gives a package.
-func productHeader(service, name string, build repo.EVR) repo.Header {
+func productHeader(service, name string, build index.EVR) index.Header {
 	release := facts.ReleaseOf(build.Version)
-	h := repo.Header{NEVRA: repo.NEVRA{Name: name, EVR: build, Arch: "x86_64"}, SourceRPM: service + "-" + build.Version + "-" + build.Release + ".src.rpm"}
+	h := index.Header{NEVRA: index.NEVRA{Name: name, EVR: build, Arch: "x86_64"}, SourceRPM: service + "-" + build.Version + "-" + build.Release + ".src.rpm"}
 	if strings.HasSuffix(name, string(mainExcluder)) {
 		h.NEVRA.Arch = "noarch"
 	}
@@ -179,14 +179,14 @@ func productHeader(service, name string, build repo.EVR) repo.Header {
 		stockPackage{"{S}-node openvswitch bridge-utils bind-utils ethtool procps-ng iproute", part == "{S}-sdn-ovs"},
 		stockPackage{"tuned", part == "tuned-profiles-{S}-node"},
 	) {
-		capability := repo.Capability{Name: strings.Replace(need, "{S}", service, 1)}
+		capability := index.Capability{Name: strings.Replace(need, "{S}", service, 1)}
 		if capability.Name != need {
-			capability.Op, capability.EVR = repo.Equal, build
+			capability.Op, capability.EVR = index.Equal, build
 		}
 		h.Requires = append(h.Requires, capability)
 	}
 	if node && release > facts.R37 {
-		profile := []repo.Capability{{Name: "tuned-profiles-" + name}}
+		profile := []index.Capability{{Name: "tuned-profiles-" + name}}
 		h.Provides, h.Obsoletes = profile, profile
 	}
 	return h

@@ -16,14 +16,14 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/images"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Cluster is what is known of a cluster before its upgrade.
 type Cluster struct {
 	Inventory *inventory.Inventory
 	Hosts     map[string]*inventory.Host // captures, by inventory name
-	Repos     []*repo.Repository         // all that were given
+	Repos     []*index.Repository        // all that were given
 	Nodes     *inventory.Nodes           // may be nil
 	// Registry is asked, under Context, whether images exist. Both may be nil.
 	Registry images.Registry

@@ -12,6 +12,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func TestOptions(t *testing.T) {
@@ -89,11 +90,11 @@ func TestAssume(t *testing.T) {
 	check(t, err)
 	headers := family("atomic-openshift", "3.9.10", "3.9.100")
 	for i := range headers {
-		headers[i].Requires = append(headers[i].Requires, repo.Capability{Name: "/usr/bin/tool"}, repo.Capability{Name: "libnowhere.so"})
+		headers[i].Requires = append(headers[i].Requires, index.Capability{Name: "/usr/bin/tool"}, index.Capability{Name: "libnowhere.so"})
 	}
 	tool := header("toolbox-2")
 	tool.Files = []string{"/usr/bin/tool"}
-	repos := []*repo.Repository{repo.NewRepository("all", append(headers, tool, header("docker-1.13.1"), header("docker-1.14.0")))}
+	repos := []*index.Repository{index.NewRepository("all", append(headers, tool, header("docker-1.13.1"), header("docker-1.14.0")))}
 	assume := func(host string) *Stock {
 		stock, err := u.Assume("3.9.10", host, repos)
 		check(t, err)
@@ -135,9 +136,9 @@ func TestStandInsSuitTheirUpdates(t *testing.T) {
 	headers := family("atomic-openshift", "3.10.20")
 	for i := range headers {
 		headers[i].NEVRA.Arch = "x86_64"
-		headers[i].Requires = []repo.Capability{{Name: "libc.so.6(GLIBC_2.14)(64bit)"}, {Name: "libnew.so.1"}}
+		headers[i].Requires = []index.Capability{{Name: "libc.so.6(GLIBC_2.14)(64bit)"}, {Name: "libnew.so.1"}}
 	}
-	stock, err := u.Assume("3.9.10", "node1", []*repo.Repository{repo.NewRepository("new", headers)})
+	stock, err := u.Assume("3.9.10", "node1", []*index.Repository{index.NewRepository("new", headers)})
 	check(t, err)
 	has := stock.Installed
 	if glibc, other := len(has.Providing("libc.so.6(GLIBC_2.14)(64bit)")), len(has.Providing("libnew.so.1")); glibc != 1 || other != 0 {

@@ -3,7 +3,7 @@ package replay
 import (
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Host is one host as a run changes it.
@@ -42,7 +42,7 @@ func (h *Host) Known() bool { return h.at != nil }
 func (h *Host) Moment() *Moment { return h.at }
 
 // Installed returns the packages that the host has now.
-func (h *Host) Installed() *repo.Set { return h.at.State.Installed }
+func (h *Host) Installed() *index.Set { return h.at.State.Installed }
 
 // Query asks yum about the host as it is now.
 func (h *Host) Query() *yum.View { return h.at.State.Query() }

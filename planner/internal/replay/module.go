@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // module does what Ansible's yum module does: it drops the specs that need no
@@ -53,5 +53,5 @@ func (s *State) has(spec string) bool { return len(s.Query().Installed(spec)) > 
 // whatever version the spec asks for.
 func (s *State) due(spec string) bool {
 	matches := slices.Concat(s.Query().Installed(spec), s.Query().Available(spec))
-	return slices.ContainsFunc(matches, func(p repo.Package) bool { return len(s.Query().Updates(p.Name())) > 0 })
+	return slices.ContainsFunc(matches, func(p index.Package) bool { return len(s.Query().Updates(p.Name())) > 0 })
 }

@@ -6,23 +6,24 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func start(t *testing.T) *State {
-	builds := func(texts ...string) (headers []repo.Header) {
+	builds := func(texts ...string) (headers []index.Header) {
 		for _, text := range texts {
-			n, err := repo.ParseNEVRA(text + ".x86_64")
+			n, err := index.ParseNEVRA(text + ".x86_64")
 			if err != nil {
 				t.Fatal(err)
 			}
-			headers = append(headers, repo.Header{NEVRA: n})
+			headers = append(headers, index.Header{NEVRA: n})
 		}
 		return headers
 	}
-	installed := repo.NewIndex(builds("old-1-1", "fresh-2-1"))
-	base := repo.NewRepository("base", builds("old-1-1", "old-2-1", "fresh-2-1", "new-1-1"))
+	installed := index.NewIndex(builds("old-1-1", "fresh-2-1"))
+	base := index.NewRepository("base", builds("old-1-1", "old-2-1", "fresh-2-1", "new-1-1"))
 	return NewState(yum.Host{
-		Installed: repo.NewSet([]repo.Package{installed.At(0), installed.At(1)}), Config: yum.DefaultConfig(),
+		Installed: index.NewSet([]index.Package{installed.At(0), installed.At(1)}), Config: yum.DefaultConfig(),
 		Repos: []yum.Repo{{Definition: repo.Definition{ID: "base", Enabled: true}, Content: base}},
 	}, Options{})
 }

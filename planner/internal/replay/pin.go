@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Pin says which version some packages must end on. It has no epoch.
@@ -46,7 +46,7 @@ func (p Pin) Covers(name string) bool {
 }
 
 // Holds reports whether a build is on the pin.
-func (p Pin) Holds(n repo.NEVRA) bool {
+func (p Pin) Holds(n index.NEVRA) bool {
 	versionRelease := n.Version + "-" + n.Release
 	if matches(p.Version, n.Version) || matches(p.Version, versionRelease) || matches(p.Version, versionRelease+"."+n.Arch) {
 		return true
@@ -57,7 +57,7 @@ func (p Pin) Holds(n repo.NEVRA) bool {
 
 // Shown returns a build's version in the pin's own form: with its release if
 // the pin has one.
-func (p Pin) Shown(n repo.NEVRA) string {
+func (p Pin) Shown(n index.NEVRA) string {
 	if strings.Contains(p.Version, "-") {
 		return n.Version + "-" + n.Release
 	}
@@ -65,8 +65,8 @@ func (p Pin) Shown(n repo.NEVRA) string {
 }
 
 // Behind reports whether the pin is behind a build, which is then too new.
-func (p Pin) Behind(n repo.NEVRA) bool {
-	floor := repo.ParseEVR(strings.TrimRight(p.Version, "*."))
+func (p Pin) Behind(n index.NEVRA) bool {
+	floor := index.ParseEVR(strings.TrimRight(p.Version, "*."))
 	floor.Epoch = n.Epoch
 	return !p.Holds(n) && n.Compare(floor) > 0
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // BenchmarkResolve needs UPDRIFT_BENCH_DIR: a directory with a repository in repo/, and
@@ -25,7 +26,7 @@ func BenchmarkResolve(b *testing.B) {
 	host := loadHost(filepath.Join(dir, "installed.txt"), content.Index())
 	host.Repos = []yum.Repo{enabled(content)}
 	empty := host
-	empty.Installed = repo.NewSet(nil)
+	empty.Installed = index.NewSet(nil)
 	everything := []string{"install"}
 	for _, p := range host.Installed.Packages() {
 		everything = append(everything, p.Name())

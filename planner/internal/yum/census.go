@@ -4,24 +4,24 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // census is what only a look at every installed package can tell.
 type census struct {
 	paths, rich []string // the required paths and boolean expressions, sorted
-	indexes     []*repo.Index
+	indexes     []*index.Index
 	// Those that declare any, in package order.
-	conflicting, obsoleting []repo.Package
+	conflicting, obsoleting []index.Package
 
-	owners     table[string, []repo.Package] // see pathHolders
+	owners     table[string, []index.Package] // see pathHolders
 	successors []successor
 }
 
 // successor is the set that some changes lead to.
 type successor struct {
-	add, remove []repo.Package
-	set         *repo.Set
+	add, remove []index.Package
+	set         *index.Set
 }
 
 func (w *world) census() *census {
@@ -31,7 +31,7 @@ func (w *world) census() *census {
 	return w.counted
 }
 
-func (m *Memo) count(host *repo.Set) *census {
+func (m *Memo) count(host *index.Set) *census {
 	c, odd := &census{}, map[string]bool{}
 	for _, p := range host.Packages() {
 		for _, name := range m.oddNeedsOf(p) {
@@ -58,7 +58,7 @@ func (m *Memo) count(host *repo.Set) *census {
 }
 
 // oddNeedsOf returns the paths and boolean expressions that p requires.
-func (m *Memo) oddNeedsOf(p repo.Package) []string {
+func (m *Memo) oddNeedsOf(p index.Package) []string {
 	return m.oddNeeds.get(p, func() (names []string) {
 		for _, need := range m.requiresOf(p) {
 			if isPath(need.Name) || need.Rich() {
@@ -74,14 +74,14 @@ func (m *Memo) oddNeedsOf(p repo.Package) []string {
 func (w *world) partial(s *source) bool { return slices.Contains(w.census().indexes, s.index) }
 
 // pathHolders returns the installed packages that provide a path or own it, in either spelling.
-func (w *world) pathHolders(path string) []repo.Package {
-	return w.census().owners.get(path, func() []repo.Package {
+func (w *world) pathHolders(path string) []index.Package {
+	return w.census().owners.get(path, func() []index.Package {
 		return slices.Concat(w.host.Providing(path), w.host.Owning(path), w.host.Owning(otherSpelling(path)))
 	})
 }
 
 // hostWith returns the same set for the same changes, so that what is known of it is found again.
-func (w *world) hostWith(add, remove []repo.Package) *repo.Set {
+func (w *world) hostWith(add, remove []index.Package) *index.Set {
 	c := w.census()
 	for _, s := range c.successors {
 		if slices.Equal(s.add, add) && slices.Equal(s.remove, remove) {

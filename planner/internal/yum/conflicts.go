@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // clash is a conflict that one package declares and another meets.
 type clash struct {
 	by, with *pkg
-	conflict repo.Capability
+	conflict index.Capability
 	why      *cause // of the one that comes in
 }
 
@@ -72,9 +72,9 @@ func (c clash) problem() problem {
 // settle updates one side after the other. What a failed attempt adds stays (_processConflict).
 func (r *resolver) settle(c clash) bool {
 	sides := []*pkg{c.with, c.by}
-	if c.conflict.Op&repo.Less != 0 {
+	if c.conflict.Op&index.Less != 0 {
 		sides = slices.Insert(sides, 0, c.with)
-	} else if c.conflict.Op&repo.Greater != 0 {
+	} else if c.conflict.Op&index.Greater != 0 {
 		sides = slices.Insert(sides, 0, c.by)
 	}
 	before, why := r.size, c.why.because(Conflict, c.by, c.conflict)

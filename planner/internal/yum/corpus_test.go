@@ -14,6 +14,7 @@ import (
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // recording is one line of a corpus file: a host, a command, and what real yum did.
@@ -86,20 +87,20 @@ func patterns(words []string) []repo.Pattern {
 }
 
 // headers reverses each list, as yum's reader of XML does, if fromXML.
-func headers(pkgs []recordedPackage, fromXML bool) []repo.Header {
-	capabilities := func(texts []string) (list []repo.Capability) {
+func headers(pkgs []recordedPackage, fromXML bool) []index.Header {
+	capabilities := func(texts []string) (list []index.Capability) {
 		for _, text := range texts {
-			list = append(list, must(repo.ParseCapability(text)))
+			list = append(list, must(index.ParseCapability(text)))
 		}
 		if fromXML {
 			slices.Reverse(list)
 		}
 		return list
 	}
-	var list []repo.Header
+	var list []index.Header
 	for _, p := range pkgs {
-		h := repo.Header{
-			NEVRA: must(repo.ParseNEVRA(p.NEVRA)), SourceRPM: p.SourceRPM, Files: p.Files,
+		h := index.Header{
+			NEVRA: must(index.ParseNEVRA(p.NEVRA)), SourceRPM: p.SourceRPM, Files: p.Files,
 			Provides: capabilities(p.Provides), Requires: capabilities(p.Requires),
 			Conflicts: capabilities(p.Conflicts), Obsoletes: capabilities(p.Obsoletes),
 		}
@@ -111,8 +112,8 @@ func headers(pkgs []recordedPackage, fromXML bool) []repo.Header {
 	return list
 }
 
-func installedSet(headers []repo.Header) *repo.Set {
-	return repo.NewSet(slices.Collect(repo.NewIndex(headers).All()))
+func installedSet(headers []index.Header) *index.Set {
+	return index.NewSet(slices.Collect(index.NewIndex(headers).All()))
 }
 
 func (c recording) host() yum.Host {
@@ -130,13 +131,13 @@ func (c recording) host() yum.Host {
 				ID: r.ID, Enabled: or(r.Enabled, true), Cost: or(r.Cost, 1000), Priority: or(r.Priority, 99),
 				Exclude: patterns(r.Exclude), IncludePkgs: patterns(r.IncludePkgs),
 			},
-			Content: repo.NewRepository(r.ID, headers(r.Packages, true)),
+			Content: index.NewRepository(r.ID, headers(r.Packages, true)),
 		})
 	}
 	return h
 }
 
-func nevras(pkgs []repo.Package) []string {
+func nevras(pkgs []index.Package) []string {
 	var list []string
 	for _, p := range pkgs {
 		list = append(list, p.String())

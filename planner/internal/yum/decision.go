@@ -1,6 +1,6 @@
 package yum
 
-import "github.com/updrift/updrift/repo"
+import "github.com/updrift/updrift/repo/index"
 
 // DecisionKind says why yum put a package into the transaction.
 type DecisionKind string
@@ -35,18 +35,18 @@ const (
 // since others follow from them. Parents lead from any of them to a Requested one.
 type Decision struct {
 	Kind     DecisionKind
-	Package  repo.Package // the build that comes in; zero for a removal
-	Old      repo.Package // the installed package that it updates, replaces or removes
-	Requirer repo.Package
-	Evicted  repo.Package // a build chosen earlier, pinned or not, that this one displaced
-	Need     repo.Capability
+	Package  index.Package // the build that comes in; zero for a removal
+	Old      index.Package // the installed package that it updates, replaces or removes
+	Requirer index.Package
+	Evicted  index.Package // a build chosen earlier, pinned or not, that this one displaced
+	Need     index.Capability
 	Argument string // set for Requested
 	Parent   int    // the decision that made this one necessary: a lower index, or -1 for Requested
 	Undone   bool   // the final transaction does not hold it
 }
 
 // Subject returns the package that the decision is about: Package, or Old for a removal.
-func (d Decision) Subject() repo.Package {
+func (d Decision) Subject() index.Package {
 	if d.Package.IsZero() {
 		return d.Old
 	}
@@ -58,7 +58,7 @@ func (d Decision) Subject() repo.Package {
 type cause struct {
 	kind                        DecisionKind
 	argument                    string
-	need                        repo.Capability
+	need                        index.Capability
 	pkg, old, requirer, evicted *pkg
 	parent                      *cause
 }
@@ -66,7 +66,7 @@ type cause struct {
 func requested(argument string) *cause { return &cause{kind: Requested, argument: argument} }
 
 // because starts a cause that follows from c.
-func (c *cause) because(kind DecisionKind, requirer *pkg, need repo.Capability) *cause {
+func (c *cause) because(kind DecisionKind, requirer *pkg, need index.Capability) *cause {
 	return &cause{kind: kind, requirer: requirer, need: need, parent: c}
 }
 

@@ -3,7 +3,7 @@ package yum
 import (
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // distroSync moves each matching name to the pool's newest version, up or down, and
@@ -38,7 +38,7 @@ func (r *resolver) syncTargets(specs []string) (tops []*pkg, why map[*family]*ca
 		matches = append(matches, pkgs...)
 	}
 	if len(specs) == 0 {
-		ask(string(VerbDistroSync), r.hostPackages(func(repo.Package) bool { return true }))
+		ask(string(VerbDistroSync), r.hostPackages(func(index.Package) bool { return true }))
 	}
 	for _, text := range specs {
 		pkgs := r.hostMatching(newSpec(text))

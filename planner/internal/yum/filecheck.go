@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // repairPaths handles the required paths that the transaction takes away, which
@@ -18,7 +18,7 @@ func (r *resolver) repairPaths() bool {
 func (r *resolver) lostPaths() []demand {
 	var lost []demand
 	for _, path := range r.pathsAtRisk() {
-		need := repo.Capability{Name: path}
+		need := index.Capability{Name: path}
 		if r.pathMet(need) {
 			continue
 		}
@@ -37,19 +37,19 @@ func newlyRequired(d demand) bool {
 }
 
 // pathMet accepts an incoming /usr/bin/x for /bin/x, as yum follows the host's links.
-func (r *resolver) pathMet(need repo.Capability) bool {
+func (r *resolver) pathMet(need index.Capability) bool {
 	if r.met(need) {
 		return true
 	}
 	resolved := otherSpelling(need.Name)
-	return strings.HasPrefix(resolved, "/usr/") && len(r.incomingGiving(repo.Capability{Name: resolved})) > 0
+	return strings.HasPrefix(resolved, "/usr/") && len(r.incomingGiving(index.Capability{Name: resolved})) > 0
 }
 
 // pathsAtRisk returns, sorted, the paths that incoming packages require, and those
 // that installed ones require and that a leaving package may own.
 func (r *resolver) pathsAtRisk() []string {
 	var paths []string
-	left := map[*repo.Index]bool{}
+	left := map[*index.Index]bool{}
 	for _, e := range r.live() {
 		if e.leaving() {
 			left[e.pkg.Index()] = true
@@ -70,8 +70,8 @@ func (r *resolver) pathsAtRisk() []string {
 
 // mayLose reports whether an installed owner of a path leaves. Packages leave from
 // the given indexes; those of repositories list only the paths of primary metadata.
-func (r *resolver) mayLose(path string, left map[*repo.Index]bool) bool {
-	if owners := r.pathHolders(path); len(owners) > 0 || repo.InPrimary(path) {
+func (r *resolver) mayLose(path string, left map[*index.Index]bool) bool {
+	if owners := r.pathHolders(path); len(owners) > 0 || index.InPrimary(path) {
 		return slices.ContainsFunc(owners, r.leaves)
 	}
 	if !slices.ContainsFunc(r.all, func(s *source) bool { return left[s.index] }) {
@@ -79,7 +79,7 @@ func (r *resolver) mayLose(path string, left map[*repo.Index]bool) bool {
 	}
 	owners := r.listedOwners(path)
 	for _, s := range owners.unlisted {
-		if len(owners.installed) == 0 && left[s.index] && len(r.demandsOn(repo.Capability{Name: path})) > 0 {
+		if len(owners.installed) == 0 && left[s.index] && len(r.demandsOn(index.Capability{Name: path})) > 0 {
 			r.noteMissingList(s, path)
 		}
 	}

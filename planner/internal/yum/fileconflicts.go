@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // fileConflicts finds the regular files of incoming packages that a staying package
@@ -20,8 +20,8 @@ func (r *resolver) fileConflicts() []FileConflict {
 			continue
 		}
 		var own []FileConflict
-		for _, index := range r.census().indexes {
-			o := r.memo.overlaps.get(indexPackage{index, e.pkg.Package}, func() overlap { return overlapOf(e.pkg, index) })
+		for _, idx := range r.census().indexes {
+			o := r.memo.overlaps.get(indexPackage{idx, e.pkg.Package}, func() overlap { return overlapOf(e.pkg, idx) })
 			r.readable(o.err)
 			own = append(own, filter(o.shared, func(c FileConflict) bool { return r.host.Has(c.Staying) && !r.leaves(c.Staying) })...)
 		}
@@ -46,14 +46,14 @@ type overlap struct {
 	err    error // of reading its file list
 }
 
-func overlapOf(p *pkg, index *repo.Index) overlap {
+func overlapOf(p *pkg, idx *index.Index) overlap {
 	paths, err := p.from.Content.Files(p.Package)
 	if err != nil {
 		paths = filter(p.Files(), isProgram)
 	}
 	o := overlap{err: err}
 	for _, path := range paths {
-		for _, owner := range index.Owning(path) {
+		for _, owner := range idx.Owning(path) {
 			if owner.Name() != p.Name() && sourceName(owner) != sourceName(p.Package) {
 				o.shared = append(o.shared, FileConflict{path, p.Package, owner})
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // HidingKind says what keeps a build out of the pool.
@@ -32,7 +33,7 @@ type Hiding struct {
 
 // offer is a build in one repository.
 type offer struct {
-	repo.Package
+	index.Package
 	from   *source
 	hidden *Hiding
 }
@@ -100,7 +101,7 @@ func (s *source) appendOffers(offers []offer, name, lower string) []offer {
 	return offers
 }
 
-func firstMatch(rules []rule, p repo.Package) *rule {
+func firstMatch(rules []rule, p index.Package) *rule {
 	for i := range rules {
 		if rules[i].takes(p) {
 			return &rules[i]
@@ -114,7 +115,7 @@ func costlyCopies(offers []offer) map[int]*source {
 	if len(offers) == 0 || offers[0].from.Cost == offers[len(offers)-1].from.Cost {
 		return nil
 	}
-	cheapest, costly := map[repo.NEVRA]*source{}, map[int]*source{}
+	cheapest, costly := map[index.NEVRA]*source{}, map[int]*source{}
 	for i, o := range offers {
 		if o.hidden.Kind != Visible {
 			continue
@@ -145,7 +146,7 @@ func hideOutranked(offers []offer) {
 
 // lock is a line of the versionlock plugin's list, in lower case.
 type lock struct {
-	evr     repo.EVR
+	evr     index.EVR
 	bars    bool // a "!" line
 	pattern repo.Pattern
 }
@@ -159,7 +160,7 @@ func parseLocks(lines []repo.Pattern) map[string][]lock {
 		if text == "" || text[0] == '#' {
 			continue
 		}
-		l := lock{pattern: line, evr: repo.EVR{Epoch: "0"}}
+		l := lock{pattern: line, evr: index.EVR{Epoch: "0"}}
 		text, l.bars = strings.CutPrefix(text, "!")
 		if epoch, rest, ok := strings.Cut(text, ":"); ok {
 			l.evr.Epoch, text = epoch, rest
@@ -189,7 +190,7 @@ func hideLocked(offers []offer, locks []lock) {
 	}
 }
 
-func hidingLock(locks []lock, evr repo.EVR) *lock {
+func hidingLock(locks []lock, evr index.EVR) *lock {
 	evr.Version, evr.Release = strings.ToLower(evr.Version), strings.ToLower(evr.Release)
 	var other *lock
 	held := false

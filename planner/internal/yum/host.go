@@ -1,10 +1,13 @@
 package yum
 
-import "github.com/updrift/updrift/repo"
+import (
+	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
+)
 
 // Host is all that yum's answer depends on, besides the command.
 type Host struct {
-	Installed *repo.Set
+	Installed *index.Set
 	Config    Config
 	Repos     []Repo // disabled ones too, since a command may enable them
 
@@ -15,7 +18,7 @@ type Host struct {
 // Repo is a repository as one host defines it.
 type Repo struct {
 	repo.Definition
-	Content *repo.Repository // nil if it is not at hand
+	Content *index.Repository // nil if it is not at hand
 }
 
 // Config holds the settings of yum.conf and of plugins that bear on a transaction.
@@ -70,6 +73,6 @@ const (
 )
 
 // PlainRepo returns a repository as a section with nothing but its address defines it.
-func PlainRepo(r *repo.Repository) Repo {
+func PlainRepo(r *index.Repository) Repo {
 	return Repo{Definition: repo.Definition{ID: r.ID(), Enabled: true, Cost: DefaultCost, Priority: DefaultPriority}, Content: r}
 }

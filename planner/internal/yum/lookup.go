@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // hostProviders returns the installed packages that provide a name or own it as a path.
@@ -27,9 +27,9 @@ func (w *world) hostProviders(name string) []*pkg {
 }
 
 // hostGiving returns the installed packages that give a need, leaving or not.
-func (w *world) hostGiving(need repo.Capability) []*pkg {
+func (w *world) hostGiving(need index.Capability) []*pkg {
 	pkgs := w.hostProviders(need.Name)
-	if need.Op != repo.Any {
+	if need.Op != index.Any {
 		return filter(pkgs, func(p *pkg) bool { return p.Gives(need) })
 	}
 	if len(pkgs) == 0 && needsFileLists(need.Name) && slices.ContainsFunc(w.all, w.partial) {
@@ -62,12 +62,12 @@ func (w *world) appendFamilies(families []*family, names []string) []*family {
 }
 
 // gives judges by primary metadata.
-func (p *pkg) gives(need repo.Capability) bool {
+func (p *pkg) gives(need index.Capability) bool {
 	return p.Gives(need) || isPath(need.Name) && p.Owns(need.Name)
 }
 
 // poolGiving returns the available builds that give a need.
-func (w *world) poolGiving(need repo.Capability) []*pkg {
+func (w *world) poolGiving(need index.Capability) []*pkg {
 	var pkgs []*pkg
 	for _, f := range w.poolProviders(need.Name) {
 		for _, p := range w.available(f) {
@@ -118,7 +118,7 @@ func (w *world) poolMatching(s spec) []*pkg {
 // hostMatching returns the installed packages that a spec matches.
 func (w *world) hostMatching(s spec) []*pkg {
 	if s.glob() {
-		return w.hostPackages(func(p repo.Package) bool { return s.admits(p.Name()) && s.matches(p.NEVRA()) })
+		return w.hostPackages(func(p index.Package) bool { return s.admits(p.Name()) && s.matches(p.NEVRA()) })
 	}
 	var pkgs []*pkg
 	for _, name := range s.leadingNames() {
@@ -132,10 +132,10 @@ func (w *world) hostMatching(s spec) []*pkg {
 }
 
 // asCapability reads a spec that matched no package as a name, a path or "name op version".
-func asCapability(text string) repo.Capability {
-	need, err := repo.ParseCapability(strings.Replace(text, " == ", " = ", 1))
+func asCapability(text string) index.Capability {
+	need, err := index.ParseCapability(strings.Replace(text, " == ", " = ", 1))
 	if err != nil || isPath(text) {
-		return repo.Capability{Name: text}
+		return index.Capability{Name: text}
 	}
 	return need
 }
@@ -161,7 +161,7 @@ func (w *world) poolBySpec(text string) []*pkg {
 
 func (w *world) poolByCapability(text string) []*pkg {
 	need := asCapability(text)
-	if need.Op != repo.Any || !isGlob(text) {
+	if need.Op != index.Any || !isGlob(text) {
 		return w.poolGiving(need)
 	}
 	var pkgs []*pkg
@@ -174,8 +174,8 @@ func (w *world) poolByCapability(text string) []*pkg {
 }
 
 // globProviders returns a repository's packages with a provide or a path that a glob matches.
-func (w *world) globProviders(s *source, glob spec) []repo.Package {
-	var found []repo.Package
+func (w *world) globProviders(s *source, glob spec) []index.Package {
+	var found []index.Package
 	for name := range s.index.ProvideNames() {
 		if strings.HasPrefix(name, glob.prefix) && glob.spells(name) {
 			found = append(found, s.index.Providing(name)...)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // maxRounds is yum's depsolve_loop_limit.
@@ -127,18 +127,18 @@ func (r *resolver) check(e *entry) (progress bool) {
 }
 
 // unmetNeeds returns the requirements of p that the host would not meet.
-func (r *resolver) unmetNeeds(p *pkg) []repo.Capability {
+func (r *resolver) unmetNeeds(p *pkg) []index.Capability {
 	needs := r.memo.requiresOf(p.Package)
 	if r.SkipBroken {
 		r.noteRequirer(p, needs)
 	}
-	return filter(needs, func(need repo.Capability) bool {
+	return filter(needs, func(need index.Capability) bool {
 		return !strings.HasPrefix(need.Name, "rpmlib(") && !r.met(need) && !p.Gives(need)
 	})
 }
 
 // noteRequirer tells the incoming packages that meet p's needs that p relies on them.
-func (r *resolver) noteRequirer(p *pkg, needs []repo.Capability) {
+func (r *resolver) noteRequirer(p *pkg, needs []index.Capability) {
 	for _, need := range needs {
 		for _, e := range r.incomingGiving(need) {
 			if e.pkg.family != p.family {
@@ -149,8 +149,8 @@ func (r *resolver) noteRequirer(p *pkg, needs []repo.Capability) {
 }
 
 // groupNeeds sorts needs as _sort_req_key does, and groups those that tie.
-func groupNeeds(p *pkg, needs []repo.Capability) [][]demand {
-	slices.SortStableFunc(needs, func(a, b repo.Capability) int { return cmp.Compare(urgency(a), urgency(b)) })
+func groupNeeds(p *pkg, needs []index.Capability) [][]demand {
+	slices.SortStableFunc(needs, func(a, b index.Capability) int { return cmp.Compare(urgency(a), urgency(b)) })
 	var groups [][]demand
 	for i, need := range needs {
 		if i == 0 || urgency(need) != urgency(needs[i-1]) {
@@ -161,9 +161,9 @@ func groupNeeds(p *pkg, needs []repo.Capability) [][]demand {
 	return groups
 }
 
-func urgency(need repo.Capability) int {
-	rank := 2 * slices.Index([]repo.Op{
-		repo.Equal, repo.Less, repo.Less | repo.Equal, repo.Greater, repo.Greater | repo.Equal, repo.Any,
+func urgency(need index.Capability) int {
+	rank := 2 * slices.Index([]index.Op{
+		index.Equal, index.Less, index.Less | index.Equal, index.Greater, index.Greater | index.Equal, index.Any,
 	}, need.Op)
 	if strings.HasPrefix(need.Name, "lib") && strings.HasSuffix(strings.TrimSuffix(need.Name, "(64bit)"), "()") {
 		rank++

@@ -14,6 +14,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // The files testdata/*.cases hold cases with blank lines between them. A case is a
@@ -65,7 +66,7 @@ func runCommand(t *testing.T, h yum.Host, line string, want []string) {
 	}
 }
 
-func short(pkgs ...repo.Package) string {
+func short(pkgs ...index.Package) string {
 	var words []string
 	for _, p := range pkgs {
 		if !p.IsZero() {
@@ -170,7 +171,7 @@ func parseHost(text string) yum.Host {
 	}
 	for i := range h.Repos {
 		if !absent[i] {
-			h.Repos[i].Content = repo.NewRepository(h.Repos[i].ID, headers(offered[i], false))
+			h.Repos[i].Content = index.NewRepository(h.Repos[i].ID, headers(offered[i], false))
 		}
 	}
 	h.Installed = installedSet(headers(installed, false))

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func (r *resolver) outcome() Outcome {
@@ -139,8 +139,8 @@ func action(old, p *pkg) Action {
 	return Update
 }
 
-func (w *world) apply(changes []Change) *repo.Set {
-	var add, remove []repo.Package
+func (w *world) apply(changes []Change) *index.Set {
+	var add, remove []index.Package
 	for _, c := range changes {
 		if c.Action == Reinstall {
 			continue // the installed copy knows all its files

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func isPath(name string) bool { return strings.HasPrefix(name, "/") }
 
-func needsFileLists(name string) bool { return isPath(name) && !repo.InPrimary(name) }
+func needsFileLists(name string) bool { return isPath(name) && !index.InPrimary(name) }
 
 // otherSpelling returns a path as seen through the links from /bin, /sbin, /lib and
 // /lib64 into /usr, in whichever direction applies, or else "".
@@ -30,7 +30,7 @@ func otherSpelling(path string) string {
 
 // pathOwners is what the repositories' full file lists say of one path.
 type pathOwners struct {
-	builds    []repo.Package
+	builds    []index.Package
 	installed []*pkg
 	unlisted  []*source // those that could not say
 }
@@ -72,7 +72,7 @@ func (w *world) poolOwners(path string) []*pkg {
 
 // readable reports whether a file list was at hand. A damaged one fails the resolution.
 func (w *world) readable(err error) bool {
-	if err != nil && !errors.Is(err, repo.ErrNoFileLists) && w.err == nil {
+	if err != nil && !errors.Is(err, index.ErrNoFileLists) && w.err == nil {
 		w.err = err
 	}
 	return err == nil
@@ -92,14 +92,14 @@ func (w *world) noteMissingList(s *source, path string) {
 }
 
 // globOwners returns a repository's packages with a path that a glob matches.
-func (w *world) globOwners(s *source, glob spec) []repo.Package {
-	var found []repo.Package
+func (w *world) globOwners(s *source, glob spec) []index.Package {
+	var found []index.Package
 	for p := range s.index.All() {
 		if slices.ContainsFunc(p.Files(), glob.spells) {
 			found = append(found, p)
 		}
 	}
-	if repo.InPrimary(glob.text) {
+	if index.InPrimary(glob.text) {
 		return found
 	}
 	listed, err := s.Content.OwnersMatching(glob.spells)

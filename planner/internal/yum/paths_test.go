@@ -9,6 +9,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // onDisk writes a repository whose primary metadata has two builds of data, and an app
@@ -49,9 +50,9 @@ func TestFileLists(t *testing.T) {
 		fmt.Sprintf(list, "data", 2, "") + fmt.Sprintf(list, "app", 1, "") + `</filelists>`
 	// The installed packages of a plain listing are the repository's own, without their files.
 	host := func(fileLists string, installed bool) yum.Host {
-		h := yum.Host{Config: yum.DefaultConfig(), Installed: repo.NewSet(nil), Repos: []yum.Repo{onDisk(t, fileLists)}}
-		if index := h.Repos[0].Content.Index(); installed {
-			h.Installed = repo.NewSet([]repo.Package{index.Named("data")[0], index.Named("app")[0]})
+		h := yum.Host{Config: yum.DefaultConfig(), Installed: index.NewSet(nil), Repos: []yum.Repo{onDisk(t, fileLists)}}
+		if idx := h.Repos[0].Content.Index(); installed {
+			h.Installed = index.NewSet([]index.Package{idx.Named("data")[0], idx.Named("app")[0]})
 		}
 		return h
 	}

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // pkg is a build on the host or in the pool. One resolution has one pkg for each.
 type pkg struct {
-	repo.Package
-	evr    repo.EVR
+	index.Package
+	evr    index.EVR
 	family *family
 	from   *source // nil if installed
 	twin   *pkg    // for a build in the pool, the installed one with its NEVRA
@@ -33,9 +33,9 @@ type family struct {
 func (p *pkg) installed() bool { return p.from == nil }
 
 // handle returns the public form of p, which may be nil.
-func (p *pkg) handle() repo.Package {
+func (p *pkg) handle() index.Package {
 	if p == nil {
-		return repo.Package{}
+		return index.Package{}
 	}
 	return p.Package
 }
@@ -52,12 +52,12 @@ func (p *pkg) supersedes(q *pkg) bool { return !p.arch.parallel(q.arch) && p.new
 // obsoletes looks at q's name and version alone, not at what else q provides.
 func (p *pkg) obsoletes(q *pkg) bool { return slices.ContainsFunc(p.Obsoletes(), q.self().Overlaps) }
 
-func (p *pkg) self() repo.Capability {
-	return repo.Capability{Name: p.family.name, Op: repo.Equal, EVR: p.evr}
+func (p *pkg) self() index.Capability {
+	return index.Capability{Name: p.family.name, Op: index.Equal, EVR: p.evr}
 }
 
 // requiresExactly reports whether need is among p's requirements, word for word.
-func (p *pkg) requiresExactly(need repo.Capability) bool {
+func (p *pkg) requiresExactly(need index.Capability) bool {
 	return slices.Contains(p.RequiresNamed(need.Name), need)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // check runs a property on the same cases each time, unless rapid's flags say otherwise.
@@ -123,11 +124,11 @@ func TestSuccessBreaksNothing(t *testing.T) {
 }
 
 // faults lists a host's unmet requirements and conflicts, by brute force.
-func faults(host *repo.Set) (list []string) {
+func faults(host *index.Set) (list []string) {
 	pkgs := host.Packages()
 	for _, p := range pkgs {
 		for _, need := range p.Requires() {
-			if !slices.ContainsFunc(pkgs, func(q repo.Package) bool { return q.Gives(need) || q.Owns(need.Name) }) {
+			if !slices.ContainsFunc(pkgs, func(q index.Package) bool { return q.Gives(need) || q.Owns(need.Name) }) {
 				list = append(list, fmt.Sprintf("%s lacks %s", p, need))
 			}
 		}

@@ -3,7 +3,7 @@ package yum
 import (
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // View answers questions about a host and its repositories, as Ansible's yum module and
@@ -13,7 +13,7 @@ type View struct{ w *world }
 
 // Build is a package in one repository, and whether yum sees it there.
 type Build struct {
-	Package repo.Package
+	Package index.Package
 	Repo    string
 	Hidden  Hiding
 }
@@ -25,13 +25,13 @@ func Query(h Host) *View { return Command{}.Query(h) }
 func (c Command) Query(h Host) *View { return &View{newWorld(h, c)} }
 
 // Installed returns the installed packages that a spec matches or, if none, that give it.
-func (v *View) Installed(spec string) []repo.Package { return handles(v.w.hostBySpec(spec)) }
+func (v *View) Installed(spec string) []index.Package { return handles(v.w.hostBySpec(spec)) }
 
 // Available returns the visible builds that a spec matches or, if none, that give it.
-func (v *View) Available(spec string) []repo.Package { return handles(v.w.poolBySpec(spec)) }
+func (v *View) Available(spec string) []index.Package { return handles(v.w.poolBySpec(spec)) }
 
-func handles(pkgs []*pkg) []repo.Package {
-	var list []repo.Package
+func handles(pkgs []*pkg) []index.Package {
+	var list []index.Package
 	for _, p := range sorted(slices.Clone(pkgs)) {
 		list = append(list, p.Package)
 	}
@@ -39,7 +39,7 @@ func handles(pkgs []*pkg) []repo.Package {
 }
 
 // Updates returns the builds that yum check-update lists as updates of one name.
-func (v *View) Updates(name string) []repo.Package {
+func (v *View) Updates(name string) []index.Package {
 	var builds []*pkg
 	for _, row := range v.w.updates(v.w.family(name)) {
 		builds = append(builds, row.new)
@@ -59,11 +59,11 @@ func (v *View) Matching(spec string) []Build {
 }
 
 // Providers is Builds for the packages that give a need.
-func (v *View) Providers(need repo.Capability) []Build {
+func (v *View) Providers(need index.Capability) []Build {
 	var names []string
-	givers := map[repo.Package]bool{}
+	givers := map[index.Package]bool{}
 	for _, s := range v.w.all {
-		found := filter(s.index.Providing(need.Name), func(p repo.Package) bool { return p.Gives(need) })
+		found := filter(s.index.Providing(need.Name), func(p index.Package) bool { return p.Gives(need) })
 		if isPath(need.Name) {
 			found = append(found, s.index.Owning(need.Name)...)
 		}

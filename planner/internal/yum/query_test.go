@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 func TestView(t *testing.T) {
@@ -37,8 +37,8 @@ func TestView(t *testing.T) {
 		{describe(v.Builds("app")), "app-2-1 main; app-2-1 copy cost main; app-3-1 main excluded app-3*; app-4-1 main locked !0:app-4-1.*; " +
 			"app-5-1.ppc64 main arch; app-6-1 copy not-included app-2; app-7-1 low priority main; app-8-1 off disabled"},
 		{describe(v.Matching("a*-8")), "app-8-1 off disabled"},
-		{describe(v.Providers(repo.Capability{Name: "api"})), "app-2-1 main; app-3-1 main excluded app-3*"},
-		{describe(v.Providers(repo.Capability{Name: "/usr/lib/x"})), "app-8-1 off disabled"},
+		{describe(v.Providers(index.Capability{Name: "api"})), "app-2-1 main; app-3-1 main excluded app-3*"},
+		{describe(v.Providers(index.Capability{Name: "/usr/lib/x"})), "app-8-1 off disabled"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

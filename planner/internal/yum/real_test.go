@@ -11,6 +11,7 @@ import (
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // realCase is a command that yum answered on real EL7 metadata.
@@ -23,14 +24,14 @@ type realCase struct {
 	}
 }
 
-func loadHost(path string, indexes ...*repo.Index) yum.Host {
+func loadHost(path string, indexes ...*index.Index) yum.Host {
 	captured := must(inventory.LoadHost(path))
 	config := yum.DefaultConfig()
 	config.Protected = captured.Yum.Protected
 	return yum.Host{Config: config, Installed: inventory.Relate([]*inventory.Listing{captured.Listing}, indexes)[captured.Listing].Set}
 }
 
-func enabled(content *repo.Repository) yum.Repo {
+func enabled(content *index.Repository) yum.Repo {
 	return yum.Repo{Definition: repo.Definition{ID: content.ID(), Enabled: true, Cost: 1000, Priority: 99}, Content: content}
 }
 
@@ -66,7 +67,7 @@ func (c realCase) check(t *testing.T, h yum.Host) yum.Result {
 		t.Errorf("%s: %v", c.ID, err)
 	}
 	added := nevras(slices.DeleteFunc(r.After.Packages(), h.Installed.Has))
-	removed := nevras(slices.DeleteFunc(h.Installed.Packages(), func(p repo.Package) bool { // the recording is yum's plan, before rpm
+	removed := nevras(slices.DeleteFunc(h.Installed.Packages(), func(p index.Package) bool { // the recording is yum's plan, before rpm
 		return r.After.Has(p) || slices.ContainsFunc(r.Unplanned, func(c yum.Change) bool { return c.From == p })
 	}))
 	if r.Outcome != c.Expect.Outcome || !slices.Equal(added, c.Expect.Added) || !slices.Equal(removed, c.Expect.Removed) {

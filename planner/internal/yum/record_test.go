@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // checkRecord verifies what every Result promises, whatever its outcome: the changes
@@ -14,7 +14,7 @@ func checkRecord(h yum.Host, c yum.Command, r yum.Result) error {
 	if (r.Outcome == yum.Error) != (len(r.Problems) > 0) || (r.Outcome == yum.Changes) != (len(r.Changes) > 0) {
 		return fmt.Errorf("outcome %s with %d problems and %d changes", r.Outcome, len(r.Problems), len(r.Changes))
 	}
-	var add, remove []repo.Package
+	var add, remove []index.Package
 	for _, change := range slices.Concat(r.Changes, r.Unplanned) {
 		if err := checkChain(c, r, change.Decision); err != nil {
 			return fmt.Errorf("%s %s %s: %w", change.Action, change.From, change.To, err)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // repairAll handles unmet requirements whose order is arbitrary, and reports progress.
@@ -71,7 +71,7 @@ func (r *resolver) repairInstalled(d demand, parent *cause) bool {
 
 // providerState returns what the transaction does with the package that gave a need,
 // which becomes the culprit. yum may well look at the wrong one: any of its name will do.
-func (r *resolver) providerState(need repo.Capability) state {
+func (r *resolver) providerState(need index.Capability) state {
 	var suspects []*pkg
 	if p := r.blamed[need]; p != nil {
 		suspects = []*pkg{p}
@@ -211,7 +211,7 @@ func (r *resolver) missing(d demand, why *cause) {
 }
 
 // whyUnmet also returns the build, if any, whose Obsoletes stands in the way.
-func (r *resolver) whyUnmet(need repo.Capability) (clause string, obsoleter *pkg) {
+func (r *resolver) whyUnmet(need index.Capability) (clause string, obsoleter *pkg) {
 	if holder := find(r.hostGiving(need), (*pkg).leaving); holder != nil {
 		switch e := holder.entry((*entry).leaving); {
 		case e.downgrade:

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Resolve predicts what a command does to a host. That yum would fail is a Result;
@@ -73,13 +73,13 @@ type resolver struct {
 	depth           int    // of calls of update
 	indexedTo       int    // see indexRequirers
 
-	passes, storedBefore       int                      // of this run of the loop; see circling
-	handled                    []demand                 // every unmet requirement that the loop took up
-	assured                    map[repo.Capability]bool // needs found met since a package last left
+	passes, storedBefore       int                       // of this run of the loop; see circling
+	handled                    []demand                  // every unmet requirement that the loop took up
+	assured                    map[index.Capability]bool // needs found met since a package last left
 	checkFiles, checkConflicts bool
-	last                       *pkg                     // the provider most recently settled on
-	culprit                    *pkg                     // whom --skip-broken blames for the current problem
-	blamed                     map[repo.Capability]*pkg // this pass's answers of providerState
+	last                       *pkg                      // the provider most recently settled on
+	culprit                    *pkg                      // whom --skip-broken blames for the current problem
+	blamed                     map[index.Capability]*pkg // this pass's answers of providerState
 
 	problems  []problem
 	fatal     *problem // stops yum at once
@@ -98,7 +98,7 @@ type problem struct {
 	kind                ProblemKind
 	message, argument   string
 	pkg, other, culprit *pkg
-	need                repo.Capability
+	need                index.Capability
 	why                 *cause
 	byRPM               bool
 }
@@ -113,7 +113,7 @@ func (w *world) resolve(c Command, run int, trace bool) *resolver {
 			p.dropped = false
 		}
 	}
-	r := &resolver{world: w, order: order{run: run}, blamed: map[repo.Capability]*pkg{}, assured: make(map[repo.Capability]bool, w.expected), tracing: trace}
+	r := &resolver{world: w, order: order{run: run}, blamed: map[index.Capability]*pkg{}, assured: make(map[index.Capability]bool, w.expected), tracing: trace}
 	// Either half of a swap can end it.
 	r.idle = slices.ContainsFunc(c.steps(), func(s step) bool { return !r.perform(s) })
 	if !r.idle && !r.failed() {

@@ -1,6 +1,6 @@
 package yum
 
-import "github.com/updrift/updrift/repo"
+import "github.com/updrift/updrift/repo/index"
 
 // Outcome is how a yum command ends.
 type Outcome string
@@ -15,17 +15,17 @@ const (
 // Result is what a command would do to a host.
 type Result struct {
 	Outcome Outcome
-	After   *repo.Set // the host's own set unless Outcome is Changes
-	Changes []Change  // by name; empty unless Outcome is Changes
+	After   *index.Set // the host's own set unless Outcome is Changes
+	Changes []Change   // by name; empty unless Outcome is Changes
 	// Unplanned holds the removals that yum does not list, and that rpm makes anyway
 	// because an incoming build obsoletes or updates the package. After has them.
 	Unplanned []Change
 	Decisions []Decision
 	Problems  []Problem // why Outcome is Error
 
-	Unmatched []string       // specs that match nothing, installed or available
-	Unchanged []Unchanged    // specs that match, but asked for no change
-	Skipped   []repo.Package // dropped by --skip-broken
+	Unmatched []string        // specs that match nothing, installed or available
+	Unchanged []Unchanged     // specs that match, but asked for no change
+	Skipped   []index.Package // dropped by --skip-broken
 
 	OrderDependent bool // yum may end otherwise, by the order of its hash tables
 	FileConflicts  []FileConflict
@@ -52,10 +52,10 @@ const (
 // Result's Changes and Unplanned to the host gives After.
 type Change struct {
 	Action     Action
-	From, To   repo.Package // From is zero for Install, and To for Remove
-	Repo       string       // where To comes from
-	Dependency bool         // yum lists it as "for dependencies"
-	Decision   int          // index into Result.Decisions
+	From, To   index.Package // From is zero for Install, and To for Remove
+	Repo       string        // where To comes from
+	Dependency bool          // yum lists it as "for dependencies"
+	Decision   int           // index into Result.Decisions
 }
 
 // Moves returns all that happens to the host: the changes, then the unplanned ones.
@@ -84,8 +84,8 @@ const (
 type Problem struct {
 	Kind           ProblemKind
 	Message        string // in plain words
-	Package, Other repo.Package
-	Need           repo.Capability
+	Package, Other index.Package
+	Need           index.Capability
 	Argument       string
 	ByRPM          bool // yum accepts the plan, and rpm refuses it
 	Decision       int  // index of the decision that led to it; -1 only for NoRepository
@@ -109,13 +109,13 @@ const (
 type Unchanged struct {
 	Spec    string
 	Why     Inaction
-	Package repo.Package
+	Package index.Package
 }
 
 // FileConflict is a regular file that two packages from different sources both own.
 type FileConflict struct {
 	Path              string
-	Incoming, Staying repo.Package
+	Incoming, Staying index.Package
 }
 
 // Gap is something missing or not modelled on which the answer rests.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // handToRPM turns yum's plan into what rpm 4.11 makes of it, and notes why rpm would refuse.
@@ -151,7 +151,7 @@ func (r *resolver) noteRichNeeds() {
 		moves := slices.ContainsFunc(strings.Fields(expression), func(word string) bool {
 			word = strings.TrimLeft(word, "(")
 			word = word[:len(word)-max(0, strings.Count(word, ")")-strings.Count(word, "("))]
-			return slices.ContainsFunc(r.hostProviders(word), (*pkg).leaving) || len(r.incomingGiving(repo.Capability{Name: word})) > 0
+			return slices.ContainsFunc(r.hostProviders(word), (*pkg).leaving) || len(r.incomingGiving(index.Capability{Name: word})) > 0
 		})
 		for _, p := range r.host.Requiring(expression) {
 			if i := r.onHost(p); moves && i.staying() {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // scored is a candidate and its points.
@@ -78,7 +78,7 @@ func (r *resolver) ownPoints(p, requirer *pkg) (points int) {
 }
 
 // sourceName returns the name in p's name-version-release.src.rpm.
-func sourceName(p repo.Package) string {
+func sourceName(p index.Package) string {
 	name := p.SourceRPM()
 	if strings.Count(name, "-") < 2 {
 		return p.Name()
@@ -115,16 +115,16 @@ func (r *resolver) rivalPoints(p *pkg, candidates []*pkg, requirer *pkg) (points
 
 // favourNewestProvide applies only if every leader provides the capability at exactly one version.
 func favourNewestProvide(leaders []*scored, capability string) {
-	versions := make([]repo.EVR, len(leaders))
+	versions := make([]index.EVR, len(leaders))
 	for i, s := range leaders {
-		exact := filter(s.ProvidesNamed(capability), func(c repo.Capability) bool { return c.Op == repo.Equal })
+		exact := filter(s.ProvidesNamed(capability), func(c index.Capability) bool { return c.Op == index.Equal })
 		if len(exact) != 1 {
 			return
 		}
 		versions[i] = exact[0].EVR
 		versions[i].Release = cmp.Or(versions[i].Release, "0")
 	}
-	top := slices.MaxFunc(versions, repo.EVR.Compare)
+	top := slices.MaxFunc(versions, index.EVR.Compare)
 	for i, s := range leaders {
 		if versions[i] == top {
 			s.points++

@@ -3,7 +3,7 @@ package yum
 import (
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // spec names packages, on the command line or in an exclude: one of a build's seven
@@ -73,7 +73,7 @@ func (s spec) admits(name string) bool {
 
 // matches tries the spellings of parsePackages. name-epoch:version-release without
 // an architecture is not among them, and neither is name-version.arch.
-func (s spec) matches(n repo.NEVRA) bool {
+func (s spec) matches(n index.NEVRA) bool {
 	if s.spells(n.Name) {
 		return true
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // yum works out once which builds update or replace installed packages, and does not
@@ -137,8 +137,8 @@ func (r *resolver) successor(p *pkg) *pkg {
 
 func (r *resolver) nextObsoleter(p *pkg) *pkg {
 	found := filter(r.obsoletersOf(p), func(o *pkg) bool {
-		return o.family != p.family || slices.ContainsFunc(o.Obsoletes(), func(c repo.Capability) bool {
-			return c.Op != repo.Any && c.Overlaps(p.self())
+		return o.family != p.family || slices.ContainsFunc(o.Obsoletes(), func(c index.Capability) bool {
+			return c.Op != index.Any && c.Overlaps(p.self())
 		})
 	})
 	if len(found) == 0 {

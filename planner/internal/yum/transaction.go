@@ -3,7 +3,7 @@ package yum
 import (
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // state is what an entry does with its package.
@@ -209,7 +209,7 @@ func (r *resolver) addReplacement(p, old *pkg, why *cause) *entry {
 }
 
 // incomingGiving returns the incoming entries that give a need.
-func (r *resolver) incomingGiving(need repo.Capability) []*entry {
+func (r *resolver) incomingGiving(need index.Capability) []*entry {
 	var found []*entry
 	for _, f := range r.poolProviders(need.Name) {
 		for _, e := range f.entries {
@@ -227,7 +227,7 @@ func (r *resolver) incomingGiving(need repo.Capability) []*entry {
 }
 
 // met reports whether the host would give a need once the transaction has run.
-func (r *resolver) met(need repo.Capability) bool {
+func (r *resolver) met(need index.Capability) bool {
 	if r.assured[need] {
 		return true
 	}
@@ -238,9 +238,9 @@ func (r *resolver) met(need repo.Capability) bool {
 	return true
 }
 
-func (r *resolver) given(need repo.Capability) bool {
+func (r *resolver) given(need index.Capability) bool {
 	for _, p := range r.hostProviders(need.Name) {
-		if p.staying() && (need.Op == repo.Any || p.Gives(need)) {
+		if p.staying() && (need.Op == index.Any || p.Gives(need)) {
 			return true
 		}
 	}
@@ -251,11 +251,11 @@ func (r *resolver) given(need repo.Capability) bool {
 // demand is one package's requirement.
 type demand struct {
 	by   *pkg
-	need repo.Capability
+	need index.Capability
 }
 
 // demandsOn returns the requirements of staying and incoming packages that overlap a provide.
-func (r *resolver) demandsOn(provide repo.Capability) []demand {
+func (r *resolver) demandsOn(provide index.Capability) []demand {
 	var demands []demand
 	collect := func(p *pkg) {
 		for _, need := range p.RequiresNamed(provide.Name) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // maxDepth is where Python's limit on recursion would have stopped yum, roughly.
@@ -28,7 +28,7 @@ func (r *resolver) updateTo(p *pkg, why *cause) []*entry {
 
 // updateNamed updates a name's installed builds of one version, or of any if evr is
 // nil. Only if there are none does it aim at the available builds of that version.
-func (r *resolver) updateNamed(f *family, evr *repo.EVR, requirer *pkg, why *cause) []*entry {
+func (r *resolver) updateNamed(f *family, evr *index.EVR, requirer *pkg, why *cause) []*entry {
 	wanted := func(p *pkg) bool { return evr == nil || p.evr == *evr }
 	u := updating{installed: filter(f.installed, wanted), requirer: requirer, why: why}
 	if len(u.installed) == 0 {
@@ -191,6 +191,6 @@ func (r *resolver) followEviction(evicted *pkg, by *cause) []*entry {
 	return added
 }
 
-func (p *pkg) providesExactly(provide repo.Capability) bool {
+func (p *pkg) providesExactly(provide index.Capability) bool {
 	return slices.Contains(p.ProvidesNamed(provide.Name), provide)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // perform turns one verb's specs into entries, and reports whether there is work to resolve.
@@ -149,7 +149,7 @@ func (r *resolver) entangled(u updating) bool {
 func (r *resolver) updateEverything(why *cause) {
 	r.tablesMade = true
 	var replacements, updates []pair
-	for _, builds := range byName(r.hostPackages(func(repo.Package) bool { return true })) {
+	for _, builds := range byName(r.hostPackages(func(index.Package) bool { return true })) {
 		for _, i := range builds {
 			for _, p := range r.replacementsOf(i) {
 				if r.archSuits(p, i) {

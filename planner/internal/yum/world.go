@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // world is a host and its repositories under one command's settings. It is a view
 // on the shared indexes that works out a name's builds when first asked for them.
 type world struct {
 	settings
-	host    *repo.Set
+	host    *index.Set
 	all     []*source // every repository at hand: cheapest first, then by id
 	sources []*source // the enabled ones
 	locks   map[string][]lock
@@ -35,7 +35,7 @@ type world struct {
 // source is a repository at hand, with its patterns prepared.
 type source struct {
 	Repo
-	index    *repo.Index
+	index    *index.Index
 	excludes []rule // yum.conf's, the command line's and its own, less those turned off
 	includes []rule
 }
@@ -43,7 +43,7 @@ type source struct {
 func newWorld(h Host, c Command) *world {
 	w := &world{
 		settings: c.settings(h.Config),
-		host:     cmp.Or(h.Installed, new(repo.Set)),
+		host:     cmp.Or(h.Installed, new(index.Set)),
 		memo:     cmp.Or(h.Memo, new(Memo)),
 		families: map[string]*family{}, holders: map[string][]*pkg{}, offers: map[string][]*family{},
 		requirers: map[string][]*pkg{}, listed: map[string]pathOwners{},
@@ -101,12 +101,12 @@ func (w *world) family(name string) *family {
 }
 
 // onHost returns the pkg of a member of the installed set.
-func (w *world) onHost(p repo.Package) *pkg {
+func (w *world) onHost(p index.Package) *pkg {
 	return find(w.family(p.Name()).installed, func(q *pkg) bool { return q.Package == p })
 }
 
 // staying returns those members of the installed set that do not leave.
-func (w *world) staying(members []repo.Package) []*pkg {
+func (w *world) staying(members []index.Package) []*pkg {
 	var pkgs []*pkg
 	for _, p := range members {
 		if i := w.onHost(p); i.staying() {
@@ -117,12 +117,12 @@ func (w *world) staying(members []repo.Package) []*pkg {
 }
 
 // leaves reports whether a member of the installed set leaves.
-func (w *world) leaves(p repo.Package) bool {
+func (w *world) leaves(p index.Package) bool {
 	return w.families[p.Name()] != nil && w.onHost(p).leaving()
 }
 
 // hostPackages returns the installed packages that pass, in package order.
-func (w *world) hostPackages(keep func(repo.Package) bool) []*pkg {
+func (w *world) hostPackages(keep func(index.Package) bool) []*pkg {
 	var pkgs []*pkg
 	for _, p := range w.host.Packages() {
 		if keep(p) {
@@ -169,7 +169,7 @@ func (w *world) available(f *family) []*pkg {
 // installOnly reports whether builds of p's name are installed beside one another.
 func (w *world) installOnly(p *pkg) bool {
 	return slices.ContainsFunc(w.InstallOnly, func(name string) bool {
-		return name == p.family.name || p.Gives(repo.Capability{Name: name})
+		return name == p.family.name || p.Gives(index.Capability{Name: name})
 	})
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Roles is a set of the inventory groups that the playbooks know.
@@ -108,13 +108,13 @@ func (c *Cluster) FirstMaster() string {
 func (c *Cluster) Service() string { return c.Deployment.Service() }
 
 // Installed returns the newest build of the named package in the host's capture.
-func (h *Host) Installed(name string) (repo.NEVRA, bool) {
+func (h *Host) Installed(name string) (index.NEVRA, bool) {
 	if h.Capture == nil || h.Capture.Listing == nil {
-		return repo.NEVRA{}, false
+		return index.NEVRA{}, false
 	}
 	builds := h.Capture.Listing.Named(name)
 	if len(builds) == 0 {
-		return repo.NEVRA{}, false
+		return index.NEVRA{}, false
 	}
-	return slices.MaxFunc(builds, func(a, b repo.NEVRA) int { return a.Compare(b.EVR) }), true
+	return slices.MaxFunc(builds, func(a, b index.NEVRA) int { return a.Compare(b.EVR) }), true
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Model is what the inventory says about images. It is read-only, and serves
@@ -34,7 +34,7 @@ func New(c *facts.Cluster) *Model {
 
 // State is one host's packages around the run; the sets are nil if not known.
 type State struct {
-	Before, After *repo.Set
+	Before, After *index.Set
 	// Upgraded is set if the run upgrades OpenShift on the host, to the end.
 	Upgraded bool
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // setup is a run on the master m and the node n, whose packages go from one version to another.
@@ -29,15 +30,15 @@ type setup struct {
 	registry      Registry
 }
 
-func packages(service, version string) *repo.Set {
+func packages(service, version string) *index.Set {
 	version, release, _ := strings.Cut(version, "-")
-	var headers []repo.Header
+	var headers []index.Header
 	for _, name := range []string{service, service + "-node"} {
-		evr := repo.EVR{Epoch: "0", Version: version, Release: cmp.Or(release, "1") + ".git.0.abc.el7"}
-		headers = append(headers, repo.Header{NEVRA: repo.NEVRA{Name: name, EVR: evr, Arch: "x86_64"}})
+		evr := index.EVR{Epoch: "0", Version: version, Release: cmp.Or(release, "1") + ".git.0.abc.el7"}
+		headers = append(headers, index.Header{NEVRA: index.NEVRA{Name: name, EVR: evr, Arch: "x86_64"}})
 	}
-	index := repo.NewIndex(headers)
-	return repo.NewSet([]repo.Package{index.At(0), index.At(1)})
+	idx := index.NewIndex(headers)
+	return index.NewSet([]index.Package{idx.At(0), idx.At(1)})
 }
 
 func (s setup) prepare(t testing.TB, nodes string) (*Model, Run) {

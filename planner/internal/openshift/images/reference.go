@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // reference is an image name, or a format that still has placeholders.
@@ -70,7 +70,7 @@ func buildOf(tag string) string {
 
 // binaryTag returns the tag that the binary in a package asks for. The
 // pre-releases of the enterprise product count their release in: v3.10.0-0.41.0.
-func binaryTag(installed *repo.Set, name string) string {
+func binaryTag(installed *index.Set, name string) string {
 	if installed == nil {
 		return ""
 	}

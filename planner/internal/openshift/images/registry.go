@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Registry answers for container registries. Each Check asks a question once;
@@ -132,7 +133,7 @@ func candidates(tags []string, moving string) []string {
 		return buildOf(tag) == "" || moving != "latest" && !strings.HasPrefix(tag, moving+".")
 	})
 	slices.SortFunc(tags, func(a, b string) int {
-		return cmp.Or(repo.CompareVersions(buildOf(b), buildOf(a)), cmp.Compare(len(a), len(b)), cmp.Compare(b, a))
+		return cmp.Or(index.CompareVersions(buildOf(b), buildOf(a)), cmp.Compare(len(a), len(b)), cmp.Compare(b, a))
 	})
 	return tags[:min(len(tags), maxCandidates)]
 }

@@ -1,4 +1,4 @@
-package repo
+package index
 
 import (
 	"fmt"
@@ -37,10 +37,6 @@ type matchedLists struct {
 	listOf []int32 // by package
 	// packagesOf is the reverse.
 	packagesOf func() map[int32][]uint32
-}
-
-func newLazyLists(index *Index, read func() (*flat.FileLists, error)) *lazyLists {
-	return &lazyLists{index: index, load: matchOnce(index, read)}
 }
 
 func matchOnce(index *Index, read func() (*flat.FileLists, error)) func() (matchedLists, error) {

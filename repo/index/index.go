@@ -1,4 +1,4 @@
-package repo
+package index
 
 import (
 	"iter"
@@ -76,9 +76,6 @@ func (x *Index) Names() iter.Seq[string] { return x.table.Names() }
 
 // ProvideNames yields each provided name once, in no meaningful order.
 func (x *Index) ProvideNames() iter.Seq[string] { return x.table.Mentioned(flat.Provides) }
-
-// requireNames yields each required name once, in no meaningful order.
-func (x *Index) requireNames() iter.Seq[string] { return x.table.Mentioned(flat.Requires) }
 
 func (x *Index) mentioning(l flat.List, name string) []Package {
 	return x.packages(x.table.Mentions(l, name).Packages())

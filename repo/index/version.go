@@ -1,7 +1,4 @@
-// Package repo models rpm packages and the yum repositories that offer them:
-// versions and capabilities, a read-only index of packages, and the ways in which
-// metadata is read, fetched, cached and kept in snapshots.
-package repo
+package index
 
 import (
 	"cmp"

@@ -1,9 +1,11 @@
-package repo
+package index
 
 import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+
+	"github.com/updrift/updrift/repo/internal/flat"
 )
 
 // ErrNoFileLists means that a repository's full file lists are not at hand.
@@ -26,6 +28,25 @@ func NewRepository(id string, headers []Header) *Repository {
 	}
 	index := NewIndex(headers)
 	return &Repository{id: id, checksum: fmt.Sprintf("%x", sum.Sum(nil)), index: index, lists: indexedLists{index}}
+}
+
+// Stored is a repository's metadata as it was parsed or cached.
+type Stored struct {
+	Checksum string
+	Table    *flat.Table
+	// FileLists reads the full lists of files. RequiredFiles, which may be nil,
+	// reads just the paths that the packages require. Each is called at most once.
+	FileLists, RequiredFiles func() (*flat.FileLists, error)
+}
+
+// FromStored makes a repository of its metadata.
+func FromStored(id string, s Stored) *Repository {
+	index := &Index{s.Table}
+	lists := &lazyLists{index: index, load: matchOnce(index, s.FileLists)}
+	if s.RequiredFiles != nil {
+		lists.required = matchOnce(index, s.RequiredFiles)
+	}
+	return &Repository{id: id, checksum: s.Checksum, index: index, lists: lists}
 }
 
 // ID returns the name by which hosts know the repository.
