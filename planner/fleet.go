@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/document"
-	"github.com/updrift/updrift/planner/internal/openshift"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -20,9 +20,9 @@ import (
 // fleet turns hosts as they were captured into states that steps can run on,
 // and keeps what is doubtful or assumed about them.
 type fleet struct {
-	catalog *repo.Catalog
-	options replay.Options
-	memo    yum.Memo
+	catalog  *repo.Catalog
+	options  replay.Options
+	managers managers
 
 	starts   replay.Starts
 	settings map[string]*inventory.YumSettings
@@ -31,7 +31,7 @@ type fleet struct {
 
 	hosts  map[string]*inventory.Host
 	states map[machine]*replay.State
-	repos  map[*inventory.YumSettings][]yum.Repo
+	repos  map[*inventory.YumSettings][]txn.Repo
 	// notes holds the hosts of each assumption.
 	notes map[string][]string
 }
@@ -45,16 +45,15 @@ type machine struct {
 
 // newFleet takes in the named hosts that have a capture.
 func newFleet(names []string, captured map[string]*inventory.Host, catalog *repo.Catalog, options replay.Options) *fleet {
-	options.Scriptlets = openshift.Scriptlets
 	if catalog == nil {
 		catalog = repo.NewCatalog()
 	}
 	f := &fleet{
-		catalog: catalog, options: options,
+		managers: newManagers(), catalog: catalog, options: options,
 		starts: replay.Starts{}, settings: map[string]*inventory.YumSettings{}, captures: map[*replay.State]document.Capture{},
 		evidence: checks.Evidence{Absent: map[string]string{}, Inferred: map[index.Package]index.NEVRA{}, Opaque: map[index.Package]bool{}},
 		hosts:    map[string]*inventory.Host{}, states: map[machine]*replay.State{},
-		repos: map[*inventory.YumSettings][]yum.Repo{}, notes: map[string][]string{},
+		repos: map[*inventory.YumSettings][]txn.Repo{}, notes: map[string][]string{},
 	}
 	installed := f.relate(captured)
 	for _, name := range names {
@@ -98,8 +97,8 @@ func (f *fleet) relate(captured map[string]*inventory.Host) map[*inventory.Listi
 
 func (f *fleet) add(name string, m machine, capture document.Capture) {
 	if f.states[m] == nil {
-		host := yum.Host{Installed: m.installed, Config: configOf(m.settings, m.kernel), Repos: f.reposOf(m.settings), Memo: &f.memo}
-		f.states[m] = replay.NewState(host, f.options)
+		host := txn.Host{Installed: m.installed, Config: configOf(m.settings), Repos: f.reposOf(m.settings), RunningKernel: m.kernel}
+		f.states[m] = replay.NewState(f.managers.of(f.hosts[name]), host, f.options)
 		f.captures[f.states[m]] = capture
 	}
 	f.starts[name], f.settings[name] = f.states[m], m.settings
@@ -108,29 +107,29 @@ func (f *fleet) add(name string, m machine, capture document.Capture) {
 	}
 }
 
-func configOf(s *inventory.YumSettings, kernel string) yum.Config {
-	return yum.Config{
+func configOf(s *inventory.YumSettings) pkgconf.Config {
+	return pkgconf.Config{
 		Exclude: s.Exclude, Obsoletes: s.Obsoletes, InstallOnlyLimit: s.InstallOnlyLimit, InstallOnly: s.InstallOnly,
-		Protected: s.Protected, MultilibPolicy: yum.MultilibPolicy(s.MultilibPolicy),
-		Versionlock: s.Versionlock, Priorities: s.Priorities, Locks: s.Locks, RunningKernel: kernel,
+		Protected: s.Protected, MultilibPolicy: pkgconf.MultilibPolicy(s.MultilibPolicy),
+		Versionlock: s.Versionlock, Priorities: s.Priorities, Locks: s.Locks, Plugins: s.Plugins, LockFile: s.LockFile,
 	}
 }
 
-func (f *fleet) reposOf(s *inventory.YumSettings) []yum.Repo {
+func (f *fleet) reposOf(s *inventory.YumSettings) []txn.Repo {
 	if repos, ok := f.repos[s]; ok {
 		return repos
 	}
-	var repos []yum.Repo
+	var repos []txn.Repo
 	for _, d := range s.Repos {
 		content, err := f.catalog.Find(d)
 		if _, known := f.evidence.Absent[d.ID]; err != nil && !known {
 			f.evidence.Absent[d.ID] = err.Error()
 		}
-		repos = append(repos, yum.Repo{Definition: d, Content: content})
+		repos = append(repos, txn.Repo{Definition: d, Content: content})
 	}
 	if len(s.Repos) == 0 {
 		for _, r := range f.catalog.All() {
-			repos = append(repos, yum.PlainRepo(r))
+			repos = append(repos, txn.PlainRepo(r))
 		}
 	}
 	f.repos[s] = repos

@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/recipe"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -17,13 +18,10 @@ import (
 // is enabled if any of the yum commands uses it, or with no commands, if its
 // host enables it.
 func Definitions(hosts map[string]*inventory.Host, commands ...[]string) []repo.Definition {
-	parsed := []yum.Command{{}}
-	if len(commands) > 0 {
-		parsed = nil
-	}
+	var parsed []txn.Command
 	for _, args := range commands {
 		// A command that is refused needs no repository; planning reports it.
-		if c, err := yum.Parse(args); err == nil {
+		if c, err := recipe.Parse(newManagers().of(nil), args); err == nil {
 			parsed = append(parsed, c)
 		}
 	}
@@ -35,9 +33,9 @@ func Definitions(hosts map[string]*inventory.Host, commands ...[]string) []repo.
 			continue
 		}
 		seen[settings] = true
-		var repos []yum.Repo
+		var repos []txn.Repo
 		for _, d := range settings.Repos {
-			repos = append(repos, yum.Repo{Definition: d})
+			repos = append(repos, txn.Repo{Definition: d})
 		}
 		used := map[string]bool{}
 		for _, c := range parsed {
@@ -46,7 +44,7 @@ func Definitions(hosts map[string]*inventory.Host, commands ...[]string) []repo.
 			}
 		}
 		for _, d := range settings.Repos {
-			d.Enabled = used[d.ID]
+			d.Enabled = used[d.ID] || len(commands) == 0 && d.Enabled
 			definitions = append(definitions, d)
 		}
 	}

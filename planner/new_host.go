@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/document"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/repo/index"
@@ -34,7 +35,7 @@ func (f *fleet) addNewHosts(r recipe.Recipe) recipe.Recipe {
 		m := machine{installed: index.NewSet(nil), settings: inventory.StockYumSettings()}
 		note := "A new host is taken to have no package at all."
 		if start := f.starts[model]; start != nil {
-			m = machine{installed: withoutProduct(start, r.Pins), settings: f.settings[model]}
+			m = machine{installed: withoutProduct(start, goal.NewSet(r.Pins...)), settings: f.settings[model]}
 			note = "A new host is taken to be like its model, without the pinned packages, their dependants, and what only those require."
 		}
 		f.add(name, m, document.Capture{Assumed: true})
@@ -48,7 +49,7 @@ func (f *fleet) addNewHosts(r recipe.Recipe) recipe.Recipe {
 
 // withoutProduct takes away the pinned packages and all that requires them,
 // and then what was there only for their sake.
-func withoutProduct(s *replay.State, pins []replay.Pin) *index.Set {
+func withoutProduct(s *replay.State, pins *goal.Set) *index.Set {
 	providers := map[index.Package][]index.Package{}
 	for _, p := range s.Installed.Packages() {
 		for _, need := range p.Requires() {
@@ -71,7 +72,7 @@ func withoutProduct(s *replay.State, pins []replay.Pin) *index.Set {
 		}
 	}
 	sweep(func(p index.Package) bool {
-		_, pinned := replay.PinFor(pins, p.Name())
+		_, pinned := pins.For(p.Name())
 		return pinned || slices.ContainsFunc(providers[p], func(q index.Package) bool { return gone[q] })
 	})
 	requirers := map[index.Package][]index.Package{}

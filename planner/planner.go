@@ -42,7 +42,7 @@ func usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(f
 // writes it all down.
 func conclude(ctx context.Context, kind plan.Kind, s fixes.Scenario, f *fleet, noFixes bool) (*plan.Plan, error) {
 	s.Starts, s.Evidence, s.Settings = f.starts, f.evidence, f.settings
-	s.Interrupted = ctx.Err
+	s.Context = ctx
 	j, err := s.Judge()
 	if err != nil {
 		return nil, err

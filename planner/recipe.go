@@ -10,6 +10,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -35,7 +36,7 @@ func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions
 	if err := f.needRepositories(); err != nil {
 		return nil, err
 	}
-	p, err := conclude(ctx, plan.KindRecipe, fixes.Scenario{Procedure: procedure}, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindRecipe, fixes.Scenario{Scenario: scenario.Scenario{Procedure: procedure}}, f, o.NoFixes)
 	if err != nil {
 		return nil, err
 	}
@@ -50,11 +51,9 @@ func procedureOf(r *inventory.Recipe, inv *inventory.Inventory) (procedure recip
 		}
 	}
 	for _, s := range r.Steps {
-		step, err := stepOf(s, inv)
-		if err != nil {
+		if err := addStep(&procedure, s, inv); err != nil {
 			return procedure, fmt.Errorf("%s: %w", s.At, err)
 		}
-		procedure.Steps = append(procedure.Steps, step)
 	}
 	if len(procedure.Hosts()) == 0 {
 		return procedure, usagef("the limit leaves the recipe no host")
@@ -62,14 +61,14 @@ func procedureOf(r *inventory.Recipe, inv *inventory.Inventory) (procedure recip
 	return procedure, nil
 }
 
-func stepOf(s inventory.RecipeStep, inv *inventory.Inventory) (recipe.Step, error) {
+func addStep(r *recipe.Recipe, s inventory.RecipeStep, inv *inventory.Inventory) error {
 	hosts, err := inv.Match(s.Hosts)
 	if err != nil {
-		return recipe.Step{}, err
+		return err
 	}
 	// A mistyped group would otherwise plan nothing, and pass.
 	if len(hosts) == 0 {
-		return recipe.Step{}, fmt.Errorf("the pattern %q matches no host in the inventory", s.Hosts)
+		return fmt.Errorf("the pattern %q matches no host in the inventory", s.Hosts)
 	}
-	return recipe.NewStep(s.Name, slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !inv.InLimit(host) }), s.Args)
+	return r.AddStep(newManagers().of(nil), s.Name, slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !inv.InLimit(host) }), s.Args)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
@@ -25,21 +25,20 @@ type SimulateOptions struct {
 // Simulate plans one yum command, given as its arguments, on one host.
 func Simulate(ctx context.Context, h *inventory.Host, repos *repo.Catalog, args []string, o SimulateOptions) (*plan.Plan, error) {
 	names := []string{h.Name}
-	step, err := recipe.NewStep("", names, args)
-	if err != nil {
+	var procedure recipe.Recipe
+	if err := procedure.AddStep(newManagers().of(h), "", names, args); err != nil {
 		return nil, &UsageError{err.Error()}
 	}
-	procedure := recipe.Recipe{Steps: []recipe.Step{step}}
 	for _, p := range o.Pins {
 		if err := procedure.AddPin(p.Packages, p.Version, p.Source); err != nil {
 			return nil, &UsageError{err.Error()}
 		}
 	}
 	f := newFleet(names, map[string]*inventory.Host{h.Name: h}, repos, replay.Options{Trace: o.Trace, ApplyDownloads: true})
-	if command, _ := yum.Parse(args); command.Verb != yum.VerbRemove {
+	if command, _ := recipe.Parse(f.managers.of(h), args); command.NeedsRepos() {
 		if err := f.needRepositories(); err != nil {
 			return nil, err
 		}
 	}
-	return conclude(ctx, plan.KindSimulate, fixes.Scenario{Procedure: procedure, Single: true}, f, o.NoFixes)
+	return conclude(ctx, plan.KindSimulate, fixes.Scenario{Scenario: scenario.Scenario{Procedure: procedure, Single: true}}, f, o.NoFixes)
 }

@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/document"
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/openshift"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
@@ -52,21 +54,21 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 		c.Repos = repo.NewCatalog()
 	}
 	prepare := func(inv *inventory.Inventory, to string) (*openshift.Upgrade, error) {
-		cluster := openshift.Cluster{Inventory: inv, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry, Context: ctx}
+		cluster := openshift.Cluster{Inventory: inv, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry, Yum: newManagers()[pkgconf.Yum]}
 		return openshift.Prepare(cluster, openshift.Options{To: to, Playbook: o.Playbook, Installer: o.Installer})
 	}
 	u, err := prepare(c.Inventory, o.To)
 	if err != nil {
 		return nil, asUsage(err)
 	}
-	f := newFleet(u.Hosts(), c.Hosts, c.Repos, replay.Options{})
+	f := newFleet(u.Hosts(), c.Hosts, c.Repos, replay.Options{Scriptlets: openshift.Scriptlets})
 	f.doubtFilteredLists()
 	f.rewriteRepositories(u)
 	if err := f.assume(u, o.AssumeInstalled); err != nil {
 		return nil, asUsage(err)
 	}
 
-	scenario := fixes.Scenario{Procedure: u, Prepare: func(variables map[string]string) (replay.Procedure, error) {
+	s := fixes.Scenario{Scenario: scenario.Scenario{Procedure: u}, Prepare: func(variables map[string]string) (replay.Procedure, error) {
 		inv := c.Inventory
 		for _, name := range slices.Sorted(maps.Keys(variables)) {
 			inv = inv.Set(name, variables[name])
@@ -82,7 +84,7 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 		}
 		return again, nil
 	}}
-	p, err := conclude(ctx, plan.KindUpgrade, scenario, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindUpgrade, s, f, o.NoFixes)
 	if err != nil {
 		return nil, err
 	}

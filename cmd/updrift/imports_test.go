@@ -21,7 +21,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		{"repo", nil},
 		{"inventory", []string{"repo"}},
 		{"planner/plan", nil},
-		{"planner/internal/yum", []string{"repo"}},
+		{"planner/internal/yum", []string{"repo", "inventory/pkgconf", "planner/internal/txn"}},
 		{"planner", []string{"repo", "inventory"}},
 		{"report", []string{"planner/plan"}},
 	}

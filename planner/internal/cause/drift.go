@@ -6,8 +6,9 @@ package cause
 import (
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -15,7 +16,7 @@ import (
 // Pinned is an installed package and the pin that judges it.
 type Pinned struct {
 	index.Package
-	Pin replay.Pin
+	Pin goal.Pin
 }
 
 // Holds reports whether the package is on its pin.
@@ -23,24 +24,20 @@ func (p Pinned) Holds() bool { return p.Pin.Holds(p.NEVRA()) }
 
 // Judged returns a state's pinned packages. Of an install-only name, only the
 // newest counts.
-func Judged(s *replay.State, pins []replay.Pin) []Pinned {
-	if len(pins) == 0 {
+func Judged(s *replay.State, pins *goal.Set) []Pinned {
+	if pins.Empty() {
 		return nil
 	}
 	var judged []Pinned
 	pkgs := s.Installed.Packages()
 	for i, p := range pkgs {
-		pin, ok := replay.PinFor(pins, p.Name())
-		superseded := ok && i+1 < len(pkgs) && pkgs[i+1].Name() == p.Name() && installOnly(s.Config, p)
+		pin, ok := pins.For(p.Name())
+		superseded := ok && i+1 < len(pkgs) && pkgs[i+1].Name() == p.Name() && s.InstallOnly(p)
 		if ok && !superseded {
 			judged = append(judged, Pinned{p, pin})
 		}
 	}
 	return judged
-}
-
-func installOnly(c yum.Config, p index.Package) bool {
-	return slices.ContainsFunc(c.InstallOnly, func(name string) bool { return len(p.ProvidesNamed(name)) > 0 })
 }
 
 // Drift is a pinned package that ends on another version.
@@ -50,31 +47,31 @@ type Drift struct {
 	Step *replay.Step
 	// Chain leads from an argument of that step to the package, and Turn is
 	// the link at which yum left the pins.
-	Chain []yum.Decision
-	Turn  yum.Decision
+	Chain []txn.Decision
+	Turn  txn.Decision
 }
 
 // Drifts returns a cohort's packages that end off their pins. Where the run
 // stops early, only those count that it has moved by then.
-func Drifts(c *replay.Cohort, pins []replay.Pin) []Drift {
+func Drifts(c *replay.Cohort) []Drift {
 	if !c.Known() || !c.Covered {
 		return nil
 	}
 	var drifts []Drift
-	for _, p := range Judged(c.Moment().State, pins) {
+	for _, p := range Judged(c.Moment().State, c.Pins) {
 		if p.Holds() {
 			continue
 		}
 		d := Drift{Pinned: p}
-		d.trace(c.Moment().Steps(), pins)
-		if d.Step != nil && d.Turn.Kind != yum.Requested || c.Status() == plan.StatusCompletes {
+		d.trace(c.Moment().Steps(), c.Pins)
+		if d.Step != nil && d.Turn.Kind != txn.Requested || c.Status() == plan.StatusCompletes {
 			drifts = append(drifts, d)
 		}
 	}
 	return drifts
 }
 
-func (d *Drift) trace(steps []*replay.Step, pins []replay.Pin) {
+func (d *Drift) trace(steps []*replay.Step, pins *goal.Set) {
 	for _, step := range slices.Backward(steps) {
 		for _, change := range step.Applied() {
 			if change.To == d.Package {
@@ -87,8 +84,8 @@ func (d *Drift) trace(steps []*replay.Step, pins []replay.Pin) {
 }
 
 // Chain returns the decisions that lead from an argument to the given one.
-func Chain(r *yum.Result, decision int) []yum.Decision {
-	var chain []yum.Decision
+func Chain(r *txn.Result, decision int) []txn.Decision {
+	var chain []txn.Decision
 	for ; decision >= 0; decision = r.Decisions[decision].Parent {
 		chain = append(chain, r.Decisions[decision])
 	}
@@ -99,14 +96,14 @@ func Chain(r *yum.Result, decision int) []yum.Decision {
 // Turn returns the first link of a chain at which yum goes its own way: it
 // takes a build that is off its pin, or the newest of an unpinned dependant.
 // Failing that it is the last link.
-func Turn(chain []yum.Decision, pins []replay.Pin) yum.Decision {
-	var turn yum.Decision
+func Turn(chain []txn.Decision, pins *goal.Set) txn.Decision {
+	var turn txn.Decision
 	for _, turn = range chain {
 		if turn.Package.IsZero() {
 			continue
 		}
-		pin, pinned := replay.PinFor(pins, turn.Package.Name())
-		if pinned && !pin.Holds(turn.Package.NEVRA()) || !pinned && turn.Kind == yum.Dependant {
+		pin, pinned := pins.For(turn.Package.Name())
+		if pinned && !pin.Holds(turn.Package.NEVRA()) || !pinned && turn.Kind == txn.Dependant {
 			break
 		}
 	}
@@ -115,11 +112,11 @@ func Turn(chain []yum.Decision, pins []replay.Pin) yum.Decision {
 
 // Culprit returns the name of the package that makes yum take a turn, or ""
 // if the command itself asks for it.
-func Culprit(turn yum.Decision) string {
+func Culprit(turn txn.Decision) string {
 	switch {
-	case turn.Kind == yum.Requested:
+	case turn.Kind == txn.Requested:
 		return ""
-	case turn.Kind == yum.Dependency && turn.Need.Name == turn.Package.Name():
+	case turn.Kind == txn.Dependency && turn.Need.Name == turn.Package.Name():
 		return turn.Requirer.Name() // for leaving the version open
 	}
 	return turn.Subject().Name()

@@ -1,11 +1,11 @@
 package cause
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -13,7 +13,7 @@ import (
 
 // Sight is what yum sees on a host at the steps of a run, in order. The views
 // differ as excludes are switched and as commands enable repositories.
-type Sight []*yum.View
+type Sight []txn.View
 
 // SightOf returns the views of a cohort's steps, or of its start if it has none.
 func SightOf(c *replay.Cohort) Sight {
@@ -22,21 +22,21 @@ func SightOf(c *replay.Cohort) Sight {
 		sight = append(sight, step.View())
 	}
 	if len(sight) == 0 {
-		return Sight{c.Moment().State.Query()}
+		return Sight{c.Moment().State.View()}
 	}
 	return slices.Compact(sight)
 }
 
 // Builds returns every build of a name, in any repository of the host. A build
 // is visible if any step sees it; otherwise the last step says what hides it.
-func (s Sight) Builds(name string) []yum.Build {
+func (s Sight) Builds(name string) []txn.Build {
 	builds := s[len(s)-1].Builds(name)
 	for _, view := range s[:len(s)-1] {
 		if !slices.ContainsFunc(builds, Hidden) {
 			break
 		}
 		for _, seen := range view.Builds(name) {
-			i := slices.IndexFunc(builds, func(b yum.Build) bool { return b.Package == seen.Package && b.Repo == seen.Repo })
+			i := slices.IndexFunc(builds, func(b txn.Build) bool { return b.Package == seen.Package && b.Repo == seen.Repo })
 			if i >= 0 && !Hidden(seen) {
 				builds[i] = seen
 			}
@@ -46,29 +46,29 @@ func (s Sight) Builds(name string) []yum.Build {
 }
 
 // Hidden reports whether yum cannot see a build.
-func Hidden(b yum.Build) bool { return b.Hidden.Kind != yum.Visible }
+func Hidden(b txn.Build) bool { return b.Hidden.Kind != txn.Visible }
 
 // Usable drops the builds that no setting could bring into play: those of
 // another architecture, and dearer copies.
-func Usable(builds []yum.Build) []yum.Build { return slices.DeleteFunc(slices.Clone(builds), Unusable) }
+func Usable(builds []txn.Build) []txn.Build { return slices.DeleteFunc(slices.Clone(builds), Unusable) }
 
 // Unusable reports whether Usable drops a build.
-func Unusable(b yum.Build) bool { return b.Hidden.Kind == yum.Arch || b.Hidden.Kind == yum.Cost }
+func Unusable(b txn.Build) bool { return b.Hidden.Kind == txn.OtherArch || b.Hidden.Kind == txn.Cost }
 
 // OnPin keeps the usable builds that are on a pin.
-func OnPin(builds []yum.Build, pin replay.Pin) []yum.Build {
-	return slices.DeleteFunc(Usable(builds), func(b yum.Build) bool { return !pin.Holds(b.Package.NEVRA()) })
+func OnPin(builds []txn.Build, pin goal.Pin) []txn.Build {
+	return slices.DeleteFunc(Usable(builds), func(b txn.Build) bool { return !pin.Holds(b.Package.NEVRA()) })
 }
 
 // Newest returns the newest usable build. Among copies, a visible one wins,
 // then one in an enabled repository.
-func Newest(builds []yum.Build) (yum.Build, bool) {
+func Newest(builds []txn.Build) (txn.Build, bool) {
 	builds = Usable(builds)
 	if len(builds) == 0 {
-		return yum.Build{}, false
+		return txn.Build{}, false
 	}
-	nearness := map[yum.HidingKind]int{yum.Visible: 1, yum.Disabled: -1}
-	return slices.MaxFunc(builds, func(a, b yum.Build) int {
+	nearness := map[txn.HidingKind]int{txn.Visible: 1, txn.Disabled: -1}
+	return slices.MaxFunc(builds, func(a, b txn.Build) int {
 		if order := a.Package.EVR().Compare(b.Package.EVR()); order != 0 {
 			return order
 		}
@@ -77,12 +77,12 @@ func Newest(builds []yum.Build) (yum.Build, bool) {
 }
 
 // Visible keeps the builds that yum can see.
-func Visible(builds []yum.Build) []yum.Build {
+func Visible(builds []txn.Build) []txn.Build {
 	return slices.DeleteFunc(slices.Clone(builds), Hidden)
 }
 
 // Best returns the newest visible build, or else the newest hidden one.
-func Best(builds []yum.Build) (yum.Build, bool) {
+func Best(builds []txn.Build) (txn.Build, bool) {
 	if b, ok := Newest(Visible(builds)); ok {
 		return b, true
 	}
@@ -91,8 +91,8 @@ func Best(builds []yum.Build) (yum.Build, bool) {
 
 // Withheld returns the hidden builds that a failed step needed: for each spec
 // or requirement that nothing visible meets, the newest that would.
-func Withheld(step *replay.Step) []yum.Build {
-	var withheld []yum.Build
+func Withheld(step *replay.Step) []txn.Build {
+	var withheld []txn.Build
 	for _, spec := range step.Failure.Wanted {
 		withheld = append(withheld, hiddenBest(step.View().Matching(spec))...)
 	}
@@ -105,29 +105,29 @@ func Withheld(step *replay.Step) []yum.Build {
 }
 
 // WithheldFrom returns the hidden build, if any, that would meet a problem's need.
-func WithheldFrom(step *replay.Step, p yum.Problem) []yum.Build {
-	if p.Kind != yum.MissingNeed {
+func WithheldFrom(step *replay.Step, p txn.Problem) []txn.Build {
+	if p.Kind != txn.MissingNeed {
 		return nil
 	}
 	return hiddenBest(step.View().Providers(p.Need))
 }
 
-func hiddenBest(builds []yum.Build) []yum.Build {
+func hiddenBest(builds []txn.Build) []txn.Build {
 	if b, ok := Best(builds); ok && Hidden(b) {
-		return []yum.Build{b}
+		return []txn.Build{b}
 	}
 	return nil
 }
 
 // Hold says, for the document, why a build is not taken.
-func Hold(b yum.Build) plan.Hold {
-	kinds := map[yum.HidingKind]plan.HoldKind{
-		yum.Visible:     plan.HoldNotAsked,
-		yum.Disabled:    plan.HoldDisabled,
-		yum.Excluded:    plan.HoldExcluded,
-		yum.NotIncluded: plan.HoldNotIncluded,
-		yum.Locked:      plan.HoldLocked,
-		yum.Priority:    plan.HoldPriority,
+func Hold(b txn.Build) plan.Hold {
+	kinds := map[txn.HidingKind]plan.HoldKind{
+		txn.Visible:     plan.HoldNotAsked,
+		txn.Disabled:    plan.HoldDisabled,
+		txn.Excluded:    plan.HoldExcluded,
+		txn.NotIncluded: plan.HoldNotIncluded,
+		txn.Locked:      plan.HoldLocked,
+		txn.Priority:    plan.HoldPriority,
 	}
 	return plan.Hold{
 		Kind:    kinds[b.Hidden.Kind],
@@ -153,14 +153,3 @@ func Source(at repo.Position) *plan.Source {
 	}
 	return &plan.Source{File: at.File, Line: at.Line}
 }
-
-// NameIn returns the package name in a spec such as name-1.2*: what comes
-// before a trailing star, or before the last dashes that lead into digits.
-func NameIn(spec string) string {
-	if at := versionTail.FindStringIndex(spec); at != nil {
-		return spec[:at[0]]
-	}
-	return spec
-}
-
-var versionTail = regexp.MustCompile(`(-[0-9][^-]*){0,2}\**$`)

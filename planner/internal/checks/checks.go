@@ -50,24 +50,7 @@ func Judge(run *replay.Run, e Evidence) Judgement {
 		orderDependent(run),
 		fileConflict(run),
 	))
-	return Judgement{Run: run, Findings: findings, Verdict: verdict(findings), Excused: Merge(excuses(run))}
-}
-
-func verdict(findings []plan.Finding) plan.Verdict {
-	has := func(rules ...plan.Rule) bool {
-		return slices.ContainsFunc(findings, func(f plan.Finding) bool { return slices.Contains(rules, f.Rule) })
-	}
-	switch {
-	case has(plan.TransactionFails, plan.PlaybookAborts):
-		return plan.Fails
-	case has(plan.PackageDrift, plan.ImageDrift):
-		return plan.Drift
-	case slices.ContainsFunc(findings, func(f plan.Finding) bool { return f.Severity == plan.Error }):
-		return plan.Unsafe
-	case slices.ContainsFunc(findings, func(f plan.Finding) bool { return f.Rule.Unknown() }):
-		return plan.Unknown
-	}
-	return plan.Clean
+	return Judgement{Run: run, Findings: findings, Verdict: plan.VerdictOf(findings), Excused: Merge(excuses(run))}
 }
 
 // Merge makes one finding of those that differ only in their hosts and
@@ -78,12 +61,12 @@ func Merge(findings []plan.Finding) []plan.Finding {
 		expected, actual, message, task string
 	}
 	merged := []plan.Finding{}
-	idx := map[identity]int{}
+	places := map[identity]int{}
 	for _, f := range findings {
 		id := identity{f.Key, f.Expected, f.Actual, f.Message, f.Task}
-		i, seen := idx[id]
+		i, seen := places[id]
 		if !seen {
-			i, idx[id] = len(merged), len(merged)
+			i, places[id] = len(merged), len(merged)
 			merged = append(merged, f)
 			merged[i].Hosts, merged[i].Culprits = []string{}, nil
 		}

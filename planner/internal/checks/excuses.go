@@ -5,7 +5,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -13,7 +13,7 @@ import (
 // repository may hold. Such a failure is not known, so it is no error.
 func excused(c *replay.Cohort) bool {
 	step := c.FailedStep()
-	return step != nil && (step.Failure.Kind == replay.YumFailed || len(step.Failure.Wanted) > 0) && len(lacking(c)) > 0
+	return step != nil && (step.Failure.Kind == replay.ManagerFailed || len(step.Failure.Wanted) > 0) && len(lacking(c)) > 0
 }
 
 // unexcused returns the procedure's own findings, without the aborts of
@@ -23,7 +23,7 @@ func unexcused(run *replay.Run) []plan.Finding {
 	for _, c := range run.Cohorts {
 		if excused(c) {
 			for _, name := range c.Names {
-				excusedAt[name] = c.FailedStep().Task
+				excusedAt[name] = c.FailedStep().Task.Name
 			}
 		}
 	}
@@ -46,7 +46,7 @@ func unexcused(run *replay.Run) []plan.Finding {
 // excusedDrift reports whether a missing repository may hold the pinned build,
 // which yum does not see and does not pass over of its own accord.
 func excusedDrift(c *replay.Cohort, d cause.Drift) bool {
-	return excused(c) || len(lacking(c)) > 0 && (d.Step == nil || d.Turn.Kind == yum.Requested) &&
+	return excused(c) || len(lacking(c)) > 0 && (d.Step == nil || d.Turn.Kind == txn.Requested) &&
 		len(cause.Visible(cause.OnPin(cause.SightOf(c).Builds(d.Name()), d.Pin))) == 0
 }
 
@@ -58,9 +58,9 @@ func excuses(run *replay.Run) []plan.Finding {
 			continue
 		}
 		if excused(c) {
-			findings = append(findings, plan.NewFinding(plan.TransactionFails, c.FailedStep().Task, c.Names, ""))
+			findings = append(findings, plan.NewFinding(plan.TransactionFails, c.FailedStep().Task.Name, c.Names, ""))
 		}
-		for _, d := range cause.Drifts(c, run.Pins) {
+		for _, d := range cause.Drifts(c) {
 			if excusedDrift(c, d) {
 				findings = append(findings, plan.NewFinding(plan.PackageDrift, d.Name(), c.Names, ""))
 			}

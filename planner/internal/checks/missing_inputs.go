@@ -6,7 +6,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -36,10 +36,10 @@ func missingRepositories(run *replay.Run, e Evidence) []plan.Finding {
 			findings = append(findings, f)
 		}
 		if step := c.FailedStep(); excused(c) {
-			f := plan.NewFinding(plan.InputIncomplete, step.Task, c.Names,
+			f := plan.NewFinding(plan.InputIncomplete, step.Task.Name, c.Names,
 				fmt.Sprintf("The step %q fails unless %s, which %s not at hand, can cure this: %s.",
-					step.Task, prose.List(ids), prose.Number(len(ids), "is", "are"), reason(step)))
-			f.Task = step.Task
+					step.Task.Name, prose.List(ids), prose.Number(len(ids), "is", "are"), reason(step)))
+			f.Task = step.Task.Name
 			findings = append(findings, f)
 		}
 	}
@@ -50,16 +50,16 @@ func missingRepositories(run *replay.Run, e Evidence) []plan.Finding {
 // and that are not at hand.
 func lacking(c *replay.Cohort) []string {
 	repos := c.Moment().Start().Repos
-	if !slices.ContainsFunc(repos, func(r yum.Repo) bool { return r.Content == nil }) {
+	if !slices.ContainsFunc(repos, func(r txn.Repo) bool { return r.Content == nil }) {
 		return nil
 	}
-	var used []yum.Repo
+	var used []txn.Repo
 	steps := c.Moment().Steps()
 	for _, step := range steps {
-		used = append(used, step.Command.EnabledRepos(repos)...)
+		used = append(used, step.Repos()...)
 	}
 	if len(steps) == 0 {
-		used = yum.Command{}.EnabledRepos(repos)
+		used = txn.Enabled(repos)
 	}
 	var ids []string
 	for _, r := range used {

@@ -7,7 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -18,7 +18,7 @@ func packageDrift(run *replay.Run) []plan.Finding {
 	var kinds []driftKind
 	culprits := map[driftKind][]string{}
 	for _, c := range run.Cohorts {
-		for _, d := range cause.Drifts(c, run.Pins) {
+		for _, d := range cause.Drifts(c) {
 			if excusedDrift(c, d) {
 				continue
 			}
@@ -47,7 +47,7 @@ func packageDrift(run *replay.Run) []plan.Finding {
 // driftKind is what the drifts with one cause have in common.
 type driftKind struct {
 	moved, ahead     bool
-	turn             yum.DecisionKind
+	turn             txn.DecisionKind
 	exact            bool // the turn is a requirement that names a version
 	stands           bool // it is met by a package of another name
 	expected, actual string
@@ -56,8 +56,8 @@ type driftKind struct {
 func kindOf(d cause.Drift, f plan.Finding) driftKind {
 	return driftKind{
 		moved: d.Step != nil, ahead: d.Pin.Behind(d.NEVRA()),
-		turn: d.Turn.Kind, exact: d.Turn.Kind == yum.Dependency && d.Turn.Need.Op == index.Equal,
-		stands:   d.Turn.Kind == yum.Dependency && !d.Turn.Evicted.IsZero() && d.Turn.Need.Name != d.Turn.Package.Name(),
+		turn: d.Turn.Kind, exact: d.Turn.Kind == txn.Dependency && d.Turn.Need.Op == index.Equal,
+		stands:   d.Turn.Kind == txn.Dependency && !d.Turn.Evicted.IsZero() && d.Turn.Need.Name != d.Turn.Package.Name(),
 		expected: f.Expected, actual: f.Actual,
 	}
 }
@@ -70,19 +70,19 @@ func (k driftKind) sentence(culprits []string) string {
 		return fmt.Sprintf("%s is installed already, and yum's install and update never go back to the pinned %s.", k.actual, k.expected)
 	case !k.moved:
 		return fmt.Sprintf("No step moves the installed %s to the pinned %s.", k.actual, k.expected)
-	case k.turn == yum.Dependant:
+	case k.turn == txn.Dependant:
 		return fmt.Sprintf("%s and ends on %s, not the pinned %s.", mustMove(culprits), k.actual, k.expected)
-	case k.turn == yum.Dependency && k.stands:
+	case k.turn == txn.Dependency && k.stands:
 		return fmt.Sprintf("A newer build of %s also provides a name that the run requires, so yum takes that build and ends on %s, not the pinned %s.",
 			who, k.actual, k.expected)
-	case k.turn == yum.Dependency && k.exact || k.turn == yum.Follower:
+	case k.turn == txn.Dependency && k.exact || k.turn == txn.Follower:
 		return fmt.Sprintf("Yum meets a requirement by way of %s, and so ends on %s, not the pinned %s.", who, k.actual, k.expected)
-	case k.turn == yum.Dependency:
+	case k.turn == txn.Dependency:
 		return fmt.Sprintf("%s %s no upper bound on what %s, so yum takes the newest build, %s, not the pinned %s.",
 			who, prose.Number(n, "sets", "set"), prose.Number(n, "it requires", "they require"), k.actual, k.expected)
-	case k.turn == yum.Obsoletes || k.turn == yum.Successor:
+	case k.turn == txn.Obsoletes || k.turn == txn.Successor:
 		return fmt.Sprintf("A build of %s obsoletes a package of the run, so yum takes it and ends on %s, not the pinned %s.", who, k.actual, k.expected)
-	case k.turn == yum.Conflict:
+	case k.turn == txn.Conflict:
 		return fmt.Sprintf("Yum settles a conflict by taking the newest %s, and ends on %s, not the pinned %s.", who, k.actual, k.expected)
 	}
 	return fmt.Sprintf("Yum is asked for %s, and so selects %s, not the pinned %s.", who, k.actual, k.expected)

@@ -19,7 +19,7 @@ func pinMatchesNothing(run *replay.Run) []plan.Finding {
 		return nil
 	}
 	var findings []plan.Finding
-	for _, pin := range run.Pins {
+	for _, pin := range run.Stated.All() {
 		judges := func(c *replay.Cohort) bool {
 			return c.Covered && slices.ContainsFunc(c.Installed().Packages(), func(p index.Package) bool { return pin.Covers(p.Name()) })
 		}

@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // unavailable is a pin whose build yum cannot see.
 type unavailable struct {
-	pin      replay.Pin
+	pin      goal.Pin
 	why      string // absent, or the kind of hold
 	sentence string
 	source   *plan.Source
@@ -28,9 +29,9 @@ func pinUnavailable(run *replay.Run) []plan.Finding {
 		if len(lacking(c)) > 0 {
 			continue
 		}
-		lost := unavailableAtEnd(c, run.Pins)
+		lost := unavailableAtEnd(c, c.Pins)
 		if step := c.FailedStep(); step != nil {
-			lost = unavailableAt(step, run.Pins)
+			lost = unavailableAt(step, c.Pins)
 		}
 		for _, u := range lost {
 			f := plan.NewFinding(plan.PinUnavailable, u.pin.Packages[0], c.Names, u.sentence)
@@ -42,11 +43,11 @@ func pinUnavailable(run *replay.Run) []plan.Finding {
 }
 
 // unavailableAt returns the pins whose builds a failed step asks for in vain.
-func unavailableAt(step *replay.Step, pins []replay.Pin) []unavailable {
+func unavailableAt(step *replay.Step, pins *goal.Set) []unavailable {
 	var lost []unavailable
 	for _, spec := range step.Failure.Wanted {
-		name := cause.NameIn(spec)
-		pin, pinned := replay.PinFor(pins, name)
+		name := step.Before.Spec(spec).Name
+		pin, pinned := pins.For(name)
 		if !pinned || slices.ContainsFunc(lost, func(u unavailable) bool { return u.pin.Packages[0] == pin.Packages[0] }) {
 			continue
 		}
@@ -59,19 +60,19 @@ func unavailableAt(step *replay.Step, pins []replay.Pin) []unavailable {
 
 // viewAt returns what a failed step saw. A playbook's check for a package looks
 // past the exclude line of yum.conf, which is therefore not to blame.
-func viewAt(step *replay.Step) *yum.View {
+func viewAt(step *replay.Step) txn.View {
 	if step.Failure.Kind != replay.Aborted {
 		return step.View()
 	}
 	h := step.Before.Host
 	h.Config.Exclude = nil
-	return yum.Query(h)
+	return step.Before.With(h).View()
 }
 
 // unavailableAtEnd returns the pins that packages miss and that no package
 // reaches, since yum never sees a build on them.
-func unavailableAtEnd(c *replay.Cohort, pins []replay.Pin) []unavailable {
-	drifts := cause.Drifts(c, pins)
+func unavailableAtEnd(c *replay.Cohort, pins *goal.Set) []unavailable {
+	drifts := cause.Drifts(c)
 	if len(drifts) == 0 {
 		return nil
 	}
@@ -96,7 +97,7 @@ func unavailableAtEnd(c *replay.Cohort, pins []replay.Pin) []unavailable {
 }
 
 // diagnose says why none of a name's builds on a pin is visible, unless one is.
-func diagnose(name string, builds []yum.Build, pin replay.Pin) (unavailable, bool) {
+func diagnose(name string, builds []txn.Build, pin goal.Pin) (unavailable, bool) {
 	u := unavailable{pin: pin, why: "absent", source: pin.Source}
 	if best, ok := cause.Best(cause.OnPin(builds, pin)); ok {
 		hold := cause.Hold(best)
@@ -106,7 +107,7 @@ func diagnose(name string, builds []yum.Build, pin replay.Pin) (unavailable, boo
 	u.sentence = fmt.Sprintf("No repository has %s %s", name, pin.Version)
 	var versions []string
 	builds = cause.Visible(builds)
-	slices.SortFunc(builds, func(a, b yum.Build) int { return a.Package.EVR().Compare(b.Package.EVR()) })
+	slices.SortFunc(builds, func(a, b txn.Build) int { return a.Package.EVR().Compare(b.Package.EVR()) })
 	for _, b := range builds {
 		versions = append(versions, pin.Shown(b.Package.NEVRA()))
 	}

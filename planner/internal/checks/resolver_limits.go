@@ -25,6 +25,16 @@ func transactions(run *replay.Run) iter.Seq2[*replay.Cohort, *replay.Step] {
 // notModelled reports what the resolver needed and did not have.
 func notModelled(run *replay.Run) []plan.Finding {
 	var findings []plan.Finding
+	for _, c := range run.Known() {
+		for _, step := range c.Moment().Steps() {
+			if step.Failure != nil && step.Failure.Kind == replay.NotModelled {
+				f := plan.NewFinding(plan.InputIncomplete, step.Task.Name, c.Names,
+					fmt.Sprintf("Nothing is known from the step %q on: %s", step.Task.Name, prose.Sentence(step.Failure.Message)))
+				f.Task, f.Source = step.Task.Name, step.Task.Source
+				findings = append(findings, f)
+			}
+		}
+	}
 	for c, step := range transactions(run) {
 		for _, gap := range step.Result.Gaps {
 			findings = append(findings, plan.NewFinding(plan.InputIncomplete, gap.Subject, c.Names, gap.Message))
@@ -38,8 +48,8 @@ func orderDependent(run *replay.Run) []plan.Finding {
 	var findings []plan.Finding
 	for c, step := range transactions(run) {
 		if step.Result.OrderDependent {
-			f := plan.NewFinding(plan.OrderDependent, step.Task, c.Names,
-				fmt.Sprintf("Yum's answer to %q depends on its hash order or on the order of the metadata; one possible answer is shown.", step.Task))
+			f := plan.NewFinding(plan.OrderDependent, step.Task.Name, c.Names,
+				fmt.Sprintf("Yum's answer to %q depends on its hash order or on the order of the metadata; one possible answer is shown.", step.Task.Name))
 			f.Advice = "Name the packages that you want in the command, or try it on one host with --assumeno."
 			findings = append(findings, f)
 		}

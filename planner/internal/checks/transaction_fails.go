@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -20,27 +21,27 @@ func transactionFails(run *replay.Run) []plan.Finding {
 		if step == nil || step.Failure.Kind == replay.Aborted || excused(c) {
 			continue
 		}
-		message := fmt.Sprintf("The step %q fails: %s.", step.Task, reason(step))
-		if c.Late {
-			message += " By then the masters are upgraded."
+		message := fmt.Sprintf("The step %q fails: %s.", step.Task.Name, reason(step))
+		if c.PastNoReturn != "" {
+			message += " " + c.PastNoReturn
 		}
-		f := plan.NewFinding(plan.TransactionFails, step.Task, c.Names, message)
-		f.Task, f.Late, f.Culprits = step.Task, c.Late, failureCulprits(step, run.Pins)
-		f.Cause = failureCause(step, run.Pins)
+		f := plan.NewFinding(plan.TransactionFails, step.Task.Name, c.Names, message)
+		f.Task, f.Late, f.Culprits = step.Task.Name, c.PastNoReturn != "", failureCulprits(step, c.Pins)
+		f.Cause = failureCause(step, c.Pins)
 		findings = append(findings, f)
 	}
 	return findings
 }
 
 // failureCause says what lies behind yum's own reason, where that is known.
-func failureCause(step *replay.Step, pins []replay.Pin) string {
+func failureCause(step *replay.Step, pins *goal.Set) string {
 	if lost := unavailableAt(step, pins); len(lost) > 0 {
 		return lost[0].sentence
 	}
 	if moved := jumps(step, pins); len(moved) > 0 {
 		return mustMove(moved) + ", which it then cannot install."
 	}
-	if step.Failure.Kind != replay.YumFailed || len(step.Result.Problems) == 0 {
+	if step.Failure.Kind != replay.ManagerFailed || len(step.Result.Problems) == 0 {
 		return ""
 	}
 	p := step.Result.Problems[0]
@@ -56,7 +57,7 @@ func failureCause(step *replay.Step, pins []replay.Pin) string {
 
 // rivalOf returns the build that yum took in place of the one that a problem
 // needs, and the package that made it. The culprit is "" if there is none.
-func rivalOf(r *yum.Result, p yum.Problem, pins []replay.Pin) (taken index.Package, culprit string) {
+func rivalOf(r *txn.Result, p txn.Problem, pins *goal.Set) (taken index.Package, culprit string) {
 	chain := cause.Chain(r, cause.Rival(r, p))
 	if len(chain) == 0 {
 		return index.Package{}, ""
@@ -66,13 +67,13 @@ func rivalOf(r *yum.Result, p yum.Problem, pins []replay.Pin) (taken index.Packa
 
 // jumps names the installed packages that yum takes to their newest build on
 // the way to a problem.
-func jumps(step *replay.Step, pins []replay.Pin) []string {
+func jumps(step *replay.Step, pins *goal.Set) []string {
 	if step.Result == nil {
 		return nil
 	}
 	var names []string
 	for _, problem := range step.Result.Problems {
-		if turn := cause.Turn(cause.Chain(step.Result, problem.Decision), pins); turn.Kind == yum.Dependant {
+		if turn := cause.Turn(cause.Chain(step.Result, problem.Decision), pins); turn.Kind == txn.Dependant {
 			names = append(names, turn.Package.Name())
 		}
 	}
@@ -81,7 +82,7 @@ func jumps(step *replay.Step, pins []replay.Pin) []string {
 
 // reason says in a clause why a step fails.
 func reason(step *replay.Step) string {
-	if step.Failure.Kind != replay.YumFailed || len(step.Result.Problems) == 0 {
+	if step.Failure.Kind != replay.ManagerFailed || len(step.Result.Problems) == 0 {
 		return strings.TrimSuffix(step.Failure.Message, ".")
 	}
 	first := strings.TrimSuffix(step.Result.Problems[0].Message, ".")
@@ -93,7 +94,7 @@ func reason(step *replay.Step) string {
 
 // failureCulprits names, for each problem, the package at which yum went its
 // own way, or else the one that has the problem; and any rival build's part.
-func failureCulprits(step *replay.Step, pins []replay.Pin) []string {
+func failureCulprits(step *replay.Step, pins *goal.Set) []string {
 	if step.Result == nil {
 		return nil
 	}

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
-	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // builds records the builds of each name that matters to the run, so that a
 // later plan can be asked which arrived and which left.
-func builds(groups []*group, pins []replay.Pin) map[string][]plan.Build {
-	names := consulted(groups, pins)
+func builds(groups []*group) map[string][]plan.Build {
+	names := consulted(groups)
 	all := make(map[string][]plan.Build, len(names))
 	for name := range names {
 		all[name] = []plan.Build{}
@@ -61,9 +61,13 @@ func note(list []plan.Build, pkg plan.Package, repoID string, hidden bool) []pla
 
 // consulted returns the names that the resolver looked at or a step asked
 // for, and every pinned name, which a run that stops early never reaches.
-func consulted(groups []*group, pins []replay.Pin) map[string]bool {
+func consulted(groups []*group) map[string]bool {
 	names := map[string]bool{}
-	scanned := map[*index.Index]bool{}
+	type scan struct {
+		index *index.Index
+		pins  *goal.Set
+	}
+	scanned := map[scan]bool{}
 	for _, g := range groups {
 		for _, row := range g.Pinned {
 			names[row.Name] = true
@@ -76,17 +80,18 @@ func consulted(groups []*group, pins []replay.Pin) map[string]bool {
 			}
 			if step.Failure != nil {
 				for _, spec := range step.Failure.Wanted {
-					names[cause.NameIn(spec)] = true
+					names[step.Before.Spec(spec).Name] = true
 				}
 			}
 		}
+		pins := g.cohort.Pins
 		for _, r := range g.cohort.Moment().State.Repos {
-			if len(pins) == 0 || r.Content == nil || scanned[r.Content.Index()] {
+			if pins.Empty() || r.Content == nil || scanned[scan{r.Content.Index(), pins}] {
 				continue
 			}
-			scanned[r.Content.Index()] = true
+			scanned[scan{r.Content.Index(), pins}] = true
 			for name := range r.Content.Index().Names() {
-				if _, pinned := replay.PinFor(pins, name); pinned {
+				if _, pinned := pins.For(name); pinned {
 					names[name] = true
 				}
 			}

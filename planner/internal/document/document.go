@@ -40,7 +40,7 @@ func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Captur
 		NotChecked:    j.NotChecked,
 		Variables:     j.Variables,
 	}
-	for _, pin := range j.Pins {
+	for _, pin := range j.Stated.All() {
 		for _, packages := range pin.Packages {
 			p.Pins = append(p.Pins, plan.Pin{Packages: packages, Version: pin.Version, Source: pin.Source})
 		}
@@ -51,8 +51,8 @@ func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Captur
 	}
 	known := slices.DeleteFunc(groups, func(g *group) bool { return !g.cohort.Known() })
 	p.Installed = stocks(known)
-	p.Held = held(known, j.Pins)
-	p.Builds = builds(known, j.Pins)
+	p.Held = held(known)
+	p.Builds = builds(known)
 	if kind == plan.KindSimulate {
 		p.Simulation = simulation(j.Cohorts[0], p.Groups[0].Steps[0])
 	}
@@ -80,8 +80,11 @@ func groupsOf(j checks.Judgement, captures map[*replay.State]Capture) []*group {
 	}
 	for _, c := range j.Cohorts {
 		g := plan.Group{
-			Roles: c.Roles, Status: c.Status(),
-			Steps: []plan.Step{}, Changes: []plan.Change{}, Images: append([]plan.Image{}, c.Images...),
+			Status: c.Status(),
+			Steps:  []plan.Step{}, Changes: []plan.Change{}, Images: []plan.Image{},
+		}
+		if c.Detail != nil {
+			c.Detail.Write(&g)
 		}
 		var id identity
 		if c.Known() {
@@ -90,7 +93,7 @@ func groupsOf(j checks.Judgement, captures map[*replay.State]Capture) []*group {
 			g.Settings, g.EpochsUnknown, g.Assumed = capture.Settings, capture.EpochsUnknown, capture.Assumed
 			g.Steps = steps(c)
 			g.Changes = netChanges(g.Steps)
-			g.Pinned = pinned(c, j.Pins, drifts[c.Name])
+			g.Pinned = pinned(c, c.Pins, drifts[c.Name])
 		}
 		if rivals[id.start] != 1 {
 			shown, _ := json.Marshal(g) // plain data cannot fail to encode

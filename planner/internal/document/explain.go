@@ -56,14 +56,10 @@ func driftChain(p *plan.Plan, g *plan.Group, name string) []string {
 
 // summary gives the cause of the verdict, which is that of the worst finding.
 func summary(p *plan.Plan) string {
-	deciding := map[plan.Verdict][]plan.Rule{
-		plan.Fails: {plan.TransactionFails, plan.PlaybookAborts},
-		plan.Drift: {plan.PackageDrift, plan.ImageDrift},
-	}
 	if p.Verdict == plan.Clean {
 		return cleanSummary(p)
 	}
-	f := p.Findings[max(0, slices.IndexFunc(p.Findings, func(f plan.Finding) bool { return slices.Contains(deciding[p.Verdict], f.Rule) }))]
+	f := p.Findings[max(0, slices.IndexFunc(p.Findings, func(f plan.Finding) bool { return f.Rule.Verdict() == p.Verdict }))]
 	if f.Rule == plan.TransactionFails && f.Cause != "" && p.Kind != plan.KindSimulate {
 		return fmt.Sprintf("The run stops at %q. %s", f.Task, f.Cause)
 	}

@@ -5,28 +5,29 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // held records why packages stay although another build is newer or pinned.
-func held(groups []*group, pins []replay.Pin) []plan.Held {
+func held(groups []*group) []plan.Held {
 	type identity struct {
-		build yum.Build
+		build txn.Build
 		kind  plan.HoldKind
 	}
 	var all []plan.Held
-	idx := map[identity]int{}
+	places := map[identity]int{}
 	for _, g := range groups {
-		for _, w := range passedOver(g.cohort, pins) {
+		for _, w := range passedOver(g.cohort, g.cohort.Pins) {
 			id := identity{w.Build, w.kind}
-			i, seen := idx[id]
+			i, seen := places[id]
 			if !seen {
 				hold := cause.Hold(w.Build)
 				hold.Kind = cmp.Or(w.kind, hold.Kind)
-				i, idx[id] = len(all), len(all)
+				i, places[id] = len(all), len(all)
 				all = append(all, plan.Held{Hold: hold})
 			}
 			if !slices.Contains(all[i].Groups, g.ID) {
@@ -41,18 +42,18 @@ func held(groups []*group, pins []replay.Pin) []plan.Held {
 // waiting is a build that is not taken. Its kind, if set, says more than what
 // hides the build.
 type waiting struct {
-	yum.Build
+	txn.Build
 	kind plan.HoldKind
 }
 
-func passedOver(c *replay.Cohort, pins []replay.Pin) []waiting {
+func passedOver(c *replay.Cohort, pins *goal.Set) []waiting {
 	sight, start := cause.SightOf(c), c.Moment().Start().Installed
 	skipped := skippedNames(c)
 	var all []waiting
 	for _, p := range c.Installed().Packages() {
 		var w waiting
 		var ok bool
-		switch pin, pinned := replay.PinFor(pins, p.Name()); {
+		switch pin, pinned := pins.For(p.Name()); {
 		case pinned && !pin.Holds(p.NEVRA()):
 			w.Build, ok = cause.Best(cause.OnPin(sight.Builds(p.Name()), pin))
 			if start.Has(p) && pin.Behind(p.NEVRA()) {
@@ -79,7 +80,7 @@ func passedOver(c *replay.Cohort, pins []replay.Pin) []waiting {
 func hasNewer(c *replay.Cohort, p index.Package) bool {
 	installed := c.Installed().Named(p.Name())
 	newest := installed[len(installed)-1].EVR()
-	return slices.ContainsFunc(c.Moment().State.Repos, func(r yum.Repo) bool {
+	return slices.ContainsFunc(c.Moment().State.Repos, func(r txn.Repo) bool {
 		return r.Content != nil && slices.ContainsFunc(r.Content.Index().Named(p.Name()), func(b index.Package) bool {
 			return b.Arch() != "src" && b.EVR().Compare(newest) > 0
 		})
@@ -88,16 +89,16 @@ func hasNewer(c *replay.Cohort, p index.Package) bool {
 
 // neverInstalled returns the hidden builds of names that a command asks for
 // and that the host still lacks at the end.
-func neverInstalled(c *replay.Cohort, sight cause.Sight, pins []replay.Pin) []waiting {
+func neverInstalled(c *replay.Cohort, sight cause.Sight, pins *goal.Set) []waiting {
 	var all []waiting
 	for _, step := range c.Moment().Steps() {
 		for _, spec := range step.Asks() {
-			name := cause.NameIn(spec)
+			name := step.Before.Spec(spec).Name
 			if len(c.Installed().Named(name)) > 0 {
 				continue
 			}
 			builds := sight.Builds(name)
-			if pin, pinned := replay.PinFor(pins, name); pinned {
+			if pin, pinned := pins.For(name); pinned {
 				builds = cause.OnPin(builds, pin)
 			}
 			if b, ok := cause.Best(builds); ok && cause.Hidden(b) {

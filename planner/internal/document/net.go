@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
@@ -67,7 +68,7 @@ func rejoin(net []plan.Change) []plan.Change {
 func evr(p plan.Package) index.EVR { return index.ParseEVR(p.Epoch() + ":" + p.VersionRelease()) }
 
 // pinned returns a row for each pinned package at the start or the end.
-func pinned(c *replay.Cohort, pins []replay.Pin, drifting []string) []plan.Pinned {
+func pinned(c *replay.Cohort, pins *goal.Set, drifting []string) []plan.Pinned {
 	rows := map[string]plan.Pinned{}
 	for _, p := range cause.Judged(c.Moment().Start(), pins) {
 		rows[p.Name()] = plan.Pinned{Name: p.Name(), Before: cause.Written(p.Package), Pin: p.Pin.Version}

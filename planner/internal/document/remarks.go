@@ -6,7 +6,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -32,8 +32,8 @@ func remarks(run *replay.Run) []string {
 				}
 			}
 			for _, change := range step.Applied() {
-				_, wasPinned := replay.PinFor(run.Pins, change.From.Name())
-				if _, isPinned := replay.PinFor(run.Pins, change.To.Name()); change.Action == yum.Obsolete && wasPinned && !isPinned {
+				_, wasPinned := c.Pins.For(change.From.Name())
+				if _, isPinned := c.Pins.For(change.To.Name()); change.Action == txn.Obsolete && wasPinned && !isPinned {
 					say("Yum replaces the pinned %s by %s, which no pin judges.", change.From.Name(), change.To.Name())
 				}
 			}
@@ -41,7 +41,7 @@ func remarks(run *replay.Run) []string {
 				say("Yum passes over %s, which %s no package.", prose.List(r.Unmatched), prose.Number(len(r.Unmatched), "matches", "match"))
 			}
 			for _, u := range r.Unchanged {
-				if u.Why == yum.NewerInstalled {
+				if u.Why == txn.NewerInstalled {
 					say("Yum keeps the newer %s %s where the command asks for %s.", u.Package.Name(), u.Package.EVR().Version, u.Spec)
 				}
 			}
@@ -54,8 +54,8 @@ func remarks(run *replay.Run) []string {
 }
 
 // overruled returns the build that yum takes in place of one that an argument selects.
-func overruled(step *replay.Step, d yum.Decision) (index.Package, bool) {
-	if d.Kind != yum.Requested || !d.Undone || d.Package.IsZero() {
+func overruled(step *replay.Step, d txn.Decision) (index.Package, bool) {
+	if d.Kind != txn.Requested || !d.Undone || d.Package.IsZero() {
 		return index.Package{}, false
 	}
 	for _, c := range step.Result.Changes {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
-	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -14,11 +14,11 @@ import (
 type aim struct {
 	name string
 	// want is that build. It is zero if any but the strays will do.
-	want yum.Build
+	want txn.Build
 	// strays are the visible builds that yum prefers to it.
-	strays []yum.Build
+	strays []txn.Build
 	// pin is the name's pin. Its Version is empty if there is none.
-	pin replay.Pin
+	pin goal.Pin
 	// turn is set where yum left the pins, as against being dragged along.
 	turn bool
 }
@@ -31,14 +31,14 @@ func (t *trouble) aimFor(name string) *aim {
 	return &t.aims[i]
 }
 
-func (t *trouble) aimAtPin(name string, pin replay.Pin) *aim {
+func (t *trouble) aimAtPin(name string, pin goal.Pin) *aim {
 	a := t.aimFor(name)
 	if a.pin.Version != "" {
 		return a
 	}
 	builds := t.sight.Builds(name)
 	a.pin = pin
-	a.strays = slices.DeleteFunc(cause.Visible(builds), func(b yum.Build) bool { return !pin.Behind(b.Package.NEVRA()) })
+	a.strays = slices.DeleteFunc(cause.Visible(builds), func(b txn.Build) bool { return !pin.Behind(b.Package.NEVRA()) })
 	var ok bool
 	if a.want, ok = cause.Best(cause.OnPin(builds, pin)); ok && cause.Hidden(a.want) {
 		t.withheld = append(t.withheld, a.want)
@@ -46,10 +46,10 @@ func (t *trouble) aimAtPin(name string, pin replay.Pin) *aim {
 	return a
 }
 
-func (t *trouble) aimAtBuild(want yum.Build) *aim {
+func (t *trouble) aimAtBuild(want txn.Build) *aim {
 	a := t.aimFor(want.Package.Name())
 	a.want = want
-	a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b yum.Build) bool {
+	a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b txn.Build) bool {
 		return b.Package.EVR().Compare(want.Package.EVR()) <= 0
 	})
 	return a
@@ -58,7 +58,7 @@ func (t *trouble) aimAtBuild(want yum.Build) *aim {
 // aimAwayFrom makes a stray of a build, unless its name has a better aim.
 func (t *trouble) aimAwayFrom(p index.Package) {
 	if a := t.aimFor(p.Name()); a.want.Package.IsZero() {
-		a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b yum.Build) bool { return b.Package.EVR() != p.EVR() })
+		a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b txn.Build) bool { return b.Package.EVR() != p.EVR() })
 	}
 }
 
@@ -66,14 +66,14 @@ func (t *trouble) aimAwayFrom(p index.Package) {
 // all that p requires of their names.
 func (t *trouble) agrees(p index.Package) bool {
 	return !slices.ContainsFunc(p.Requires(), func(need index.Capability) bool {
-		pin, pinned := replay.PinFor(t.pins, need.Name)
+		pin, pinned := t.pins.For(need.Name)
 		if !pinned {
 			return slices.ContainsFunc(t.aims, func(a aim) bool {
 				return a.name == need.Name && !a.want.Package.IsZero() && !a.want.Package.Gives(need)
 			})
 		}
 		builds := cause.OnPin(t.sight.Builds(need.Name), pin)
-		return len(builds) > 0 && !slices.ContainsFunc(builds, func(b yum.Build) bool { return b.Package.Gives(need) })
+		return len(builds) > 0 && !slices.ContainsFunc(builds, func(b txn.Build) bool { return b.Package.Gives(need) })
 	})
 }
 
@@ -101,7 +101,7 @@ func (d *diagnosis) addAims(aims []aim) {
 // spec names an aim's build in a yum command.
 func (a aim) spec() string {
 	n := a.want.Package.NEVRA()
-	sameVersion := slices.ContainsFunc(a.strays, func(b yum.Build) bool { return b.Package.EVR().Version == n.Version })
+	sameVersion := slices.ContainsFunc(a.strays, func(b txn.Build) bool { return b.Package.EVR().Version == n.Version })
 	if sameVersion || strings.Contains(a.pin.Version, "-") {
 		return buildSpec(a.want.Package)
 	}

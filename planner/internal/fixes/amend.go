@@ -5,7 +5,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/recipe"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -50,7 +50,7 @@ func (d *diagnosis) amend(r recipe.Recipe, arguments func(*trouble) []string) []
 	for i, step := range r.Steps {
 		var values []string
 		for _, t := range d.troubles {
-			if t.step != nil && t.step.Task == step.Task && slices.Equal(t.step.Args, step.Args) && slices.Contains(step.Hosts, t.Name) {
+			if t.step != nil && t.step.Task.ID == step.Task.ID && slices.Contains(step.Hosts, t.Name) {
 				values = append(values, arguments(t)...)
 			}
 		}
@@ -79,7 +79,7 @@ func (t *trouble) specs(turnsOnly bool) []string {
 
 // asksFor reports whether the troubled command already selects an aim's build.
 func (t *trouble) asksFor(a aim) bool {
-	return t.step.Result != nil && slices.ContainsFunc(t.step.Result.Decisions, func(d yum.Decision) bool {
-		return d.Kind == yum.Requested && d.Package.NEVRA() == a.want.Package.NEVRA()
+	return t.step.Result != nil && slices.ContainsFunc(t.step.Result.Decisions, func(d txn.Decision) bool {
+		return d.Kind == txn.Requested && d.Package.NEVRA() == a.want.Package.NEVRA()
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -78,13 +78,13 @@ func (d *diagnosis) alignment(c *replay.Cohort, ahead bool) []string {
 
 // withSiblings returns the builds at a version of p, and of the installed
 // packages from its source, which mostly require it at their own version.
-func withSiblings(s *replay.State, p index.Package, evr index.EVR) []yum.Build {
-	var builds []yum.Build
+func withSiblings(s *replay.State, p index.Package, evr index.EVR) []txn.Build {
+	var builds []txn.Build
 	for _, sibling := range s.Installed.Packages() {
 		if sibling != p && (p.SourceRPM() == "" || sibling.SourceRPM() != p.SourceRPM()) {
 			continue
 		}
-		at := slices.DeleteFunc(slices.Clone(s.Query().Builds(sibling.Name())), func(b yum.Build) bool { return b.Package.EVR() != evr })
+		at := slices.DeleteFunc(slices.Clone(s.View().Builds(sibling.Name())), func(b txn.Build) bool { return b.Package.EVR() != evr })
 		if b, ok := cause.Best(at); ok {
 			builds = append(builds, b)
 		}
@@ -93,16 +93,16 @@ func withSiblings(s *replay.State, p index.Package, evr index.EVR) []yum.Build {
 }
 
 // revealingOptions returns the options that let one yum command see a build.
-func revealingOptions(s *replay.State, b yum.Build) []string {
+func revealingOptions(s *replay.State, b txn.Build) []string {
 	switch b.Hidden.Kind {
-	case yum.Disabled:
+	case txn.Disabled:
 		return []string{"--enablerepo=" + b.Repo}
-	case yum.Locked:
+	case txn.Locked:
 		return []string{"--disableplugin=versionlock"}
-	case yum.Priority:
+	case txn.Priority:
 		return []string{"--disableplugin=priorities"}
-	case yum.Excluded:
-		if b.Hidden.Pattern.At.File == yum.CommandLine || slices.Contains(s.Config.Exclude, b.Hidden.Pattern) {
+	case txn.Excluded:
+		if b.Hidden.Pattern.At.File == txn.CommandLine || slices.Contains(s.Config.Exclude, b.Hidden.Pattern) {
 			return []string{"--disableexcludes=main"}
 		}
 		return []string{"--disableexcludes=" + b.Repo}

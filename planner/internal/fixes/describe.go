@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
@@ -58,7 +59,7 @@ func otherEnds(base, t *trial) []string {
 		for _, name := range c.Names {
 			if before := ends[name]; !compared[before] {
 				compared[before] = true
-				compareEnds(before, c, t.Pins, effects)
+				compareEnds(before, c, c.Pins, effects)
 			}
 		}
 	}
@@ -71,7 +72,7 @@ func otherEnds(base, t *trial) []string {
 
 // compareEnds adds package names to effects, under a sentence for them. Where
 // the run fails without the fix, only what the fix itself changes can be told.
-func compareEnds(without, with *replay.Cohort, pins []replay.Pin, effects map[string][]string) {
+func compareEnds(without, with *replay.Cohort, pins *goal.Set, effects map[string][]string) {
 	old, now := without.Installed(), with.Installed()
 	if without.Stopped() {
 		old, now = without.Moment().Start().Installed, with.Moment().Start().Installed
@@ -89,7 +90,7 @@ func compareEnds(without, with *replay.Cohort, pins []replay.Pin, effects map[st
 	}
 	for _, p := range difference(now, old) {
 		was := old.Named(p.Name())
-		switch pin, pinned := replay.PinFor(pins, p.Name()); {
+		switch pin, pinned := pins.For(p.Name()); {
 		case len(was) == 0:
 			note("It also installs %s.", p.Name())
 		case pinned && pin.Holds(p.NEVRA()):

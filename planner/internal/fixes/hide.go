@@ -6,15 +6,15 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // exclude hides the strays in yum.conf: today's alone, or later ones too.
 func (d *diagnosis) exclude() []remedy {
 	hide := func(words []string) []action {
-		return d.onEach(func(*replay.Cohort) []action {
-			return []action{{kind: plan.FixExclude, values: words, file: replay.YumConf, section: mainSection}}
+		return d.onEach(func(c *replay.Cohort) []action {
+			return []action{{kind: plan.FixExclude, values: words, file: c.Moment().Start().Manager.Dialect().Conf, section: mainSection}}
 		})
 	}
 	caveat := []string{"The excluded builds stay hidden from every later yum run until the words are taken out."}
@@ -67,4 +67,4 @@ func (d *diagnosis) switchRepos(c *replay.Cohort, kind plan.FixKind, ids []strin
 
 // defined reports whether the host's own files define a repository. One that
 // stands in for a host with no definitions cannot be switched there.
-func defined(r yum.Repo) bool { return r.At.File != "" }
+func defined(r txn.Repo) bool { return r.At.File != "" }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -64,14 +64,14 @@ func (d *diagnosis) unlock(c *replay.Cohort) []action {
 	if !config.Versionlock {
 		return nil
 	}
-	locked := d.withheld(yum.Locked)
+	locked := d.withheld(txn.Locked)
 	a := action{kind: plan.FixUnlock, file: d.lockFile(c)}
 	for _, line := range config.Locks {
 		n, readable := lockedBuild(line.Text)
-		pin, pinned := replay.PinFor(d.Pins, n.Name)
+		pin, pinned := c.Pins.For(n.Name)
 		stale := readable && pinned && !pin.Holds(n) && !strings.HasPrefix(line.Text, "!") &&
 			(len(locked) > 0 || slices.ContainsFunc(d.aims, func(a aim) bool { return a.name == n.Name }))
-		if stale || slices.ContainsFunc(locked, func(b yum.Build) bool { return b.Hidden.Pattern.Text == line.Text }) {
+		if stale || slices.ContainsFunc(locked, func(b txn.Build) bool { return b.Hidden.Pattern.Text == line.Text }) {
 			a.values = append(a.values, line.Text)
 		}
 	}

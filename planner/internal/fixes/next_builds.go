@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
-	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // nextBuilds makes up, for each index that has a pinned family, a repository
 // with that family's next build.
-func nextBuilds(indexes iter.Seq[*index.Index], pins []replay.Pin) map[*index.Index]*index.Repository {
+func nextBuilds(indexes iter.Seq[*index.Index], pins *goal.Set) map[*index.Index]*index.Repository {
 	found := map[*index.Index][]cause.Pinned{}
 	byVersion := map[string][]cause.Pinned{}
 	for idx := range indexes {
@@ -33,10 +33,10 @@ func nextBuilds(indexes iter.Seq[*index.Index], pins []replay.Pin) map[*index.In
 }
 
 // pinnedBuilds returns an index's builds that are on their pin or past it.
-func pinnedBuilds(idx *index.Index, pins []replay.Pin) []cause.Pinned {
+func pinnedBuilds(idx *index.Index, pins *goal.Set) []cause.Pinned {
 	var builds []cause.Pinned
 	for name := range idx.Names() {
-		pin, pinned := replay.PinFor(pins, name)
+		pin, pinned := pins.For(name)
 		if !pinned {
 			continue
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -19,7 +19,7 @@ func TestNextBuilds(t *testing.T) {
 	idx := index.NewIndex(headers)
 	for pin, want := range map[string]string{"1.19.2": "1.19.17", "1.19.2-1": "1.19.17", "1.19": "1.21.0", "1": "3.0.0", "1.19*": "1.19.17", "3": ""} {
 		var got []string
-		for _, r := range nextBuilds(slices.Values([]*index.Index{idx}), []replay.Pin{{Packages: []string{"app"}, Version: pin}}) {
+		for _, r := range nextBuilds(slices.Values([]*index.Index{idx}), goal.NewSet(goal.Pin{Packages: []string{"app"}, Version: pin})) {
 			for p := range r.Index().All() {
 				got = append(got, p.Name()+"-"+p.EVR().Version)
 			}

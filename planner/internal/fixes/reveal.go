@@ -5,14 +5,14 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
 
 // withheld returns the needed builds that are hidden in some way.
-func (d *diagnosis) withheld(kind yum.HidingKind) []yum.Build {
-	var builds []yum.Build
+func (d *diagnosis) withheld(kind txn.HidingKind) []txn.Build {
+	var builds []txn.Build
 	for _, t := range d.troubles {
 		for _, b := range t.withheld {
 			if b.Hidden.Kind == kind && !slices.Contains(builds, b) {
@@ -23,7 +23,7 @@ func (d *diagnosis) withheld(kind yum.HidingKind) []yum.Build {
 	return builds
 }
 
-func reposOf(builds []yum.Build) []string {
+func reposOf(builds []txn.Build) []string {
 	var ids []string
 	for _, b := range builds {
 		ids = append(ids, b.Repo)
@@ -34,7 +34,7 @@ func reposOf(builds []yum.Build) []string {
 // reveal lifts what hides the needed builds: a disabled repository, an exclude
 // or a lock.
 func (d *diagnosis) reveal() []remedy {
-	ids := reposOf(d.withheld(yum.Disabled))
+	ids := reposOf(d.withheld(txn.Disabled))
 	enable := d.onEach(func(c *replay.Cohort) []action { return d.switchRepos(c, plan.FixEnableRepo, ids) })
 	unexclude, unlock := d.onEach(d.unexclude), d.onEach(d.unlock)
 	return []remedy{
@@ -49,7 +49,7 @@ func (d *diagnosis) reveal() []remedy {
 
 func (d *diagnosis) unexclude(c *replay.Cohort) []action {
 	var words []string
-	for _, b := range d.withheld(yum.Excluded) {
+	for _, b := range d.withheld(txn.Excluded) {
 		words = append(words, b.Hidden.Pattern.Text)
 	}
 	lift := func(section string, patterns []repo.Pattern) action {
@@ -64,7 +64,7 @@ func (d *diagnosis) unexclude(c *replay.Cohort) []action {
 	start := c.Moment().Start()
 	actions := []action{lift(mainSection, start.Config.Exclude)}
 	for _, r := range start.Repos {
-		if slices.Contains(reposOf(d.withheld(yum.Excluded)), r.ID) {
+		if slices.Contains(reposOf(d.withheld(txn.Excluded)), r.ID) {
 			actions = append(actions, lift(r.ID, r.Exclude))
 		}
 	}

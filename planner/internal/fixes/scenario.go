@@ -9,6 +9,7 @@
 package fixes
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -17,41 +18,29 @@ import (
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/scenario"
+	"github.com/updrift/updrift/planner/internal/tasks"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
 
 // Scenario is the inputs of a plan, as a fix may change them.
 type Scenario struct {
-	Procedure replay.Procedure
-	Starts    replay.Starts
-	Evidence  checks.Evidence
+	scenario.Scenario
 	// Settings holds each known host's yum settings as captured.
 	Settings map[string]*inventory.YumSettings
 	// Prepare returns the procedure for other values of inventory variables.
 	// It is nil if the procedure reads none.
 	Prepare func(variables map[string]string) (replay.Procedure, error)
 
-	// Interrupted returns an error once the caller no longer wants an answer.
-	Interrupted func() error
-	// Single is set for one host with no inventory, which Ansible cannot reach.
-	Single bool
+	Context context.Context
 
 	variables map[string]string
 }
 
 // Judge replays the scenario and checks the result.
-func (s Scenario) Judge() (checks.Judgement, error) {
-	if err := s.Interrupted(); err != nil {
-		return checks.Judgement{}, err
-	}
-	run, err := replay.Replay(s.Procedure, s.Starts)
-	if err != nil {
-		return checks.Judgement{}, err
-	}
-	return checks.Judge(run, s.Evidence), nil
-}
+func (s Scenario) Judge() (checks.Judgement, error) { return s.Scenario.Judge(s.Context) }
 
 // action is one change to the inputs.
 type action struct {
@@ -75,20 +64,12 @@ func (s Scenario) apply(a action) (Scenario, bool) {
 	case plan.FixSet:
 		return s.set(a.values)
 	}
-	s.Starts = maps.Clone(s.Starts)
-	changed := map[*replay.State]*replay.State{}
-	for _, host := range a.hosts {
-		before := s.Starts[host]
-		if changed[before] == nil {
-			after, ok := a.change(before)
-			if !ok {
-				return s, false
-			}
-			changed[before] = after
-		}
-		s.Starts[host] = changed[before]
-	}
-	return s, true
+	var ok bool
+	s.Scenario, ok = s.Edit(a.hosts, func(before *replay.State) *replay.State {
+		after, _ := a.change(s.Context, before)
+		return after
+	})
+	return s, ok
 }
 
 func (s Scenario) set(assignments []string) (Scenario, bool) {
@@ -107,25 +88,25 @@ func (s Scenario) set(assignments []string) (Scenario, bool) {
 }
 
 // change carries an action out on one host.
-func (a action) change(s *replay.State) (*replay.State, bool) {
+func (a action) change(ctx context.Context, s *replay.State) (*replay.State, bool) {
 	h := s.Host
 	switch a.kind {
 	case plan.FixRun:
-		return runBefore(s, a.values)
+		return runBefore(ctx, s, a.values)
 	case plan.FixExclude:
-		h.Config.Exclude = replay.EditPatterns(h.Config.Exclude, nil, a.values, a.file)
+		h.Config.Exclude = txn.EditPatterns(h.Config.Exclude, nil, a.values, a.file)
 	case plan.FixUnexclude:
 		if a.section == mainSection {
-			h.Config.Exclude = replay.EditPatterns(h.Config.Exclude, a.values, nil, "")
+			h.Config.Exclude = txn.EditPatterns(h.Config.Exclude, a.values, nil, "")
 		}
 		h.Repos = editRepos(h.Repos, []string{a.section}, func(d *repo.Definition) {
-			d.Exclude = replay.EditPatterns(d.Exclude, a.values, nil, "")
+			d.Exclude = txn.EditPatterns(d.Exclude, a.values, nil, "")
 		})
 	case plan.FixVersionlock:
 		h.Config.Versionlock = true
-		h.Config.Locks = replay.EditPatterns(h.Config.Locks, nil, a.values, a.file)
+		h.Config.Locks = txn.EditPatterns(h.Config.Locks, nil, a.values, a.file)
 	case plan.FixUnlock:
-		h.Config.Locks = replay.EditPatterns(h.Config.Locks, a.values, nil, "")
+		h.Config.Locks = txn.EditPatterns(h.Config.Locks, a.values, nil, "")
 	case plan.FixEnableRepo, plan.FixDisableRepo:
 		h.Repos = editRepos(h.Repos, a.values, func(d *repo.Definition) { d.Enabled = a.kind == plan.FixEnableRepo })
 	}
@@ -134,7 +115,7 @@ func (a action) change(s *replay.State) (*replay.State, bool) {
 
 const mainSection = "main"
 
-func editRepos(repos []yum.Repo, ids []string, edit func(*repo.Definition)) []yum.Repo {
+func editRepos(repos []txn.Repo, ids []string, edit func(*repo.Definition)) []txn.Repo {
 	repos = slices.Clone(repos)
 	for i := range repos {
 		if slices.Contains(ids, repos[i].ID) {
@@ -146,9 +127,9 @@ func editRepos(repos []yum.Repo, ids []string, edit func(*repo.Definition)) []yu
 
 // runBefore runs a yum command ahead of the procedure. The next plan knows
 // nothing of that command, so any doubt about it rules the fix out.
-func runBefore(s *replay.State, args []string) (*replay.State, bool) {
+func runBefore(ctx context.Context, s *replay.State, args []string) (*replay.State, bool) {
 	h := replay.NewHost("", s)
-	if !h.Do("", replay.StrictYum(args...)) {
+	if !h.Do(ctx, replay.Task{}, tasks.StrictCommand(args...)) {
 		return nil, false
 	}
 	if r := h.Moment().Steps()[0].Result; r.OrderDependent || len(r.FileConflicts) > 0 || len(r.Gaps) > 0 {

@@ -17,15 +17,9 @@ const (
 	enoughFixes = 3 // with so many, no longer combination is tried
 )
 
-// curable are the rules whose errors a remedy may cure.
-var curable = []plan.Rule{
-	plan.TransactionFails, plan.PlaybookAborts, plan.PinUnavailable, plan.PinMalformed,
-	plan.PackageDrift, plan.ImageDrift, plan.PinMismatch, plan.VersionSkew,
-}
-
 // Needed reports whether a run has an error that a fix may cure.
 func Needed(j checks.Judgement) bool {
-	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool { return slices.Contains(curable, f.Rule) })
+	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool { return f.Rule.Curable() })
 }
 
 type search struct {

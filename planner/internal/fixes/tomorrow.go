@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -16,15 +17,15 @@ import (
 // Fragile reports pins that hold today, and that one newer build would break.
 // No finding names that build, since it does not exist.
 func Fragile(s Scenario, today checks.Judgement) ([]plan.Finding, error) {
-	if len(today.Pins) == 0 || today.Verdict == plan.Fails || today.Verdict == plan.Drift {
+	if today.Stated.Empty() || today.Verdict == plan.Fails || today.Verdict == plan.Drift {
 		return nil, nil
 	}
-	later, err := s.tomorrow(today.Pins).Judge()
+	later, err := s.tomorrow(today.Stated).Judge()
 	if err != nil {
 		return nil, err
 	}
 	var hosts, culprits []string
-	var pin replay.Pin
+	var pin goal.Pin
 	effect := "end off the pin"
 	for _, f := range later.Findings {
 		if f.Rule != plan.PackageDrift && f.Rule != plan.TransactionFails && f.Rule != plan.PlaybookAborts {
@@ -34,14 +35,14 @@ func Fragile(s Scenario, today checks.Judgement) ([]plan.Finding, error) {
 		if f.Rule != plan.PackageDrift {
 			effect = "fail"
 		} else if pin.Version == "" {
-			pin, _ = replay.PinFor(today.Pins, f.Subject)
+			pin, _ = today.Stated.For(f.Subject)
 		}
 	}
 	if len(hosts) == 0 {
 		return nil, nil
 	}
 	if pin.Version == "" {
-		pin = today.Pins[0]
+		pin = today.Stated.All()[0]
 	}
 	f := plan.NewFinding(plan.PinFragile, pin.Packages[0], sortedSet(hosts),
 		fmt.Sprintf("The pin %s holds today, but the run would %s once a newer build is published.", pin.Version, effect))
@@ -55,13 +56,13 @@ func Fragile(s Scenario, today checks.Judgement) ([]plan.Finding, error) {
 
 // durable reports whether a trial gains no error once a newer build is published.
 func (t *trial) durable() (bool, error) {
-	later, err := t.scenario.tomorrow(t.Pins).Judge()
-	return err == nil && len(t.Pins) > 0 && !worse(later, t.Judgement), err
+	later, err := t.scenario.tomorrow(t.Stated).Judge()
+	return err == nil && !t.Stated.Empty() && !worse(later, t.Judgement), err
 }
 
 // tomorrow returns the scenario with one newer build of each pinned family, in
 // every repository that has the family at its pin or past it.
-func (s Scenario) tomorrow(pins []replay.Pin) Scenario {
+func (s Scenario) tomorrow(pins *goal.Set) Scenario {
 	indexes := map[*index.Index]bool{}
 	for _, state := range s.Starts {
 		for _, r := range state.Repos {
@@ -79,7 +80,7 @@ func (s Scenario) tomorrow(pins []replay.Pin) Scenario {
 			h.Repos = slices.Clone(h.Repos)
 			for _, r := range state.Repos {
 				if r.Content != nil && published[r.Content.Index()] != nil {
-					h.Repos = append(h.Repos, yum.Repo{Definition: r.Definition, Content: published[r.Content.Index()]})
+					h.Repos = append(h.Repos, txn.Repo{Definition: r.Definition, Content: published[r.Content.Index()]})
 				}
 			}
 			later[state] = state.With(h)

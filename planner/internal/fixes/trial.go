@@ -18,7 +18,7 @@ type trial struct {
 // fewer hosts.
 func (t *trial) helps(before *trial) bool {
 	return slices.ContainsFunc(before.Findings, func(b plan.Finding) bool {
-		return slices.Contains(curable, b.Rule) && !slices.ContainsFunc(t.Findings, func(f plan.Finding) bool {
+		return b.Rule.Curable() && !slices.ContainsFunc(t.Findings, func(f plan.Finding) bool {
 			return f.Key == b.Key && f.Message == b.Message && includes(f.Hosts, b.Hosts)
 		})
 	})

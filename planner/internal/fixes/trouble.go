@@ -5,8 +5,9 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -14,13 +15,13 @@ import (
 // trouble is what the record of a run says is wrong on one cohort.
 type trouble struct {
 	*replay.Cohort
-	pins  []replay.Pin
+	pins  *goal.Set
 	sight cause.Sight
 
 	// aims are the names for which yum takes a wrong build, or none.
 	aims []aim
 	// withheld are the hidden builds that the run needs.
-	withheld []yum.Build
+	withheld []txn.Build
 	// leftovers are installed packages that no step names and that stand in the way.
 	leftovers []string
 	// step is where things go wrong. obsoletes says that an Obsoletes has a part in it.
@@ -32,11 +33,11 @@ type trouble struct {
 func troublesOf(j checks.Judgement) []*trouble {
 	var troubles []*trouble
 	for _, c := range j.Known() {
-		drifts, failed := cause.Drifts(c, j.Pins), c.FailedStep()
+		drifts, failed := cause.Drifts(c), c.FailedStep()
 		if len(drifts) == 0 && failed == nil && !has(j, plan.PinMalformed) {
 			continue
 		}
-		t := &trouble{Cohort: c, pins: j.Pins, sight: cause.SightOf(c)}
+		t := &trouble{Cohort: c, pins: c.Pins, sight: cause.SightOf(c)}
 		for _, d := range drifts {
 			t.readDrift(d)
 		}
@@ -86,13 +87,13 @@ func (t *trouble) readFailure(step *replay.Step) {
 
 // readProblem aims at the build that meets a need which yum's own earlier
 // choice rules out, or else away from the package that has the problem.
-func (t *trouble) readProblem(step *replay.Step, p yum.Problem) {
+func (t *trouble) readProblem(step *replay.Step, p txn.Problem) {
 	if pin, past := t.pastPin(p.Other); past {
 		t.aimAtPin(p.Other.Name(), pin).turn = true
 		t.obsoletes = t.obsoletes || len(p.Other.Obsoletes()) > 0
 	}
-	provider, provided := yum.Build{}, false
-	if p.Kind == yum.MissingNeed {
+	provider, provided := txn.Build{}, false
+	if p.Kind == txn.MissingNeed {
 		provider, provided = cause.Newest(cause.Visible(step.View().Providers(p.Need)))
 	}
 	switch {
@@ -110,9 +111,9 @@ func (t *trouble) readProblem(step *replay.Step, p yum.Problem) {
 
 // readChain notes the turn of a chain, and aims its unpinned links at builds
 // that agree with the pins.
-func (t *trouble) readChain(chain []yum.Decision) {
+func (t *trouble) readChain(chain []txn.Decision) {
 	turn := cause.Turn(chain, t.pins)
-	if turn.Kind == yum.Dependant {
+	if turn.Kind == txn.Dependant {
 		t.addLeftover(turn.Old.Name())
 	}
 	for _, d := range chain {
@@ -121,12 +122,12 @@ func (t *trouble) readChain(chain []yum.Decision) {
 			continue
 		}
 		name := d.Package.Name()
-		if pin, pinned := replay.PinFor(t.pins, name); pinned {
+		if pin, pinned := t.pins.For(name); pinned {
 			if !pin.Holds(d.Package.NEVRA()) && d == turn {
 				t.aimAtPin(name, pin).turn = true
 			}
 		} else if !t.agrees(d.Package) {
-			fitting := slices.DeleteFunc(cause.Visible(t.sight.Builds(name)), func(b yum.Build) bool { return !t.agrees(b.Package) })
+			fitting := slices.DeleteFunc(cause.Visible(t.sight.Builds(name)), func(b txn.Build) bool { return !t.agrees(b.Package) })
 			if b, ok := cause.Newest(fitting); ok {
 				t.aimAtBuild(b).turn = true
 			}
@@ -147,8 +148,8 @@ func (t *trouble) readSteps() {
 			}
 		}
 		for _, spec := range step.Asks() {
-			name := cause.NameIn(spec)
-			if pin, pinned := replay.PinFor(t.pins, name); pinned && !t.Stopped() && len(t.Installed().Named(name)) == 0 {
+			name := step.Before.Spec(spec).Name
+			if pin, pinned := t.pins.For(name); pinned && !t.Stopped() && len(t.Installed().Named(name)) == 0 {
 				t.obsoletes = t.obsoletes || slices.ContainsFunc(step.Result.Decisions, isObsoletion)
 				t.aimAtPin(name, pin)
 			}
@@ -156,23 +157,23 @@ func (t *trouble) readSteps() {
 	}
 }
 
-func isObsoletion(d yum.Decision) bool { return d.Kind == yum.Obsoletes || d.Kind == yum.Successor }
+func isObsoletion(d txn.Decision) bool { return d.Kind == txn.Obsoletes || d.Kind == txn.Successor }
 
 // pastPin returns the pin that a build is too new for, if there is one.
-func (t *trouble) pastPin(p index.Package) (replay.Pin, bool) {
-	pin, pinned := replay.PinFor(t.pins, p.Name())
+func (t *trouble) pastPin(p index.Package) (goal.Pin, bool) {
+	pin, pinned := t.pins.For(p.Name())
 	return pin, pinned && !p.IsZero() && pin.Behind(p.NEVRA())
 }
 
 func (t *trouble) pinned(p index.Package) bool {
-	_, pinned := replay.PinFor(t.pins, p.Name())
+	_, pinned := t.pins.For(p.Name())
 	return pinned
 }
 
 // addLeftover notes an installed name, unless a step asks for it.
 func (t *trouble) addLeftover(name string) {
 	asked := slices.ContainsFunc(t.Moment().Steps(), func(step *replay.Step) bool {
-		return slices.ContainsFunc(step.Asks(), func(spec string) bool { return cause.NameIn(spec) == name })
+		return slices.ContainsFunc(step.Asks(), func(spec string) bool { return step.Before.Spec(spec).Name == name })
 	})
 	if !asked && !slices.Contains(t.leftovers, name) {
 		t.leftovers = append(t.leftovers, name)

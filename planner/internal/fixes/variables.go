@@ -5,37 +5,37 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
-	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // newPins changes the inventory's pins: to say exactly what they mean, or else
 // to the newest build of the release, which yum takes in any case.
 func (d *diagnosis) newPins() []remedy {
-	if d.Prepare == nil || len(d.Pins) == 0 {
+	if d.Prepare == nil || d.Stated.Empty() {
 		return nil
 	}
-	pin := d.Pins[0]
-	var builds []yum.Build
+	pin := d.Stated.All()[0]
+	var builds []txn.Build
 	for _, c := range d.Known() {
 		builds = append(builds, cause.Visible(cause.SightOf(c).Builds(pin.Packages[0]))...)
 		if c.Stopped() {
 			// The run may end before it lifts the excluder that hides them.
-			builds = append(builds, c.Query().Builds(pin.Packages[0])...)
+			builds = append(builds, c.View().Builds(pin.Packages[0])...)
 		}
 	}
-	builds = slices.DeleteFunc(builds, func(b yum.Build) bool { return b.Hidden.Kind == yum.Disabled })
+	builds = slices.DeleteFunc(builds, func(b txn.Build) bool { return b.Hidden.Kind == txn.Disabled })
 
 	var remedies []remedy
-	meant := replay.Pin{Version: pin.Version}
+	meant := goal.Pin{Version: pin.Version}
 	if b, ok := cause.Newest(cause.OnPin(builds, meant)); ok {
 		evr := b.Package.EVR()
 		remedies = append(remedies,
 			d.pinTo(bySharperPin, "pin exactly "+evr.Version, evr.Version, evr.Version),
 			d.pinTo(bySharperPin, "add the release to the pin", evr.Version+"-"+evr.Release, evr.Version))
 	}
-	if b, ok := cause.Newest(cause.OnPin(builds, replay.Pin{Version: d.Target.Release})); ok {
+	if b, ok := cause.Newest(cause.OnPin(builds, goal.Pin{Version: d.Target.Release})); ok {
 		version := b.Package.EVR().Version
 		r := d.pinTo(byMovingThePin, "move the pins to "+version+", the newest build", version, version)
 		r.caveats = []string{"The cluster ends on " + version + ", not on the version that was asked for."}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
-	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/tasks"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -81,14 +81,14 @@ func (u *Upgrade) Repositories(host string, defined []repo.Definition) []repo.De
 	for i, d := range list {
 		if added, ok := m.repos.replacing(d); ok {
 			// The section is written anew, without its filters.
-			d.Enabled, d.Exclude, d.IncludePkgs, d.Cost, d.Priority = added.enabled, nil, nil, yum.DefaultCost, yum.DefaultPriority
+			d.Enabled, d.Exclude, d.IncludePkgs, d.Cost, d.Priority = added.enabled, nil, nil, txn.DefaultCost, txn.DefaultPriority
 			list[i] = d
 		}
 	}
 	for _, added := range m.repos.written {
 		i := slices.IndexFunc(u.input.Repos, func(r *index.Repository) bool { return r.ID() == added.id })
 		if i >= 0 && added.enabled && !slices.ContainsFunc(list, func(d repo.Definition) bool { return d.ID == added.id }) {
-			list = append(list, yum.PlainRepo(u.input.Repos[i]).Definition)
+			list = append(list, txn.PlainRepo(u.input.Repos[i]).Definition)
 			list[len(list)-1].At.File = "/etc/yum.repos.d/" + added.file
 		}
 	}
@@ -114,7 +114,7 @@ func noteAddedRepos(r *run, h *host, _ string) {
 	h.reposNoted = true
 	repos := h.sim.Moment().State.Repos
 	for _, added := range h.repos.written {
-		if added.enabled && !slices.ContainsFunc(repos, func(have yum.Repo) bool { return have.ID == added.id && have.Enabled }) {
+		if added.enabled && !slices.ContainsFunc(repos, func(have txn.Repo) bool { return have.ID == added.id && have.Enabled }) {
 			h.reposLacking = true
 			r.doubtRepo(h, added, "repository "+added.id, fmt.Sprintf("The playbook enables the repository %s, which the plan lacks.", added.id),
 				fmt.Sprintf("Give it with --repo %s=DIR, or enable it on the host and capture again.", added.id))
@@ -138,7 +138,7 @@ func installEPEL(r *run, h *host, task string) {
 		return
 	}
 	if !strings.Contains(h.repos.epel, "/") {
-		h.sim.Do(task, replay.Present(h.repos.epel))
+		r.do(h, task, tasks.Present(h.repos.epel))
 		return
 	}
 	r.doubtRepo(h, addedRepo{variable: "openshift_epel_rpm_url"}, "repository epel", "The playbook installs epel-release from a URL, and with it enables EPEL.",

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
-	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -74,7 +74,7 @@ func (k stockKind) install(deployment facts.Deployment, repos []*index.Repositor
 	}
 	stock := &Stock{Installed: s.complete()}
 	for _, p := range stock.Installed.Packages() {
-		stock.Exclude = replay.EditPatterns(stock.Exclude, nil, excludedWords(p.NEVRA()), replay.YumConf)
+		stock.Exclude = txn.EditPatterns(stock.Exclude, nil, excludedWords(p.NEVRA()), yumConf)
 	}
 	return stock
 }

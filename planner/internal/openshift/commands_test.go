@@ -1,6 +1,7 @@
 package openshift
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -13,7 +14,9 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 )
@@ -48,21 +51,21 @@ func (c recordedCluster) replay(t *testing.T, dir string) *replay.Run {
 	check(t, err)
 	captures, err := inventory.LoadHosts(filepath.Join(dir, "hosts"), inv.Hosts())
 	check(t, err)
-	u, err := Prepare(Cluster{Inventory: inv, Hosts: captures}, Options{To: c.To, Playbook: c.Playbook})
+	u, err := Prepare(Cluster{Yum: yum.New(), Inventory: inv, Hosts: captures}, Options{To: c.To, Playbook: c.Playbook})
 	check(t, err)
 	starts := replay.Starts{}
 	for name, capture := range captures {
-		h := yum.Host{Installed: inventory.Relate([]*inventory.Listing{capture.Listing}, nil)[capture.Listing].Set, Config: yum.DefaultConfig()}
+		h := txn.Host{Installed: inventory.Relate([]*inventory.Listing{capture.Listing}, nil)[capture.Listing].Set, Config: pkgconf.YumDefaults()}
 		h.Config.Exclude, h.Config.Obsoletes = capture.Yum.Exclude, capture.Yum.Obsoletes
 		h.Config.Versionlock, h.Config.Locks, h.Config.Priorities = capture.Yum.Versionlock, capture.Yum.Locks, capture.Yum.Priorities
 		for _, definition := range capture.Yum.Repos {
 			content, err := repo.Open(definition.ID, filepath.Join(dir, "repos", definition.ID))
 			check(t, err)
-			h.Repos = append(h.Repos, yum.Repo{Definition: definition, Content: content})
+			h.Repos = append(h.Repos, txn.Repo{Definition: definition, Content: content})
 		}
-		starts[name] = replay.NewState(h, replay.Options{Scriptlets: Scriptlets})
+		starts[name] = replay.NewState(yum.New(), h, replay.Options{Scriptlets: Scriptlets})
 	}
-	run, err := replay.Replay(u, starts)
+	run, err := replay.Replay(context.Background(), u, starts)
 	check(t, err)
 	return run
 }
@@ -70,11 +73,11 @@ func (c recordedCluster) replay(t *testing.T, dir string) *replay.Run {
 func (c recordedCluster) compare(t *testing.T, cohort *replay.Cohort) {
 	var commands, after []string
 	for _, step := range cohort.Moment().Steps() {
-		if step.Args != nil {
-			commands = append(commands, strings.Join(step.Args, " "))
+		if step.Args() != nil {
+			commands = append(commands, strings.Join(step.Args(), " "))
 		}
-		if step.Failure != nil && !strings.Contains(c.Expect.StopsAt, `"`+step.Task+`"`) {
-			t.Errorf("%s stops at %q, but the recording says: %s", cohort.Name, step.Task, c.Expect.StopsAt)
+		if step.Failure != nil && !strings.Contains(c.Expect.StopsAt, `"`+step.Task.Name+`"`) {
+			t.Errorf("%s stops at %q, but the recording says: %s", cohort.Name, step.Task.Name, c.Expect.StopsAt)
 		}
 	}
 	if stopped, _, _ := strings.Cut(c.Expect.StopsAt, ", task"); strings.Contains(stopped, cohort.Name) != cohort.Failed() {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
-	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/tasks"
 )
 
 // These are the plays that several releases share.
@@ -113,7 +113,7 @@ func etcdSteps(on pattern, steps ...string) []play {
 
 func etcdBefore310(installed condition) []play {
 	return append([]play{{On: etcdHosts, Tasks: []task{{Name: "Install etcd for etcdctl", When: installed,
-		Do: func(_ *run, h *host, task string) { h.sim.Do(task, replay.Present(h.etcdSpec)) }}}}},
+		Do: func(r *run, h *host, task string) { r.do(h, task, tasks.Present(h.etcdSpec)) }}}}},
 		etcdSteps(etcdHosts, "2.1", "2.2", "2.3", "3.0", "3.1", "3.2")...)
 }
 

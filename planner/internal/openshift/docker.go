@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
-	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/tasks"
 )
 
 // verifyDocker is docker_upgrade_check.yml. It compares the version field
@@ -77,7 +77,7 @@ func verifyAtomicDocker(r *run, h *host, task string) {
 // or not the check flagged the host.
 func dockerRole(r *run, h *host, task string) {
 	if !h.docker.set {
-		h.sim.Do(task, replay.Present("docker"))
+		r.do(h, task, tasks.Present("docker"))
 		return
 	}
 	if installed, ok := h.installed("docker"); ok && below(h.docker.value, installed.Version) {
@@ -86,5 +86,5 @@ func dockerRole(r *run, h *host, task string) {
 			advice: "Set docker_version=" + installed.Version + ".", source: h.docker.source()})
 		return
 	}
-	h.sim.Do(task, replay.Present("docker-"+h.docker.value))
+	r.do(h, task, tasks.Present("docker-"+h.docker.value))
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/tasks"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -53,9 +54,12 @@ func mainWords(release facts.Release) string {
 	return always + "{S}-hyperkube"
 }
 
+// yumConf is the file that the excluders edit.
+const yumConf = "/etc/yum.conf"
+
 // Scriptlets is what the excluders' packages do to yum.conf: the old script's
 // words go, and the new script is switched on. It suits replay.Options.
-func Scriptlets(c yum.Change) (remove, add []string) {
+func Scriptlets(c txn.Change) (remove, add []string) {
 	if !c.From.IsZero() {
 		remove = excludedWords(c.From.NEVRA())
 	}
@@ -72,14 +76,14 @@ func excludersOff(on pattern) play {
 		{Name: "Fail when excluder package is not found", When: both(known, mainExcluder.managed), Do: mainExcluder.verify},
 		{Name: "disable docker excluder", When: dockerExcluder.managed, Do: dockerExcluder.turn(false)},
 		{Name: "disable openshift excluder", When: mainExcluder.managed, Do: mainExcluder.turn(false)},
-	}, installExcluders(replay.Latest), []task{
+	}, installExcluders(tasks.Latest), []task{
 		{Name: "Enable docker excluder", When: dockerExcluder.managed, Do: dockerExcluder.turn(true)},
 		{Name: "disable openshift excluder", When: mainExcluder.managed, Do: mainExcluder.turn(false)},
 	})}
 }
 
 // excludersOn is the last thing that a host's upgrade does.
-var excludersOn = slices.Concat(installExcluders(replay.Present), []task{
+var excludersOn = slices.Concat(installExcluders(tasks.Present), []task{
 	{Name: "Enable docker excluder", When: dockerExcluder.managed, Do: dockerExcluder.turn(true)},
 	{Name: "Enable openshift excluder", When: mainExcluder.managed, Do: mainExcluder.turn(true)},
 	{Do: func(_ *run, h *host, _ string) { h.done = true }},
@@ -133,7 +137,7 @@ func (e excluder) install(state func(...string) replay.Op) action {
 		if pin != "" && pin[0] != '-' {
 			pin = "-" + pin
 		}
-		h.sim.Do(task, state(r.service+string(e)+pin+"*"))
+		r.do(h, task, state(r.service+string(e)+pin+"*"))
 	}
 }
 
@@ -151,12 +155,12 @@ func (e excluder) turn(on bool) action {
 		}
 		op, ok := r.scripts[script{build, on}]
 		if !ok {
-			if op = replay.Unexclude(excludedWords(build)...); on {
-				op = replay.Exclude(excludedWords(build)...)
+			if op = tasks.Unexclude(excludedWords(build)...); on {
+				op = tasks.Exclude(excludedWords(build)...)
 			}
 			r.scripts[script{build, on}] = op
 		}
-		h.sim.Do(task, op)
+		r.do(h, task, op)
 		if e == mainExcluder {
 			h.unprotected = !on
 		}

@@ -2,6 +2,7 @@ package openshift
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,8 +10,10 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
@@ -82,7 +85,7 @@ func (s scenario) cluster(t testing.TB) Cluster {
 		strings.ReplaceAll(s.vars, "; ", "\n") + "\n" + strings.ReplaceAll(s.groups, "; ", "\n") + "\n"
 	inv, err := inventory.Load(inventory.Options{Sources: []string{write(t, "hosts", text)}, ExtraVars: s.extra, Limit: s.limit})
 	check(t, err)
-	c := Cluster{Inventory: inv, Hosts: map[string]*inventory.Host{}}
+	c := Cluster{Yum: yum.New(), Inventory: inv, Hosts: map[string]*inventory.Host{}}
 	for _, name := range inv.Hosts() {
 		if !s.assumed {
 			c.Hosts[name] = &inventory.Host{Name: name, Atomic: s.atomic}
@@ -120,11 +123,11 @@ func family(service string, versions ...string) []index.Header {
 }
 
 func stateOf(installed *index.Set, exclude []repo.Pattern, repos ...*index.Repository) *replay.State {
-	h := yum.Host{Installed: installed, Config: yum.Config{Exclude: exclude, Obsoletes: true}}
+	h := txn.Host{Installed: installed, Config: pkgconf.Config{Exclude: exclude, Obsoletes: true}}
 	for _, r := range repos {
-		h.Repos = append(h.Repos, yum.Repo{Definition: repo.Definition{ID: r.ID(), Enabled: true, Cost: 1000, Priority: 99}, Content: r})
+		h.Repos = append(h.Repos, txn.Repo{Definition: repo.Definition{ID: r.ID(), Enabled: true, Cost: 1000, Priority: 99}, Content: r})
 	}
-	return replay.NewState(h, replay.Options{Scriptlets: Scriptlets})
+	return replay.NewState(yum.New(), h, replay.Options{Scriptlets: Scriptlets})
 }
 
 func (s scenario) starts(t testing.TB, u *Upgrade) replay.Starts {
@@ -179,7 +182,7 @@ func runScenarios(t *testing.T, base scenario, scenarios []scenario) {
 			s.vars = base.vars + "; " + s.vars
 			u, err := Prepare(s.cluster(t), s.Options)
 			check(t, err)
-			run, err := replay.Replay(u, s.starts(t, u))
+			run, err := replay.Replay(context.Background(), u, s.starts(t, u))
 			check(t, err)
 			s.checkFindings(t, run)
 			s.checkHosts(t, u, run)
@@ -238,7 +241,7 @@ func (s scenario) checkHosts(t *testing.T, u *Upgrade, run *replay.Run) {
 	for _, c := range run.Known() {
 		for _, name := range c.Names {
 			for _, step := range c.Moment().Steps() {
-				commands = append(commands, name+": "+strings.ReplaceAll(strings.Join(step.Args, " "), u.service, "S"))
+				commands = append(commands, name+": "+strings.ReplaceAll(strings.Join(step.Args(), " "), u.service, "S"))
 			}
 			ends = append(ends, name+"="+string(c.Status()))
 			for _, p := range c.Installed().Named(u.service + "-node") {
@@ -246,7 +249,7 @@ func (s scenario) checkHosts(t *testing.T, u *Upgrade, run *replay.Run) {
 			}
 		}
 		if step := c.FailedStep(); step != nil && step.Failure.Kind != replay.Aborted && !strings.Contains(s.ends, "=fails") {
-			t.Errorf("%v: %s fails: %s %v", c.Names, step.Task, step.Failure.Message, step.Result)
+			t.Errorf("%v: %s fails: %s %v", c.Names, step.Task.Name, step.Failure.Message, step.Result)
 		}
 	}
 	all := strings.Join(commands, "\n") + "\n"

@@ -4,30 +4,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/images"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
 )
 
-func (r *run) outcome() replay.Outcome {
+func (r *run) outcome() replay.Account {
 	if r.saved != nil {
 		aimAt39(r)
 	}
 	for _, h := range r.hosts {
-		h.sim.Covered, h.sim.Roles = r.covers(h.member), h.roles
+		h.sim.Covered, h.sim.Detail = r.covers(h.member), detail{roles: h.roles}
 		if r.ended && !h.done && (h.sim.Covered || !r.mastersDone) {
 			h.sim.Halt()
 		}
 	}
 	settled := r.settled()
 	premises, pictures := r.premises(), r.checkImages(settled)
-	return replay.Outcome{
+	return replay.Account{
 		Target: plan.Target{
 			Release: r.Target.String(), Version: settled.version.value, PkgVersion: settled.pkg.value, ImageTag: settled.tag.value,
 			From: r.first.from, Deployment: string(r.Deployment), Playbook: string(r.Playbook), Installer: r.Installer.String(),
 		},
-		Pins: []replay.Pin{r.pin()},
+		Stated: goal.NewSet(r.pin()),
 		Findings: slices.Concat(
 			playbookAborts(r), pinMismatch(r), unsupportedPath(r), versionSkew(r), floatingPackagePin(r, settled.pkg), excluderLeftOff(r),
 			r.findings, pictures.Findings, premises.Findings),
@@ -82,9 +83,9 @@ func (r *run) unknownStarts() []string {
 
 // pin is the first master's effective openshift_pkg_version, or the whole
 // release where the run stops before it has one.
-func (r *run) pin() replay.Pin {
+func (r *run) pin() goal.Pin {
 	pkg := r.first.pkg
-	pin := replay.Pin{
+	pin := goal.Pin{
 		Packages: []string{r.service, r.service + "-*", "tuned-profiles-" + r.service + "-node"},
 		Except:   []string{r.service + "-utils"},
 		Version:  strings.TrimLeft(pkg.typed(), "-v"),
@@ -114,7 +115,7 @@ func (r *run) checkImages(settled versions) images.Report {
 	for _, h := range r.hosts {
 		byName[h.Name] = h
 	}
-	report := r.images.Check(r.input.Context, images.Run{
+	report := r.images.Check(r.ctx, images.Run{
 		Versions: settled.effective(),
 		Registry: r.input.Registry,
 		State: func(m *facts.Host) images.State {
@@ -131,7 +132,7 @@ func (r *run) checkImages(settled versions) images.Report {
 		},
 	})
 	for name, list := range report.Images {
-		byName[name].sim.Images = list
+		byName[name].sim.Detail = detail{byName[name].roles, list}
 	}
 	return report
 }

@@ -12,11 +12,11 @@ import (
 )
 
 // gatherPremises collects what is the same in every replay.
-func (u *Upgrade) gatherPremises() replay.Outcome {
+func (u *Upgrade) gatherPremises() replay.Account {
 	covers := func(h *facts.Host) bool { return h.InLimit && u.covers(u.byName[h.Name]) }
 	fleet := nodes.Check(u.Cluster, nodes.Run{From: facts.ReleaseOf(u.stocks.assumed()), Covers: covers})
 	reads := u.Vars.Reads()
-	return replay.Outcome{
+	return replay.Account{
 		Findings:    slices.Concat(u.prepared.Findings, pinMalformed(u), fleet.Findings, unknownVariables(reads), sealedFiles(u.Cluster)),
 		Nodes:       fleet.Nodes,
 		Assumptions: slices.Concat(u.assumptions(), u.prepared.Assumptions, fleet.Assumptions),

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -23,11 +23,11 @@ func (r *run) ask(q query) []index.NEVRA {
 	if ok {
 		return builds
 	}
-	view := q.state.Query()
+	view := q.state.View()
 	if q.unexcluded && len(q.state.Config.Exclude) > 0 {
 		h := q.state.Host
 		h.Config.Exclude = nil
-		view = yum.Query(h)
+		view = q.state.With(h).View()
 	}
 	for _, p := range view.Available(q.spec) {
 		// Unlike yum, repoquery does not fall back on what packages provide.
@@ -114,11 +114,11 @@ func (r *run) witness(h *host) (*host, bool) {
 // offered returns the matching builds of all the repositories given, for where
 // no host says which of them it uses.
 func (r *run) offered(spec string) []index.NEVRA {
-	h := yum.Host{Installed: index.NewSet(nil)}
+	h := txn.Host{Installed: index.NewSet(nil)}
 	for _, given := range r.input.Repos {
-		h.Repos = append(h.Repos, yum.PlainRepo(given))
+		h.Repos = append(h.Repos, txn.PlainRepo(given))
 	}
-	return r.ask(query{state: replay.NewState(h, replay.Options{}), spec: spec})
+	return r.ask(query{state: replay.NewState(r.input.Yum, h, replay.Options{}), spec: spec})
 }
 
 // guessVersion takes the newest build given, or else the bare release.

@@ -2,6 +2,7 @@ package openshift
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -91,7 +93,7 @@ func (row resolutionRow) prepare(t *testing.T) *Upgrade {
 	check(t, err)
 	playbook := map[string]string{"upgrade.yml": "upgrade", "upgrade_control_plane.yml": "control-plane", "upgrade_nodes.yml": "nodes"}[row.Playbook]
 	capture := &inventory.Host{Atomic: row.Atomic}
-	u, err := Prepare(Cluster{Inventory: inv, Hosts: map[string]*inventory.Host{"master": capture, "node": capture}}, Options{To: row.Target, Playbook: playbook})
+	u, err := Prepare(Cluster{Yum: yum.New(), Inventory: inv, Hosts: map[string]*inventory.Host{"master": capture, "node": capture}}, Options{To: row.Target, Playbook: playbook})
 	check(t, err)
 	return u
 }
@@ -113,7 +115,7 @@ func (row resolutionRow) replay(t *testing.T) {
 				}
 				if task == "Install openshift excluder - yum" {
 					step := h.sim.Moment().Steps()[0]
-					if specs[h.Name] = strings.TrimPrefix(strings.Join(step.Args, " "), "install "); step.Args == nil {
+					if specs[h.Name] = strings.TrimPrefix(strings.Join(step.Args(), " "), "install "); step.Args() == nil {
 						specs[h.Name] = step.Failure.Wanted[0]
 					}
 				}
@@ -130,7 +132,7 @@ func (row resolutionRow) replay(t *testing.T) {
 	available := index.NewRepository("all", family(u.service, append(row.AlsoAvailable, row.Available)...))
 	installed := index.NewIndex([]index.Header{header(u.service + "-" + row.Installed)})
 	start := stateOf(index.NewSet(slices.Collect(installed.All())), nil, available)
-	run, err := replay.Replay(u, replay.Starts{"master": start, "node": start})
+	run, err := replay.Replay(context.Background(), u, replay.Starts{"master": start, "node": start})
 	check(t, err)
 	row.compare(t, run)
 	if row.ErrorCode == "" && via38 != facts.Versions(row.Via38) {

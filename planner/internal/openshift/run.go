@@ -1,11 +1,12 @@
 package openshift
 
 import (
+	"context"
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -13,6 +14,7 @@ import (
 // run is one replay of the playbook.
 type run struct {
 	*Upgrade
+	ctx   context.Context // of the one call of Run that this lasts for
 	hosts []*host
 	first *host
 
@@ -68,8 +70,8 @@ type abort struct {
 	late  bool
 }
 
-func (u *Upgrade) newRun(sims replay.Hosts) *run {
-	r := &run{Upgrade: u, aim: u.Target, oldest: u.path.oldest,
+func (u *Upgrade) newRun(ctx context.Context, sims replay.Hosts) *run {
+	r := &run{Upgrade: u, ctx: ctx, aim: u.Target, oldest: u.path.oldest,
 		ops: map[expansion]replay.Op{}, queries: map[query][]index.NEVRA{}, scripts: map[script]replay.Op{}}
 	for _, m := range u.members {
 		h := &host{member: m, versions: m.given, docker: m.dockerVersion, sim: sims[m.Name]}
@@ -93,11 +95,11 @@ func (r *run) requireRepositories(h *host) {
 		return
 	}
 	repos := h.sim.Moment().State.Repos
-	if slices.ContainsFunc(repos, func(r yum.Repo) bool { return r.Content != nil }) {
+	if slices.ContainsFunc(repos, func(r txn.Repo) bool { return r.Content != nil }) {
 		return
 	}
 	// An enabled one that is missing gets a finding of its own.
-	if !slices.ContainsFunc(repos, func(r yum.Repo) bool { return r.Enabled }) {
+	if !slices.ContainsFunc(repos, func(r txn.Repo) bool { return r.Enabled }) {
 		r.doubt("repositories", h, "No repository is at hand, so nothing is known of what yum does.", "Give --snapshot DIR or --repo ID=DIR.")
 	}
 	h.sim.Forgo()
@@ -159,7 +161,9 @@ func (r *run) playBatch(tasks []task, batch []*host, tolerated float64) {
 				continue
 			}
 			if t.Do(r, h, t.Name); h.failed() {
-				h.sim.Late = r.mastersDone
+				if r.mastersDone {
+					h.sim.PastNoReturn = "By then the masters are upgraded."
+				}
 				lost++
 			}
 		}
@@ -169,6 +173,9 @@ func (r *run) playBatch(tasks []task, batch []*host, tolerated float64) {
 		}
 	}
 }
+
+// do runs a package task, whose failure stops the host.
+func (r *run) do(h *host, task string, op replay.Op) { h.sim.Do(r.ctx, replay.Named(task), op) }
 
 // fail stops a host at a check. Wanted are the specs that the check missed.
 func (r *run) fail(h *host, o objection, wanted ...string) {
@@ -180,7 +187,7 @@ func (r *run) fail(h *host, o objection, wanted ...string) {
 		return
 	}
 	r.blame(o, h.Name)
-	h.sim.Abort(o.task, o.reason, wanted...)
+	h.sim.Abort(replay.Named(o.task), o.reason, wanted...)
 }
 
 // blame records an objection against a host, which need not be the one that stops.

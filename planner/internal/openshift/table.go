@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/tasks"
 )
 
 // play is a list of tasks for some hosts, as in Ansible.
@@ -69,21 +70,21 @@ func both(a, b condition) condition { return func(r *run, h *host) bool { return
 
 // each is with_items: one call of the module for each package.
 func each(name string, when condition, packages ...string) []task {
-	tasks := make([]task, len(packages))
+	steps := make([]task, len(packages))
 	for i, p := range packages {
-		tasks[i] = task{Name: name, When: when, Do: present(p)}
+		steps[i] = task{Name: name, When: when, Do: present(p)}
 	}
-	return tasks
+	return steps
 }
 
 // These take words in which {S} is the product's package name, {V} the host's
 // openshift_pkg_version, {docker} its docker_version, and {sdn} the sdn-ovs
 // package at {V} on hosts that use it.
-func command(words string) action       { return operation(replay.Yum, words) }
-func strictCommand(words string) action { return operation(replay.StrictYum, words) }
-func present(words string) action       { return operation(replay.Present, words) }
-func latest(words string) action        { return operation(replay.Latest, words) }
-func absent(words string) action        { return operation(replay.Absent, words) }
+func command(words string) action       { return operation(tasks.Command, words) }
+func strictCommand(words string) action { return operation(tasks.StrictCommand, words) }
+func present(words string) action       { return operation(tasks.Present, words) }
+func latest(words string) action        { return operation(tasks.Latest, words) }
+func absent(words string) action        { return operation(tasks.Absent, words) }
 
 // expansion is all that an operation's words depend on.
 type expansion struct {
@@ -100,7 +101,7 @@ func operation(build func(...string) replay.Op, words string) action {
 			op = build(e.expand(r.service)...)
 			r.ops[e] = op
 		}
-		h.sim.Do(task, op)
+		r.do(h, task, op)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/images"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -25,9 +26,10 @@ type Cluster struct {
 	Hosts     map[string]*inventory.Host // captures, by inventory name
 	Repos     []*index.Repository        // all that were given
 	Nodes     *inventory.Nodes           // may be nil
-	// Registry is asked, under Context, whether images exist. Both may be nil.
+	// Registry is asked whether images exist. It may be nil.
 	Registry images.Registry
-	Context  context.Context
+	// Yum answers for a host that has no capture.
+	Yum txn.Manager
 }
 
 // Options choose the run. Each may be empty.
@@ -79,8 +81,8 @@ type Upgrade struct {
 	images *images.Model
 	// prepared is what reading the inventory found, and premises adds all else
 	// that no replay changes.
-	prepared replay.Outcome
-	premises func() replay.Outcome
+	prepared replay.Account
+	premises func() replay.Account
 	stocks   stocks
 }
 
@@ -93,9 +95,6 @@ func Prepare(c Cluster, o Options) (*Upgrade, error) {
 	}
 	if err := choose(u.Cluster, o); err != nil {
 		return nil, err
-	}
-	if c.Context == nil {
-		u.input.Context = context.Background()
 	}
 	u.inferDeployment()
 	u.service = u.Service()
@@ -164,8 +163,8 @@ func (u *Upgrade) Hosts() []string {
 }
 
 // Run replays the playbook.
-func (u *Upgrade) Run(hosts replay.Hosts) replay.Outcome {
-	r := u.newRun(hosts)
+func (u *Upgrade) Run(ctx context.Context, hosts replay.Hosts) (replay.Account, error) {
+	r := u.newRun(ctx, hosts)
 	r.playAll(u.plays)
-	return r.outcome()
+	return r.outcome(), nil
 }

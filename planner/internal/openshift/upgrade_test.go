@@ -1,6 +1,7 @@
 package openshift
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -159,14 +160,14 @@ func TestRunOnSomeHostsAndConcurrently(t *testing.T) {
 		// The runs share the Upgrade alone: a replay's states are for one goroutine.
 		starts := s.starts(t, u)
 		delete(starts, "master")
-		group.Go(func() (err error) { runs[i], err = replay.Replay(u, starts); return err })
+		group.Go(func() (err error) { runs[i], err = replay.Replay(context.Background(), u, starts); return err })
 	}
 	check(t, group.Wait())
 	if got := runs[0].Target.PkgVersion; got != "-3.9.30" {
 		t.Errorf("without the first master the pin is %q", got)
 	}
 	for _, run := range runs[1:] {
-		if diff := cmp.Diff(runs[0].Outcome, run.Outcome); diff != "" {
+		if diff := cmp.Diff(runs[0].Account, run.Account); diff != "" {
 			t.Error(diff)
 		}
 	}
@@ -192,7 +193,7 @@ func BenchmarkRun2000Nodes(b *testing.B) {
 	check(b, err)
 	starts := s.starts(b, u)
 	for b.Loop() {
-		_, err := replay.Replay(u, starts)
+		_, err := replay.Replay(context.Background(), u, starts)
 		check(b, err)
 	}
 }

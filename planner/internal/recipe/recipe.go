@@ -1,34 +1,39 @@
-// Package recipe replays the user's own yum commands. One command on one host,
-// as `updrift simulate` takes it, is a recipe of one step.
+// Package recipe replays the user's own commands. One command on one host, as
+// `updrift simulate` takes it, is a recipe of one step.
 package recipe
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"path"
 	"slices"
-	"strings"
+	"strconv"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/internal/tasks"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
-// Recipe is a replay.Procedure of literal yum commands.
+// Recipe is a replay.Procedure of literal commands.
 type Recipe struct {
 	Steps []Step
-	Pins  []replay.Pin
+	Pins  []goal.Pin
 }
 
-// Step is a yum command for some hosts.
+// Step is a command for some hosts.
 type Step struct {
-	Task  string
+	Task  replay.Task
 	Hosts []string
 	Args  []string
 }
 
 // AddPin adds a user's pin on a name or glob.
 func (r *Recipe) AddPin(packages, version string, source *plan.Source) error {
-	pin, err := replay.NewPin(packages, version)
+	pin, err := goal.NewPin(packages, version)
 	if err != nil {
 		return err
 	}
@@ -42,18 +47,32 @@ func (r *Recipe) AddPin(packages, version string, source *plan.Source) error {
 	return nil
 }
 
-// NewStep returns the step of a command as it was typed. If the task has no
-// name, the command's verb and first spec give it one.
-func NewStep(task string, hosts, typed []string) (Step, error) {
-	c, err := yum.Parse(typed)
+// AddStep adds the step of a command as it was typed. If the task has no name,
+// the command gives it one.
+func (r *Recipe) AddStep(m txn.Manager, name string, hosts, typed []string) error {
+	c, err := Parse(m, typed)
 	if err != nil {
-		return Step{}, err
+		return err
 	}
-	words := append([]string{"yum", string(c.Verb)}, c.Specs[:min(len(c.Specs), 1)]...)
-	if len(c.Specs) > 1 {
-		words = append(words, "...")
+	task := replay.Task{ID: strconv.Itoa(len(r.Steps) + 1), Name: cmp.Or(name, string(m.Dialect().Name)+" "+c.Title())}
+	r.Steps = append(r.Steps, Step{Task: task, Hosts: hosts, Args: c.Args()})
+	return nil
+}
+
+// Parse reads a command that may begin with "yum" or "sudo yum".
+func Parse(m txn.Manager, args []string) (txn.Command, error) {
+	if len(args) > 0 && args[0] == "sudo" {
+		args = args[1:]
 	}
-	return Step{Task: cmp.Or(task, strings.Join(words, " ")), Hosts: hosts, Args: yum.Printable(typed)}, nil
+	if len(args) > 0 {
+		switch path.Base(args[0]) {
+		case "yum":
+			args = args[1:]
+		case "dnf":
+			return nil, errors.New("dnf is not modelled: it resolves differently from yum 3")
+		}
+	}
+	return m.Parse(args)
 }
 
 // Hosts returns the hosts of all steps, each once.
@@ -72,15 +91,15 @@ func (r Recipe) Hosts() []string {
 }
 
 // Run takes each host through its steps. A failure stops only that host.
-func (r Recipe) Run(hosts replay.Hosts) replay.Outcome {
+func (r Recipe) Run(ctx context.Context, hosts replay.Hosts) (replay.Account, error) {
 	for _, step := range r.Steps {
-		op := replay.Yum(step.Args...)
+		op := tasks.Command(step.Args...)
 		for _, name := range step.Hosts {
 			hosts[name].Covered = true
-			hosts[name].Do(step.Task, op)
+			hosts[name].Do(ctx, step.Task, op)
 		}
 	}
-	return replay.Outcome{Pins: r.Pins}
+	return replay.Account{Stated: goal.NewSet(r.Pins...)}, nil
 }
 
 // Amend returns the recipe with arguments added to a step, counted from 1.

@@ -1,26 +1,39 @@
 package replay
 
 import (
-	"github.com/updrift/updrift/planner/internal/yum"
+	"context"
+
+	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// Host is one host as a run changes it.
+// Host is one host as a run changes it. The procedure sets its exported fields.
 type Host struct {
 	Name string
-
-	// The procedure sets these. Covered says that the run is meant to bring the
-	// host onto the pins, and Late that the host stops only after the masters
-	// are upgraded.
+	// Pins are the host's own. Hosts with the same pins must share the pointer.
+	// If it is left nil, they are the account's.
+	Pins *goal.Set
+	// Covered says that the run is meant to bring the host onto the pins.
 	Covered bool
-	Late    bool
-	Roles   []string
-	Images  []plan.Image
+	// PastNoReturn says, in a sentence, what the run has done for good by the
+	// time that it stops on this host. It is empty if there is no such thing.
+	PastNoReturn string
+	// Detail may be nil.
+	Detail Detail
 
 	at       *Moment
+	failed   *Step
 	cutShort bool
 	forgone  bool
+}
+
+// Detail is what only one kind of procedure knows about a host.
+type Detail interface {
+	// Key is the same for details that write the same.
+	Key() string
+	Write(g *plan.Group)
 }
 
 // NewHost returns a host in the given state. A nil state stands for a host of
@@ -28,13 +41,13 @@ type Host struct {
 func NewHost(name string, start *State) *Host {
 	h := &Host{Name: name}
 	if start != nil {
-		h.at = start.root()
+		h.at = start.root
 	}
 	return h
 }
 
 // Known reports whether there is a state to replay steps on. Where there is
-// none, Installed, Query and Moment must not be used.
+// none, Installed, View and Moment must not be used.
 func (h *Host) Known() bool { return h.at != nil }
 
 // Moment returns the point that the host has reached. Hosts with the same
@@ -44,30 +57,56 @@ func (h *Host) Moment() *Moment { return h.at }
 // Installed returns the packages that the host has now.
 func (h *Host) Installed() *index.Set { return h.at.State.Installed }
 
-// Query asks yum about the host as it is now.
-func (h *Host) Query() *yum.View { return h.at.State.Query() }
+// View asks the package manager about the host as it is now.
+func (h *Host) View() txn.View { return h.at.State.View() }
 
-// Do runs one task, and reports whether the host goes on.
-func (h *Host) Do(task string, op Op) bool {
-	if h.Known() && !h.Stopped() {
-		h.at = h.at.follow(edge{task: task, op: op}, func() *Moment { return h.at.perform(task, op) })
+// Try runs one task. The host goes on after a failure, unless the procedure
+// calls Stop. After a task that could not be replayed it takes no further step,
+// since its state is no longer known.
+func (h *Host) Try(ctx context.Context, task Task, op Op) Reply {
+	if !h.Known() || h.Stopped() {
+		return Reply{}
 	}
+	before := h.at
+	h.at = before.follow(task, op.Key(), func() (*State, *Step) { return op.Apply(ctx, before.State) })
+	if h.at == before {
+		return Reply{}
+	}
+	r := Reply{Changed: h.at.State != before.State, Step: h.at.step}
+	if r.Step != nil && r.Step.Failure != nil {
+		h.cutShort = r.Step.Failure.Kind == NotModelled || r.Step.Failure.Kind == Fault
+		r.Failed = !h.cutShort
+	}
+	return r
+}
+
+// Stop ends the run on the host, for the failure of a task that it has tried.
+func (h *Host) Stop(r Reply) {
+	if r.Failed && !h.Stopped() {
+		h.failed = r.Step
+	}
+}
+
+// Do runs a task whose failure stops the host, and reports whether the host goes on.
+func (h *Host) Do(ctx context.Context, task Task, op Op) bool {
+	h.Stop(h.Try(ctx, task, op))
 	return !h.Stopped()
 }
 
 // Abort stops the host at one of the procedure's own checks. Wanted are the
 // specs, if any, that the check looked for and did not find. The procedure
 // reports the finding itself.
-func (h *Host) Abort(task, message string, wanted ...string) {
+func (h *Host) Abort(task Task, message string, wanted ...string) {
 	switch {
 	case h.Stopped():
 	case !h.Known():
 		h.cutShort = true
 	default:
-		h.at = h.at.follow(edge{task: task, abort: message}, func() *Moment {
-			failure := &Failure{Kind: Aborted, Message: message, Wanted: wanted}
-			return h.at.child(h.at.State, &Step{Task: task, Before: h.at.State, Failure: failure})
+		state := h.at.State
+		h.at = h.at.follow(task, "abort "+message, func() (*State, *Step) {
+			return state.Fail(Failure{Kind: Aborted, Message: message, Wanted: wanted})
 		})
+		h.failed = h.at.step
 	}
 }
 
@@ -82,16 +121,11 @@ func (h *Host) Halt() {
 // The procedure reports why.
 func (h *Host) Forgo() { h.cutShort, h.forgone = true, true }
 
-// Failed reports whether a step or a check has failed on this host.
-func (h *Host) Failed() bool { return h.Known() && h.at.Failure() != nil }
+// Failed reports whether a step or a check has stopped this host.
+func (h *Host) Failed() bool { return h.failed != nil }
 
-// FailedStep returns the step at which the host fails, or nil.
-func (h *Host) FailedStep() *Step {
-	if !h.Failed() {
-		return nil
-	}
-	return h.at.step
-}
+// FailedStep returns the step that has stopped the host, or nil.
+func (h *Host) FailedStep() *Step { return h.failed }
 
 // Stopped reports whether the host takes no further step.
 func (h *Host) Stopped() bool { return h.cutShort || h.Failed() }

@@ -1,55 +1,53 @@
 package replay
 
-import "strings"
+import (
+	"context"
 
-// Op is one package operation. Equal operations compare equal.
-type Op struct {
-	kind opKind
-	// words holds the arguments, joined so that an Op can be a map key.
-	words string
-}
-
-type opKind uint8
-
-const (
-	opYum opKind = iota
-	opStrictYum
-	opPresent
-	opLatest
-	opAbsent
-	opExclude
-	opUnexclude
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
 )
 
-const separator = "\x00"
-
-func newOp(kind opKind, words []string) Op { return Op{kind, strings.Join(words, separator)} }
-
-func (o Op) args() []string {
-	if o.words == "" {
-		return nil
-	}
-	return strings.Split(o.words, separator)
+// Task is a step of a procedure, as against what it does on one host.
+type Task struct {
+	// ID tells tasks apart, and is the same on every host. Names may repeat.
+	ID   string
+	Name string
+	// Source is where the user wrote the task. It is nil for a stock playbook's.
+	Source *plan.Source
 }
 
-// Yum is a literal yum command, without the leading "yum".
-func Yum(args ...string) Op { return newOp(opYum, args) }
+// Named returns a task that is known by its name alone.
+func Named(name string) Task { return Task{ID: name, Name: name} }
 
-// StrictYum is a yum command whose task also fails on any line
-// "No package ... available", although yum exits 0.
-func StrictYum(args ...string) Op { return newOp(opStrictYum, args) }
+// Op is what a task does to a host.
+type Op interface {
+	// Key is the same for operations that do the same.
+	Key() string
+	// Apply returns the next state, which is s itself if nothing changes, and
+	// a step if it called the package manager or failed.
+	Apply(ctx context.Context, s *State) (*State, *Step)
+}
 
-// Present is Ansible's yum module with state=present.
-func Present(specs ...string) Op { return newOp(opPresent, specs) }
+// Reply tells a procedure what a task did on a host.
+type Reply struct {
+	Changed, Failed bool
+	// Step is nil where the task neither called the package manager nor failed.
+	Step *Step
+}
 
-// Latest is Ansible's yum module with state=latest.
-func Latest(specs ...string) Op { return newOp(opLatest, specs) }
-
-// Absent is Ansible's yum module with state=absent.
-func Absent(specs ...string) Op { return newOp(opAbsent, specs) }
-
-// Exclude adds words to the exclude= line of yum.conf.
-func Exclude(words ...string) Op { return newOp(opExclude, words) }
-
-// Unexclude takes words out of the exclude= line of yum.conf.
-func Unexclude(words ...string) Op { return newOp(opUnexclude, words) }
+// Moved returns the packages that the task brought, and those that it took away.
+func (r Reply) Moved() (installed, removed []index.Package) {
+	if r.Step == nil {
+		return nil, nil
+	}
+	for _, c := range r.Step.Applied() {
+		if !c.To.IsZero() && c.Action != txn.Obsolete {
+			installed = append(installed, c.To)
+		}
+		if !c.From.IsZero() {
+			removed = append(removed, c.From)
+		}
+	}
+	return installed, removed
+}

@@ -1,9 +1,12 @@
 package replay
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -13,7 +16,7 @@ type Starts map[string]*State
 
 // Run is a procedure replayed to its end.
 type Run struct {
-	Outcome
+	Account
 	Cohorts []*Cohort
 }
 
@@ -25,38 +28,73 @@ type Cohort struct {
 
 // Replay runs a procedure. Its error is a fault of updrift's own: a step that
 // would fail is part of the result.
-func Replay(p Procedure, starts Starts) (*Run, error) {
+func Replay(ctx context.Context, p Procedure, starts Starts) (*Run, error) {
 	names := p.Hosts()
 	hosts := make(Hosts, len(names))
 	for _, name := range names {
 		hosts[name] = NewHost(name, starts[name])
 	}
-	run := &Run{Outcome: p.Run(hosts)}
-
-	type fate struct {
-		at            *Moment
-		status        plan.Status
-		covered, late bool
+	account, err := p.Run(ctx, hosts)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, err
 	}
-	alike := map[fate][]*Cohort{}
+	run := &Run{Account: account}
+	alike := map[fate]*Cohort{}
 	for _, name := range names {
 		h := hosts[name]
-		if h.Failed() && h.at.Failure().Err != nil {
-			return nil, fmt.Errorf("%s: %s: %w", name, h.at.step.Task, h.at.Failure().Err)
+		h.Pins = cmp.Or(h.Pins, account.Stated)
+		key := h.fate()
+		if alike[key] == nil {
+			alike[key] = &Cohort{Host: h}
+			run.Cohorts = append(run.Cohorts, alike[key])
 		}
-		key := fate{h.at, h.Status(), h.Covered, h.Late}
-		i := slices.IndexFunc(alike[key], func(c *Cohort) bool {
-			return slices.Equal(c.Roles, h.Roles) && slices.Equal(c.Images, h.Images)
-		})
-		if i >= 0 {
-			alike[key][i].Names = append(alike[key][i].Names, name)
-			continue
-		}
-		cohort := &Cohort{Host: h, Names: []string{name}}
-		alike[key] = append(alike[key], cohort)
-		run.Cohorts = append(run.Cohorts, cohort)
+		alike[key].Names = append(alike[key].Names, name)
 	}
-	return run, nil
+	return run, run.Err()
+}
+
+// fate is all that the hosts of a cohort have in common.
+type fate struct {
+	at                   *Moment
+	failed               *Step
+	pins                 *goal.Set
+	status               plan.Status
+	covered              bool
+	pastNoReturn, detail string
+}
+
+func (h *Host) fate() fate {
+	f := fate{at: h.at, failed: h.failed, pins: h.Pins, status: h.Status(), covered: h.Covered, pastNoReturn: h.PastNoReturn}
+	if h.Detail != nil {
+		f.detail = h.Detail.Key()
+	}
+	return f
+}
+
+// Err returns the first fault of updrift's own that the run has met. Whoever
+// asks the run's views more calls it again, since they read files on demand.
+func (r *Run) Err() error {
+	for _, c := range r.Known() {
+		for m := c.at; m != nil; m = m.previous {
+			if err := m.err(); err != nil {
+				return fmt.Errorf("%s: %w", c.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (m *Moment) err() error {
+	switch step := m.step; {
+	case m.State.view != nil && m.State.view.Err() != nil:
+		return m.State.view.Err()
+	case step == nil:
+	case step.Failure != nil && step.Failure.Err != nil:
+		return fmt.Errorf("%s: %w", step.Task.Name, step.Failure.Err)
+	case step.view != nil:
+		return step.view.Err()
+	}
+	return nil
 }
 
 // Known returns the cohorts that had a state to replay steps on.

@@ -1,31 +1,30 @@
 package replay
 
 import (
+	"context"
+	"fmt"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/planner/internal/txn"
 )
 
-// State is what yum sees on a host. It never changes, but remembers the answers
-// that yum gave on it, so it is for one goroutine.
+// State is a host at one point of a run, with its package manager. It never
+// changes, but remembers the manager's answers, so it is for one goroutine.
 type State struct {
-	yum.Host
+	txn.Host
+	Manager txn.Manager
 	options Options
 
-	root  func() *Moment
-	Query func() *yum.View
-
-	answers map[string]*yum.Result
+	root    *Moment
+	view    txn.View
+	answers map[string]*txn.Result
 }
 
 // Options apply to a state and to all that follow from it.
 type Options struct {
-	// Scriptlets returns the words that a change takes out of yum.conf's
-	// exclude= line, and those that it then adds. It may be nil.
-	Scriptlets func(yum.Change) (remove, add []string)
+	// Scriptlets returns the words that a change takes out of the main exclude=
+	// line, and those that it then adds. It may be nil.
+	Scriptlets func(txn.Change) (remove, add []string)
 	// Trace keeps the resolver's trace in each result.
 	Trace bool
 	// ApplyDownloads takes no notice of --downloadonly, for a pasted command
@@ -34,84 +33,87 @@ type Options struct {
 }
 
 // NewState returns the state of a host before a run.
-func NewState(h yum.Host, o Options) *State {
-	s := &State{Host: h, options: o, answers: map[string]*yum.Result{}}
-	s.root = sync.OnceValue(func() *Moment { return &Moment{State: s, start: s} })
-	s.Query = sync.OnceValue(func() *yum.View { return yum.Query(h) })
+func NewState(m txn.Manager, h txn.Host, o Options) *State {
+	s := &State{Host: h, Manager: m, options: o}
+	s.root = &Moment{State: s, start: s}
 	return s
 }
 
 // With returns the state with other packages, settings or repositories.
-func (s *State) With(h yum.Host) *State { return NewState(h, s.options) }
+func (s *State) With(h txn.Host) *State { return NewState(s.Manager, h, s.options) }
 
-// run calls yum. A strict task also fails if a spec matches nothing.
-func (s *State) run(task string, args []string, strict bool) (*State, *Step) {
-	step := &Step{Task: task, Args: args, Before: s}
-	var err error
-	if step.Command, err = yum.Parse(args); err == nil {
-		step.Result, err = s.resolve(args, step.Command)
+// View returns what the manager sees when it is given no options.
+func (s *State) View() txn.View {
+	if s.view == nil {
+		s.view = s.Manager.View(s.Host, nil)
 	}
-	switch {
-	case err != nil:
-		step.Failure = &Failure{Kind: NotReplayed, Message: err.Error(), Err: err}
-	case step.Result.Outcome == yum.Error:
-		step.Failure = &Failure{Kind: YumFailed, Message: "yum exits with an error", Wanted: step.Result.Unmatched}
-	case strict && len(step.Result.Unmatched) > 0:
-		message := "yum says: No package " + strings.Join(step.Result.Unmatched, ", ") + " available"
-		step.Failure = &Failure{Kind: TaskFailed, Message: message, Wanted: step.Result.Unmatched}
-	}
-	if len(step.Applied()) == 0 {
-		return s, step
-	}
-	return s.after(step.Result), step
+	return s.view
 }
 
+// Run calls the package manager with some arguments.
+func (s *State) Run(ctx context.Context, args []string) (*State, *Step) {
+	c, err := s.Manager.Parse(args)
+	if err != nil {
+		return s.Fail(Failure{Kind: NotModelled, Message: err.Error()})
+	}
+	return s.RunCommand(ctx, c)
+}
+
+// RunCommand is Run for a command that the state's manager has made.
+func (s *State) RunCommand(ctx context.Context, c txn.Command) (*State, *Step) {
+	result, err := s.resolve(ctx, c)
+	if err != nil {
+		return s.Fail(Failure{Kind: Fault, Message: err.Error(), Err: err})
+	}
+	step := &Step{Command: c, Result: result, Before: s}
+	if result.Outcome == txn.Error {
+		message := fmt.Sprintf("%s exits with an error", s.Manager.Dialect().Name)
+		step.Failure = &Failure{Kind: ManagerFailed, Message: message, Wanted: result.Unmatched}
+	}
+	if !step.Applies() || result.Outcome == txn.Nothing && !result.Reconfigures {
+		return s, step
+	}
+	return s.after(result), step
+}
+
+// Fail returns the end of a task that fails without calling the manager.
+func (s *State) Fail(f Failure) (*State, *Step) { return s, &Step{Before: s, Failure: &f} }
+
 // resolve answers a download and the install that follows it only once.
-func (s *State) resolve(args []string, c yum.Command) (*yum.Result, error) {
-	key := strings.Join(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--downloadonly" }), separator)
-	if result, ok := s.answers[key]; ok {
+func (s *State) resolve(ctx context.Context, c txn.Command) (*txn.Result, error) {
+	if result, ok := s.answers[c.Key()]; ok {
 		return result, nil
 	}
-	result, err := yum.Resolve(s.Host, c, yum.Options{Trace: s.options.Trace})
+	result, err := s.Manager.Resolve(ctx, s.Host, c, txn.Options{Trace: s.options.Trace})
 	if err != nil {
 		return nil, err
 	}
-	s.answers[key] = &result
+	if s.answers == nil {
+		s.answers = map[string]*txn.Result{}
+	}
+	s.answers[c.Key()] = &result
 	return &result, nil
 }
 
-func (s *State) after(result *yum.Result) *State {
-	h := s.Host
-	h.Installed = result.After
+func (s *State) after(result *txn.Result) *State {
+	h := result.After
 	if s.options.Scriptlets != nil {
 		for _, change := range result.Moves() {
-			remove, add := s.options.Scriptlets(change)
-			h.Config.Exclude = EditPatterns(h.Config.Exclude, remove, add, YumConf)
+			if remove, add := s.options.Scriptlets(change); len(remove)+len(add) > 0 {
+				h.Config.Exclude = txn.EditPatterns(h.Config.Exclude, remove, add, s.Manager.Dialect().Conf)
+			}
 		}
 	}
 	return s.With(h)
 }
 
-func (s *State) editExcludes(remove, add []string) *State {
+// EditExcludes returns the state with words taken out of the main exclude=
+// line, and others added.
+func (s *State) EditExcludes(remove, add []string) *State {
 	h := s.Host
-	h.Config.Exclude = EditPatterns(h.Config.Exclude, remove, add, YumConf)
+	h.Config.Exclude = txn.EditPatterns(h.Config.Exclude, remove, add, s.Manager.Dialect().Conf)
 	if slices.Equal(h.Config.Exclude, s.Config.Exclude) {
 		return s
 	}
 	return s.With(h)
-}
-
-// YumConf is where a host keeps its main exclude= line.
-const YumConf = "/etc/yum.conf"
-
-// EditPatterns returns a list without the words to remove, and with those to
-// add, which stand in the given file.
-func EditPatterns(list []repo.Pattern, remove, add []string, file string) []repo.Pattern {
-	list = slices.DeleteFunc(slices.Clone(list), func(p repo.Pattern) bool { return slices.Contains(remove, p.Text) })
-	for _, word := range add {
-		if !slices.ContainsFunc(list, func(p repo.Pattern) bool { return p.Text == word }) {
-			list = append(list, repo.Pattern{Text: word, At: repo.Position{File: file}})
-		}
-	}
-	return list
 }

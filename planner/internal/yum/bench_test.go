@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -24,35 +25,35 @@ func BenchmarkResolve(b *testing.B) {
 	}
 	content := must(repo.Open("big", filepath.Join(dir, "repo")))
 	host := loadHost(filepath.Join(dir, "installed.txt"), content.Index())
-	host.Repos = []yum.Repo{enabled(content)}
+	host.Repos = []txn.Repo{enabled(content)}
 	empty := host
 	empty.Installed = index.NewSet(nil)
 	everything := []string{"install"}
 	for _, p := range host.Installed.Packages() {
 		everything = append(everything, p.Name())
 	}
-	view := yum.Query(host)
+	view := yum.New().View(host, nil)
 	names := everything[1:]
 	one := view.Updates(names[slices.IndexFunc(names, func(name string) bool { return len(view.Updates(name)) > 0 })])[0]
 
 	for _, c := range []struct {
 		name    string
-		host    yum.Host
+		host    txn.Host
 		args    []string
-		options yum.Options
+		options txn.Options
 	}{
-		{"install-all", empty, everything, yum.Options{}},
-		{"update-all", host, []string{"update"}, yum.Options{}},
-		{"install-one", host, []string{"install", one.String()}, yum.Options{}},
-		{"install-glob", host, []string{"install", one.Name() + "-" + one.EVR().Version + "*"}, yum.Options{}},
+		{"install-all", empty, everything, txn.Options{}},
+		{"update-all", host, []string{"update"}, txn.Options{}},
+		{"install-one", host, []string{"install", one.String()}, txn.Options{}},
+		{"install-glob", host, []string{"install", one.Name() + "-" + one.EVR().Version + "*"}, txn.Options{}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			command := must(yum.Parse(c.args))
-			r := must(yum.Resolve(c.host, command, c.options)) // reads the file lists
+			command := must(yum.New().Parse(c.args))
+			r := must(resolve(c.host, command, c.options)) // reads the file lists
 			b.ReportAllocs()
 			before := cpuTime(b)
 			for b.Loop() {
-				must(yum.Resolve(c.host, command, c.options))
+				must(resolve(c.host, command, c.options))
 			}
 			b.ReportMetric((cpuTime(b)-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 			b.ReportMetric(float64(len(r.Changes)), "changes")

@@ -31,7 +31,7 @@ func (w *world) census() *census {
 	return w.counted
 }
 
-func (m *Memo) count(host *index.Set) *census {
+func (m *memo) count(host *index.Set) *census {
 	c, odd := &census{}, map[string]bool{}
 	for _, p := range host.Packages() {
 		for _, name := range m.oddNeedsOf(p) {
@@ -58,7 +58,7 @@ func (m *Memo) count(host *index.Set) *census {
 }
 
 // oddNeedsOf returns the paths and boolean expressions that p requires.
-func (m *Memo) oddNeedsOf(p index.Package) []string {
+func (m *memo) oddNeedsOf(p index.Package) []string {
 	return m.oddNeeds.get(p, func() (names []string) {
 		for _, need := range m.requiresOf(p) {
 			if isPath(need.Name) || need.Rich() {

@@ -24,14 +24,15 @@ const (
 	VerbSwap       Verb = "swap"
 )
 
-// Command is a parsed yum command line.
-type Command struct {
+// command is a parsed yum command line.
+type command struct {
 	Verb  Verb
 	Specs []string // for a swap, those of both halves
 
 	word   string // the verb as typed
 	halves []step // of a swap
 	flags  flags
+	args   []string
 }
 
 // step is a verb other than swap, and its specs.
@@ -41,31 +42,26 @@ type step struct {
 	specs []string
 }
 
-func (c Command) steps() []step {
+func (c command) steps() []step {
 	if c.Verb == VerbSwap {
 		return c.halves
 	}
 	return []step{{c.Verb, c.word, c.Specs}}
 }
 
-// DownloadOnly reports whether yum would stop short of running the transaction.
-// Resolve takes no notice of that.
-func (c Command) DownloadOnly() bool { return c.flags.downloadOnly }
+// credential matches a --setopt, or its value, that may hold a password.
+var credential = regexp.MustCompile(`(?s)^((?:--set\w*=)?(?:[^=]*\.)?\s*(password|proxy_password|proxy|gpgkey|gpgcakey)\s*=)(.+)`)
 
-// Parse reads yum's arguments, which may begin with "yum" or "sudo yum". It passes over
-// options that cannot change the answer, and refuses by name what is not modelled.
-func Parse(args []string) (Command, error) {
-	args, err := trimProgram(args)
-	if err != nil {
-		return Command{}, err
-	}
-	var c Command
+// parse reads yum's arguments. It passes over options that cannot change the
+// answer, and refuses by name what is not modelled.
+func parse(args []string) (command, error) {
+	c := command{args: masked(args)}
 	words, err := c.flags.parse(args)
 	if err != nil {
-		return Command{}, err
+		return command{}, err
 	}
 	if len(words) == 0 {
-		return Command{}, errors.New("the yum command has no verb, such as install or update")
+		return command{}, errors.New("the yum command has no verb, such as install or update")
 	}
 	if words[0] == string(VerbSwap) {
 		return c.swap(words[1:])
@@ -75,13 +71,7 @@ func Parse(args []string) (Command, error) {
 	return c, err
 }
 
-// credential matches a --setopt, or its value, that may hold a password.
-var credential = regexp.MustCompile(`(?s)^((?:--set\w*=)?(?:[^=]*\.)?\s*(password|proxy_password|proxy|gpgkey|gpgcakey)\s*=)(.+)`)
-
-// Printable returns the arguments of a command that Parse accepts, without the
-// program's name and with its credentials masked. They resolve as before.
-func Printable(args []string) []string {
-	args, _ = trimProgram(args)
+func masked(args []string) []string {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		if m := credential.FindStringSubmatch(arg); m != nil && (strings.HasSuffix(m[2], "password") || strings.ContainsAny(m[3], "@?")) {
@@ -91,20 +81,42 @@ func Printable(args []string) []string {
 	return args
 }
 
-func trimProgram(args []string) ([]string, error) {
-	if len(args) > 0 && args[0] == "sudo" {
-		args = args[1:]
+func (c command) Args() []string { return c.args }
+
+func (c command) Title() string {
+	words := append([]string{string(c.Verb)}, c.Specs[:min(len(c.Specs), 1)]...)
+	if len(c.Specs) > 1 {
+		words = append(words, "...")
 	}
-	if len(args) == 0 {
-		return nil, nil
+	return strings.Join(words, " ")
+}
+
+func (c command) Key() string {
+	return strings.Join(filter(c.args, func(arg string) bool { return arg != "--downloadonly" }), "\x00")
+}
+
+func (c command) Asks() []string  { return c.specsOf(func(v Verb) bool { return v != VerbRemove }) }
+func (c command) Drops() []string { return c.specsOf(func(v Verb) bool { return v == VerbRemove }) }
+
+func (c command) specsOf(chosen func(Verb) bool) (specs []string) {
+	for _, s := range c.steps() {
+		if chosen(s.verb) {
+			specs = append(specs, s.specs...)
+		}
 	}
-	switch path.Base(args[0]) {
-	case "yum":
-		return args[1:], nil
-	case "dnf":
-		return nil, errors.New("dnf is not modelled: it resolves differently from yum 3")
-	}
-	return args, nil
+	return specs
+}
+
+func (c command) Applies() bool { return !c.flags.downloadOnly }
+
+func (c command) Filters() bool {
+	return slices.ContainsFunc(c.args, func(arg string) bool {
+		return strings.HasPrefix(arg, "-") && arg != "-y" && arg != "--downloadonly"
+	})
+}
+
+func (c command) NeedsRepos() bool {
+	return slices.ContainsFunc(c.steps(), func(s step) bool { return s.verb != VerbRemove })
 }
 
 func parseVerb(word string) (Verb, bool) {
@@ -165,13 +177,13 @@ func withoutQuery(s string) string {
 }
 
 // swap reads "A B...", or two commands with "--" between them.
-func (c Command) swap(words []string) (Command, error) {
+func (c command) swap(words []string) (command, error) {
 	first, second := words[:min(1, len(words))], words[min(1, len(words)):]
 	if i := slices.Index(words, "--"); i >= 0 {
 		first, second = words[:i], words[i+1:]
 	}
 	if len(first) == 0 || len(second) == 0 {
-		return Command{}, errors.New("yum swap needs a package to remove and one to install")
+		return command{}, errors.New("yum swap needs a package to remove and one to install")
 	}
 	c.Verb = VerbSwap
 	for i, half := range [][]string{first, second} {
@@ -180,7 +192,7 @@ func (c Command) swap(words []string) (Command, error) {
 		}
 		s, err := parseStep(half)
 		if err != nil {
-			return Command{}, err
+			return command{}, err
 		}
 		c.halves, c.Specs = append(c.halves, s), append(c.Specs, s.specs...)
 	}

@@ -1,23 +1,22 @@
 package yum_test
 
 import (
-	"fmt"
 	"path"
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 )
 
 var commands = map[string]string{
-	"sudo /usr/bin/yum -qyd0 install a -e 0 b --nogpgcheck --color=never": "install [a b] false",
-	"yum upgrade-to a --downloadonly --downloaddir /x -xb":                "update-to [a] true",
-	"--disableexclude all erase -- a -b":                                  "remove [a -b] false",
-	"distro-sync diff --setopt=tsflags=nodocs --setopt *.timeout=5":       "distro-sync [] false",
+	"-qyd0 install a -e 0 b --nogpgcheck --color=never":             "install [a b] false",
+	"upgrade-to a --downloadonly --downloaddir /x -xb":              "update-to [a] true",
+	"--disableexclude all erase -- a -b":                            "remove [a -b] false",
+	"distro-sync diff --setopt=tsflags=nodocs --setopt *.timeout=5": "distro-sync [] false",
 	"swap a b c":                          "swap [a b c] false",
 	"swap -- update a -- remove b":        "swap [a b] false",
-	"yum -y":                              "has no verb",
-	"dnf install a":                       "dnf is not modelled",
+	"-y":                                  "has no verb",
 	"groupinstall a":                      "yum groupinstall is not modelled",
 	"swap -- groupremove a -- install b":  "yum groupremove is not modelled",
 	"swap a":                              "needs a package to remove and one to install",
@@ -44,8 +43,8 @@ var commands = map[string]string{
 
 func TestParse(t *testing.T) {
 	for line, want := range commands {
-		c, err := yum.Parse(strings.Fields(line))
-		got := fmt.Sprint(c.Verb, " ", c.Specs, " ", c.DownloadOnly())
+		c, err := yum.New().Parse(strings.Fields(line))
+		got := yum.Describe(c)
 		if err != nil {
 			got = err.Error()
 		}
@@ -62,8 +61,8 @@ func FuzzParse(f *testing.F) {
 	}
 	h := parseHost("installed a-1-1; b-1-1 requires a = 1-1\navailable a-2-1 files /x; b-2-1 requires a = 2-1")
 	f.Fuzz(func(t *testing.T, line string) {
-		if c, err := yum.Parse(strings.Split(line, " ")); err == nil {
-			if err := checkRecord(h, c, must(yum.Resolve(h, c, yum.Options{}))); err != nil {
+		if c, err := yum.New().Parse(strings.Split(line, " ")); err == nil {
+			if err := checkRecord(h, c, must(resolve(h, c, txn.Options{}))); err != nil {
 				t.Error(err)
 			}
 		}

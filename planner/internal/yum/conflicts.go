@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -64,7 +65,7 @@ func (r *resolver) repairConflicts() bool {
 
 func (c clash) problem() problem {
 	return problem{
-		kind: Conflicting, pkg: c.by, other: c.with, culprit: c.with, need: c.conflict, why: c.why,
+		kind: txn.Conflicting, pkg: c.by, other: c.with, culprit: c.with, need: c.conflict, why: c.why,
 		message: fmt.Sprintf("%s conflicts with %s", c.by, c.with),
 	}
 }
@@ -77,7 +78,7 @@ func (r *resolver) settle(c clash) bool {
 	} else if c.conflict.Op&index.Greater != 0 {
 		sides = slices.Insert(sides, 0, c.by)
 	}
-	before, why := r.size, c.why.because(Conflict, c.by, c.conflict)
+	before, why := r.size, c.why.because(txn.Conflict, c.by, c.conflict)
 	return slices.ContainsFunc(sides, func(p *pkg) bool {
 		r.updateNamed(p.family, nil, nil, why)
 		return r.size != before && p.leaving()
@@ -110,7 +111,7 @@ func (r *resolver) dropObsoletedBy(p *pkg, exposed func(*entry) bool) (progress 
 			if !exposed(e) || !o.Overlaps(e.pkg.self()) || e.pkg.obsoletes(p) {
 				continue
 			}
-			why := &cause{kind: Obsoletes, pkg: p, parent: e.why}
+			why := &cause{kind: txn.Obsoletes, pkg: p, parent: e.why}
 			r.evict(e.pkg, why)
 			r.remarks = append(r.remarks, why)
 			if !e.pkg.installed() {

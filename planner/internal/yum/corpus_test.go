@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -23,9 +25,9 @@ type recording struct {
 	Config struct {
 		Exclude          []string
 		Obsoletes        *bool
-		InstallOnlyLimit *int               `json:"installonly_limit"`
-		MultilibPolicy   yum.MultilibPolicy `json:"multilib_policy"`
-		Protected        *[]string          `json:"protected_packages"`
+		InstallOnlyLimit *int                   `json:"installonly_limit"`
+		MultilibPolicy   pkgconf.MultilibPolicy `json:"multilib_policy"`
+		Protected        *[]string              `json:"protected_packages"`
 		Versionlock      []string
 	}
 	Installed []recordedPackage
@@ -47,7 +49,7 @@ type recordedPackage struct {
 }
 
 type expectation struct {
-	Outcome yum.Outcome
+	Outcome txn.Outcome
 	After   []string
 	Output  string
 }
@@ -116,17 +118,17 @@ func installedSet(headers []index.Header) *index.Set {
 	return index.NewSet(slices.Collect(index.NewIndex(headers).All()))
 }
 
-func (c recording) host() yum.Host {
-	config := yum.DefaultConfig()
+func (c recording) host() txn.Host {
+	config := pkgconf.YumDefaults()
 	config.Exclude, config.MultilibPolicy = patterns(c.Config.Exclude), c.Config.MultilibPolicy
 	config.Obsoletes = or(c.Config.Obsoletes, true)
 	config.InstallOnlyLimit = or(c.Config.InstallOnlyLimit, config.InstallOnlyLimit)
 	config.Protected = or(c.Config.Protected, config.Protected)
 	config.Versionlock, config.Locks = c.Config.Versionlock != nil, patterns(c.Config.Versionlock)
-	h := yum.Host{Installed: installedSet(headers(c.Installed, false)), Config: config}
+	h := txn.Host{Installed: installedSet(headers(c.Installed, false)), Config: config}
 	for _, r := range c.Repos {
 		h.Config.Priorities = h.Config.Priorities || r.Priority != nil
-		h.Repos = append(h.Repos, yum.Repo{
+		h.Repos = append(h.Repos, txn.Repo{
 			Definition: repo.Definition{
 				ID: r.ID, Enabled: or(r.Enabled, true), Cost: or(r.Cost, 1000), Priority: or(r.Priority, 99),
 				Exclude: patterns(r.Exclude), IncludePkgs: patterns(r.IncludePkgs),
@@ -147,8 +149,8 @@ func nevras(pkgs []index.Package) []string {
 }
 
 // agrees ignores the installed set after an error, which rpm may have changed in part.
-func (e expectation) agrees(got yum.Result) bool {
-	return e.Outcome == got.Outcome && (e.Outcome == yum.Error || slices.Equal(e.After, nevras(got.After.Packages())))
+func (e expectation) agrees(got txn.Result) bool {
+	return e.Outcome == got.Outcome && (e.Outcome == txn.Error || slices.Equal(e.After, nevras(got.After.Installed.Packages())))
 }
 
 // resolverLines returns the lines of yum's output that a trace has too.
@@ -187,8 +189,8 @@ func TestRecordedCases(t *testing.T) {
 type tally struct{ cases, agreeing, stable, flagged, rerun, traces, sameTraces, sameLines int }
 
 func (n *tally) run(t *testing.T, c recording) {
-	host, command := c.host(), must(yum.Parse(c.Command))
-	got := must(yum.Resolve(host, command, yum.Options{Trace: true}))
+	host, command := c.host(), must(yum.New().Parse(c.Command))
+	got := must(resolve(host, command, txn.Options{Trace: true}))
 	if err := checkRecord(host, command, got); err != nil {
 		t.Errorf("%s: %v", c.ID, err)
 	}
@@ -211,10 +213,10 @@ func (n *tally) run(t *testing.T, c recording) {
 		return
 	}
 	want := c.ExpectAny[0]
-	t.Errorf("%s: outcome %s, want %s; %v\n%s", c.ID, got.Outcome, want.Outcome, messages(got), cmp.Diff(want.After, nevras(got.After.Packages())))
+	t.Errorf("%s: outcome %s, want %s; %v\n%s", c.ID, got.Outcome, want.Outcome, messages(got), cmp.Diff(want.After, nevras(got.After.Installed.Packages())))
 }
 
-func messages(r yum.Result) []string {
+func messages(r txn.Result) []string {
 	var list []string
 	for _, p := range r.Problems {
 		list = append(list, p.Message)
@@ -223,7 +225,7 @@ func messages(r yum.Result) []string {
 }
 
 // compareTraces only counts, but for the motivating bug: most traces have lines in hash order.
-func (n *tally) compareTraces(t *testing.T, c recording, got yum.Result) {
+func (n *tally) compareTraces(t *testing.T, c recording, got txn.Result) {
 	want := resolverLines(c.Expect.Output)
 	if len(want) == 0 {
 		return

@@ -1,72 +1,24 @@
 package yum
 
-import "github.com/updrift/updrift/repo/index"
-
-// DecisionKind says why yum put a package into the transaction.
-type DecisionKind string
-
-// The kinds of decision.
-const (
-	// Requested: Argument asked for it. For a command without specs that is the verb.
-	// Package and Old are both zero if the argument matched nothing.
-	Requested DecisionKind = "requested"
-	// Dependant: the installed Requirer needs Need, which Parent takes away, so it is
-	// updated to Package, its newest build.
-	Dependant DecisionKind = "dependant"
-	// Dependency: Requirer needs Need, and Package was chosen to give it.
-	Dependency DecisionKind = "dependency"
-	// Follower: Parent evicted a build that gave Need to Requirer, so Requirer's name
-	// goes to Package, its newest build.
-	Follower DecisionKind = "follower"
-	// Cascade: Old is removed because it needs Need, which Parent removes.
-	Cascade DecisionKind = "cascade"
-	// Obsoletes: Package obsoletes Old, which leaves, or Evicted, which does not come.
-	Obsoletes DecisionKind = "obsoletes"
-	// Successor: Package comes in place of Parent's package, which it obsoletes and
-	// which is Evicted.
-	Successor DecisionKind = "successor"
-	// Conflict: Requirer conflicts with Need, and one side is updated to settle that.
-	Conflict DecisionKind = "conflict"
-	// InstallOnlyLimit: Old is removed to make room for Parent's package.
-	InstallOnlyLimit DecisionKind = "installonly-limit"
+import (
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
 )
-
-// Decision is one step of yum's reasoning. Those that yum later undid are kept,
-// since others follow from them. Parents lead from any of them to a Requested one.
-type Decision struct {
-	Kind     DecisionKind
-	Package  index.Package // the build that comes in; zero for a removal
-	Old      index.Package // the installed package that it updates, replaces or removes
-	Requirer index.Package
-	Evicted  index.Package // a build chosen earlier, pinned or not, that this one displaced
-	Need     index.Capability
-	Argument string // set for Requested
-	Parent   int    // the decision that made this one necessary: a lower index, or -1 for Requested
-	Undone   bool   // the final transaction does not hold it
-}
-
-// Subject returns the package that the decision is about: Package, or Old for a removal.
-func (d Decision) Subject() index.Package {
-	if d.Package.IsZero() {
-		return d.Old
-	}
-	return d.Package
-}
 
 // cause is a Decision while resolving. Operations are handed one without packages,
 // and fill in a copy for each package that they move.
 type cause struct {
-	kind                        DecisionKind
+	kind                        txn.DecisionKind
 	argument                    string
 	need                        index.Capability
 	pkg, old, requirer, evicted *pkg
 	parent                      *cause
 }
 
-func requested(argument string) *cause { return &cause{kind: Requested, argument: argument} }
+func requested(argument string) *cause { return &cause{kind: txn.Requested, argument: argument} }
 
 // because starts a cause that follows from c.
-func (c *cause) because(kind DecisionKind, requirer *pkg, need index.Capability) *cause {
+func (c *cause) because(kind txn.DecisionKind, requirer *pkg, need index.Capability) *cause {
 	return &cause{kind: kind, requirer: requirer, need: need, parent: c}
 }
 
@@ -79,12 +31,12 @@ func (c *cause) moving(p, old *pkg) *cause {
 
 // redirected returns the cause for whatever comes in place of the obsolete p.
 func (c *cause) redirected(p *pkg) *cause {
-	return &cause{kind: Successor, evicted: p, parent: c.moving(p, nil)}
+	return &cause{kind: txn.Successor, evicted: p, parent: c.moving(p, nil)}
 }
 
 // ledger numbers causes, each after its parent.
 type ledger struct {
-	decisions []Decision
+	decisions []txn.Decision
 	index     map[*cause]int
 }
 
@@ -97,7 +49,7 @@ func (l *ledger) number(c *cause) int {
 	}
 	parent := l.number(c.parent)
 	l.index[c] = len(l.decisions)
-	l.decisions = append(l.decisions, Decision{
+	l.decisions = append(l.decisions, txn.Decision{
 		Kind: c.kind, Package: c.pkg.handle(), Old: c.old.handle(), Requirer: c.requirer.handle(),
 		Evicted: c.evicted.handle(), Need: c.need, Argument: c.argument, Parent: parent, Undone: c.undone(),
 	})

@@ -3,6 +3,8 @@ package yum
 import (
 	"fmt"
 	"slices"
+
+	"github.com/updrift/updrift/planner/internal/txn"
 )
 
 // build resolves the transaction and applies yum's last rules to it (buildTransaction).
@@ -53,7 +55,7 @@ func (r *resolver) limitInstallOnly() {
 	for _, coming := range r.arrivalsByName(crowded) {
 		f := coming[0].family
 		excess := len(f.installed) + len(coming) - r.InstallOnlyLimit
-		why := &cause{kind: InstallOnlyLimit, parent: coming[0].entry((*entry).incoming).why}
+		why := &cause{kind: txn.InstallOnlyLimit, parent: coming[0].entry((*entry).incoming).why}
 		for _, i := range f.installed {
 			if excess <= 0 || running != nil && i.evr.Version == running.evr.Version && i.evr.Release == running.evr.Release {
 				continue
@@ -83,7 +85,7 @@ func (r *resolver) checkMultilib() {
 				blamed = other
 			}
 			r.problems = append(r.problems, problem{
-				kind: MultilibVersions, pkg: p, other: other, why: blamed.entry((*entry).incoming).why,
+				kind: txn.MultilibVersions, pkg: p, other: other, why: blamed.entry((*entry).incoming).why,
 				message: fmt.Sprintf("%s and %s would both be installed, and yum allows only one version of a name", p, other),
 			})
 		}
@@ -111,7 +113,7 @@ func (r *resolver) checkProtected() {
 	}
 	for _, i := range atRisk {
 		r.problems = append(r.problems, problem{
-			kind: ProtectedPackage, pkg: i, why: i.entry(removal).why,
+			kind: txn.ProtectedPackage, pkg: i, why: i.entry(removal).why,
 			message: fmt.Sprintf("%s would be removed, and it is protected", i),
 		})
 	}

@@ -5,37 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
-
-// HidingKind says what keeps a build out of the pool.
-type HidingKind string
-
-// The kinds of hiding, in the order in which yum applies them.
-const (
-	Visible     HidingKind = ""
-	Disabled    HidingKind = "disabled"     // its repository is
-	Arch        HidingKind = "arch"         // it is for another architecture, or a source package
-	Excluded    HidingKind = "excluded"     // Pattern matches it
-	NotIncluded HidingKind = "not-included" // no word of includepkgs matches it; Pattern is the first
-	Priority    HidingKind = "priority"     // the better repository By has its name
-	Locked      HidingKind = "locked"       // Pattern locks its name to another version, or bars this one
-	Cost        HidingKind = "cost"         // the cheaper repository By has the same build
-)
-
-// Hiding says whether and why yum does not see a build.
-type Hiding struct {
-	Kind    HidingKind
-	Pattern repo.Pattern
-	By      string
-}
 
 // offer is a build in one repository.
 type offer struct {
 	index.Package
 	from   *source
-	hidden *Hiding
+	hidden *txn.Hiding
 }
 
 // rule is a word of exclude= or includepkgs=.
@@ -69,8 +48,8 @@ func (w *world) offersOf(name string, sources []*source) []offer {
 		hideLocked(offers, locks)
 	}
 	for i, cheaper := range costly {
-		if offers[i].hidden.Kind == Visible {
-			offers[i].hidden = &Hiding{Kind: Cost, By: cheaper.ID}
+		if offers[i].hidden.Kind == txn.Visible {
+			offers[i].hidden = &txn.Hiding{Kind: txn.Cost, By: cheaper.ID}
 		}
 	}
 	return offers
@@ -83,18 +62,18 @@ func (s *source) appendOffers(offers []offer, name, lower string) []offer {
 	}
 	relevant := func(r rule) bool { return r.admits(lower) }
 	excludes, includes := filter(s.excludes, relevant), filter(s.includes, relevant)
-	visible := new(Hiding)
+	visible := new(txn.Hiding)
 	offers = slices.Grow(offers, len(builds))
 	for _, p := range builds {
 		hidden := visible
 		if !s.Enabled {
-			hidden = &Hiding{Kind: Disabled}
+			hidden = &txn.Hiding{Kind: txn.Disabled}
 		} else if parseArch(p.Arch()) == foreign {
-			hidden = &Hiding{Kind: Arch}
+			hidden = &txn.Hiding{Kind: txn.OtherArch}
 		} else if r := firstMatch(excludes, p); r != nil {
-			hidden = &Hiding{Kind: Excluded, Pattern: r.pattern}
+			hidden = &txn.Hiding{Kind: txn.Excluded, Pattern: r.pattern}
 		} else if len(s.includes) > 0 && firstMatch(includes, p) == nil {
-			hidden = &Hiding{Kind: NotIncluded, Pattern: s.includes[0].pattern}
+			hidden = &txn.Hiding{Kind: txn.NotIncluded, Pattern: s.includes[0].pattern}
 		}
 		offers = append(offers, offer{p, s, hidden})
 	}
@@ -117,7 +96,7 @@ func costlyCopies(offers []offer) map[int]*source {
 	}
 	cheapest, costly := map[index.NEVRA]*source{}, map[int]*source{}
 	for i, o := range offers {
-		if o.hidden.Kind != Visible {
+		if o.hidden.Kind != txn.Visible {
 			continue
 		}
 		if s := cheapest[o.NEVRA()]; s == nil {
@@ -133,13 +112,13 @@ func costlyCopies(offers []offer) map[int]*source {
 func hideOutranked(offers []offer) {
 	best, by := math.MaxInt, ""
 	for _, o := range offers {
-		if o.hidden.Kind == Visible && o.from.Priority < best {
+		if o.hidden.Kind == txn.Visible && o.from.Priority < best {
 			best, by = o.from.Priority, o.from.ID
 		}
 	}
 	for i, o := range offers {
-		if o.hidden.Kind == Visible && o.from.Priority > best {
-			offers[i].hidden = &Hiding{Kind: Priority, By: by}
+		if o.hidden.Kind == txn.Visible && o.from.Priority > best {
+			offers[i].hidden = &txn.Hiding{Kind: txn.Priority, By: by}
 		}
 	}
 }
@@ -184,8 +163,8 @@ func cutLast(s string, sep byte) (before, after string) {
 
 func hideLocked(offers []offer, locks []lock) {
 	for i, o := range offers {
-		if l := hidingLock(locks, o.EVR()); l != nil && o.hidden.Kind == Visible {
-			offers[i].hidden = &Hiding{Kind: Locked, Pattern: l.pattern}
+		if l := hidingLock(locks, o.EVR()); l != nil && o.hidden.Kind == txn.Visible {
+			offers[i].hidden = &txn.Hiding{Kind: txn.Locked, Pattern: l.pattern}
 		}
 	}
 }

@@ -40,7 +40,13 @@ func (r *resolver) loop(thorough bool) {
 
 // circling reports whether passes or entries pile up while the transaction does not
 // grow. yum limits only its rounds, and can pass for ever.
+// A run that nobody waits for any more is ended in the same way.
 func (r *resolver) circling() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+	}
 	return r.passes > maxRounds+2*r.size || len(r.history)-r.storedBefore > 10*r.size
 }
 

@@ -7,10 +7,10 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
-// Memo keeps what follows from packages and indexes alone, whatever the host's settings
+// memo keeps what follows from packages and indexes alone, whatever the host's settings
 // and the command, so that a fleet's thousands of resolutions work it out once. It changes
 // no answer. The zero value is ready to use, by one goroutine. Its slices are read-only.
-type Memo struct {
+type memo struct {
 	names      table[*index.Index, []string]
 	matching   table[indexSpec, []string]
 	obsoleting table[*index.Index, map[string][]string]
@@ -53,7 +53,7 @@ func (t *table[K, V]) get(key K, compute func() V) V {
 }
 
 // namesMatching returns the names of which the index has a build that a spec matches.
-func (m *Memo) namesMatching(idx *index.Index, s spec) []string {
+func (m *memo) namesMatching(idx *index.Index, s spec) []string {
 	return m.matching.get(indexSpec{idx, s}, func() []string {
 		names := s.leadingNames()
 		if s.glob() {
@@ -68,7 +68,7 @@ func (m *Memo) namesMatching(idx *index.Index, s spec) []string {
 }
 
 // namesProviding returns the names of which some build provides a name or owns it as a path.
-func (m *Memo) namesProviding(idx *index.Index, name string) []string {
+func (m *memo) namesProviding(idx *index.Index, name string) []string {
 	return m.providing.get(indexName{idx, name}, func() (names []string) {
 		found := idx.Providing(name)
 		if isPath(name) {
@@ -84,7 +84,7 @@ func (m *Memo) namesProviding(idx *index.Index, name string) []string {
 }
 
 // namesObsoleting returns the names of which some build obsoletes some version of a name.
-func (m *Memo) namesObsoleting(idx *index.Index, name string) []string {
+func (m *memo) namesObsoleting(idx *index.Index, name string) []string {
 	return m.obsoleting.get(idx, func() map[string][]string {
 		by := map[string][]string{}
 		for _, p := range idx.Obsoleters() {
@@ -108,14 +108,14 @@ func (m *matcher) takes(p index.Package) bool {
 	return m.text == p.Name() || m.answers.get(p, func() bool { return m.matches(p.NEVRA()) })
 }
 
-func (m *Memo) matcher(s spec) *matcher {
+func (m *memo) matcher(s spec) *matcher {
 	return m.matchers.get(s, func() *matcher { return &matcher{spec: s} })
 }
 
-func (m *Memo) requiresOf(p index.Package) []index.Capability { return m.requires.get(p, p.Requires) }
+func (m *memo) requiresOf(p index.Package) []index.Capability { return m.requires.get(p, p.Requires) }
 
 // providesLost returns what old provides and its heir, which may be none, does not in the same words.
-func (m *Memo) providesLost(old, heir index.Package) []index.Capability {
+func (m *memo) providesLost(old, heir index.Package) []index.Capability {
 	return m.dropped.get([2]index.Package{old, heir}, func() []index.Capability {
 		return filter(old.Provides(), func(c index.Capability) bool { return !slices.Contains(heir.ProvidesNamed(c.Name), c) })
 	})

@@ -1,6 +1,7 @@
 package yum_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/kballard/go-shellquote"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -47,9 +50,9 @@ func TestCases(t *testing.T) {
 	}
 }
 
-func runCommand(t *testing.T, h yum.Host, line string, want []string) {
-	c := must(yum.Parse(must(shellquote.Split(line))))
-	r := must(yum.Resolve(h, c, yum.Options{Trace: true}))
+func runCommand(t *testing.T, h txn.Host, line string, want []string) {
+	c := must(yum.New().Parse(must(shellquote.Split(line))))
+	r := must(resolve(h, c, txn.Options{Trace: true}))
 	if err := checkRecord(h, c, r); err != nil {
 		t.Errorf("%s: %v", line, err)
 	}
@@ -66,6 +69,10 @@ func runCommand(t *testing.T, h yum.Host, line string, want []string) {
 	}
 }
 
+func resolve(h txn.Host, c txn.Command, o txn.Options) (txn.Result, error) {
+	return yum.New().Resolve(context.Background(), h, c, o)
+}
+
 func short(pkgs ...index.Package) string {
 	var words []string
 	for _, p := range pkgs {
@@ -76,12 +83,12 @@ func short(pkgs ...index.Package) string {
 	return strings.Join(words, " ")
 }
 
-func summary(r yum.Result) (lines []string) {
+func summary(r txn.Result) (lines []string) {
 	say := func(words ...any) { lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(words...)), " ")) }
 	switch r.Outcome {
-	case yum.Changes:
-		say("after", short(r.After.Packages()...))
-	case yum.Nothing:
+	case txn.Changes:
+		say("after", short(r.After.Installed.Packages()...))
+	case txn.Nothing:
 		say("nothing")
 	}
 	for _, p := range r.Problems {
@@ -113,7 +120,7 @@ func summary(r yum.Result) (lines []string) {
 
 // detail answers the lines "changes ...", "consulted ...", and "why NAME: ...", which
 // follows the last decision about a name back to the command.
-func detail(r yum.Result, words []string) string {
+func detail(r txn.Result, words []string) string {
 	var parts []string
 	switch words[0] {
 	case "consulted":
@@ -141,8 +148,8 @@ func detail(r yum.Result, words []string) string {
 	return ""
 }
 
-func parseHost(text string) yum.Host {
-	h := yum.Host{Config: yum.DefaultConfig()}
+func parseHost(text string) txn.Host {
+	h := txn.Host{Config: pkgconf.YumDefaults()}
 	var installed []recordedPackage
 	var offered [][]recordedPackage
 	var absent []bool
@@ -163,7 +170,7 @@ func parseHost(text string) yum.Host {
 			offered[len(offered)-1] = append(offered[len(offered)-1], parsePackages(rest)...)
 		case "set":
 			for word := range strings.FieldsSeq(rest) {
-				parseSetting(&h.Config, word)
+				parseSetting(&h, word)
 			}
 		default:
 			panic("unknown line: " + line)
@@ -178,7 +185,7 @@ func parseHost(text string) yum.Host {
 	return h
 }
 
-func parseRepo(config *yum.Config, words []string) yum.Repo {
+func parseRepo(config *pkgconf.Config, words []string) txn.Repo {
 	d := repo.Definition{ID: words[0], Enabled: !slices.Contains(words, "disabled"), Cost: 1000, Priority: 99}
 	for _, word := range words[1:] {
 		switch key, value, _ := strings.Cut(word, "="); key {
@@ -192,10 +199,11 @@ func parseRepo(config *yum.Config, words []string) yum.Repo {
 			d.IncludePkgs = patterns(strings.Split(value, ","))
 		}
 	}
-	return yum.Repo{Definition: d}
+	return txn.Repo{Definition: d}
 }
 
-func parseSetting(c *yum.Config, word string) {
+func parseSetting(h *txn.Host, word string) {
+	c := &h.Config
 	switch key, value, _ := strings.Cut(word, "="); key {
 	case "exclude":
 		c.Exclude = patterns(strings.Split(value, ","))
@@ -206,11 +214,11 @@ func parseSetting(c *yum.Config, word string) {
 	case "limit":
 		c.InstallOnlyLimit = must(strconv.Atoi(value))
 	case "kernel":
-		c.RunningKernel = value
+		h.RunningKernel = value
 	case "obsoletes":
 		c.Obsoletes = value != "0"
 	case "multilib":
-		c.MultilibPolicy = yum.MultilibPolicy(value)
+		c.MultilibPolicy = pkgconf.MultilibPolicy(value)
 	default:
 		panic("unknown setting: " + word)
 	}

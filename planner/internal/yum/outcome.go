@@ -5,28 +5,29 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
-func (r *resolver) outcome() Outcome {
+func (r *resolver) outcome() txn.Outcome {
 	switch {
 	case r.failed():
-		return Error
+		return txn.Error
 	case r.idle || r.size == 0:
-		return Nothing
+		return txn.Nothing
 	}
-	return Changes
+	return txn.Changes
 }
 
 // ending is what two runs must share to count as the same.
 type ending struct {
-	outcome Outcome
+	outcome txn.Outcome
 	moves   map[*pkg]bool // whether it comes in
 }
 
 func (r *resolver) ending() ending {
 	end := ending{r.outcome(), map[*pkg]bool{}}
-	if end.outcome == Changes {
+	if end.outcome == txn.Changes {
 		for _, e := range r.live() {
 			end.moves[e.pkg.identity()] = e.pkg.incoming()
 		}
@@ -36,18 +37,18 @@ func (r *resolver) ending() ending {
 
 func (a ending) equal(b ending) bool { return a.outcome == b.outcome && maps.Equal(a.moves, b.moves) }
 
-func (r *resolver) result() Result {
-	result := Result{Outcome: r.outcome(), After: r.host, Unmatched: r.unmatched, Unchanged: r.unchanged, Trace: r.trace}
-	l := &ledger{index: make(map[*cause]int, len(r.history)), decisions: make([]Decision, 0, r.size/2)}
+func (r *resolver) result() txn.Result {
+	result := txn.Result{Outcome: r.outcome(), After: r.before, Unmatched: r.unmatched, Unchanged: r.unchanged, Trace: r.trace}
+	l := &ledger{index: make(map[*cause]int, len(r.history)), decisions: make([]txn.Decision, 0, r.size/2)}
 	for _, e := range r.history {
 		l.number(e.why)
 	}
 	for _, c := range r.remarks {
 		l.number(c)
 	}
-	if result.Outcome == Changes {
+	if result.Outcome == txn.Changes {
 		result.Changes, result.Unplanned = r.changes(l)
-		result.After = r.apply(result.Moves())
+		result.After.Installed = r.apply(result.Moves())
 	}
 	result.Problems = r.listProblems(l)
 	result.Decisions = l.decisions
@@ -58,17 +59,17 @@ func (r *resolver) result() Result {
 }
 
 // listProblems tells each problem once, though yum meets it in every pass.
-func (r *resolver) listProblems(l *ledger) []Problem {
+func (r *resolver) listProblems(l *ledger) []txn.Problem {
 	problems := r.problems
 	if r.fatal != nil {
 		problems = []problem{*r.fatal}
 	}
-	var list []Problem
+	var list []txn.Problem
 	told := map[problem]bool{}
 	for _, p := range problems {
 		if key := (problem{kind: p.kind, pkg: p.pkg, other: p.other, need: p.need, argument: p.argument}); !told[key] {
 			told[key] = true
-			list = append(list, Problem{
+			list = append(list, txn.Problem{
 				Kind: p.kind, Message: p.message, Package: p.pkg.handle(), Other: p.other.handle(), Need: p.need,
 				Argument: p.argument, ByRPM: p.byRPM, Decision: l.number(p.why),
 			})
@@ -78,7 +79,7 @@ func (r *resolver) listProblems(l *ledger) []Problem {
 }
 
 // changes pairs each incoming build with the installed one that it takes the place of.
-func (r *resolver) changes(l *ledger) (changes, unplanned []Change) {
+func (r *resolver) changes(l *ledger) (changes, unplanned []txn.Change) {
 	entries := r.live()
 	slices.SortStableFunc(entries, func(a, b *entry) int { return comparePkgs(a.pkg, b.pkg) })
 	told := make(map[*pkg]bool, len(entries))
@@ -88,7 +89,7 @@ func (r *resolver) changes(l *ledger) (changes, unplanned []Change) {
 		}
 		old := e.predecessor(told)
 		told[e.pkg], told[old] = true, true
-		changes = append(changes, Change{
+		changes = append(changes, txn.Change{
 			Action: action(old, e.pkg), From: old.handle(), To: e.pkg.Package, Repo: e.pkg.from.ID,
 			Dependency: e.forNeed, Decision: l.number(e.why),
 		})
@@ -99,9 +100,9 @@ func (r *resolver) changes(l *ledger) (changes, unplanned []Change) {
 		}
 		told[e.pkg] = true
 		e = cmp.Or(e.pkg.as(obsoleted), e)
-		change := Change{Action: Remove, From: e.pkg.Package, Dependency: e.forNeed, Decision: l.number(e.why)}
+		change := txn.Change{Action: txn.Remove, From: e.pkg.Package, Dependency: e.forNeed, Decision: l.number(e.why)}
 		if e.state == obsoleted && e.heir.incoming() {
-			change.Action, change.To, change.Repo = Obsolete, e.heir.Package, e.heir.from.ID
+			change.Action, change.To, change.Repo = txn.Obsolete, e.heir.Package, e.heir.from.ID
 		}
 		if e.unplanned {
 			unplanned = append(unplanned, change)
@@ -109,11 +110,11 @@ func (r *resolver) changes(l *ledger) (changes, unplanned []Change) {
 			changes = append(changes, change)
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.name(), b.name()) })
+	slices.SortStableFunc(changes, func(a, b txn.Change) int { return cmp.Compare(nameOf(a), nameOf(b)) })
 	return changes, unplanned
 }
 
-func (c Change) name() string { return cmp.Or(c.From.Name(), c.To.Name()) }
+func nameOf(c txn.Change) string { return cmp.Or(c.From.Name(), c.To.Name()) }
 
 // predecessor returns the leaving build of e's name that is not yet taken, or nil.
 func (e *entry) predecessor(taken map[*pkg]bool) *pkg {
@@ -127,28 +128,28 @@ func (e *entry) predecessor(taken map[*pkg]bool) *pkg {
 	)
 }
 
-func action(old, p *pkg) Action {
+func action(old, p *pkg) txn.Action {
 	switch {
 	case old == nil:
-		return Install
+		return txn.Install
 	case old == p.twin:
-		return Reinstall
+		return txn.Reinstall
 	case old.newer(p):
-		return Downgrade
+		return txn.Downgrade
 	}
-	return Update
+	return txn.Update
 }
 
-func (w *world) apply(changes []Change) *index.Set {
+func (w *world) apply(changes []txn.Change) *index.Set {
 	var add, remove []index.Package
 	for _, c := range changes {
-		if c.Action == Reinstall {
+		if c.Action == txn.Reinstall {
 			continue // the installed copy knows all its files
 		}
 		if !c.From.IsZero() {
 			remove = append(remove, c.From)
 		}
-		if !c.To.IsZero() && c.Action != Obsolete {
+		if !c.To.IsZero() && c.Action != txn.Obsolete {
 			add = append(add, c.To)
 		}
 	}

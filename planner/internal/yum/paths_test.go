@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -14,7 +16,7 @@ import (
 
 // onDisk writes a repository whose primary metadata has two builds of data, and an app
 // that requires a path which only file lists show. fileLists may be empty.
-func onDisk(t *testing.T, fileLists string) yum.Repo {
+func onDisk(t *testing.T, fileLists string) txn.Repo {
 	const build = `<package type="rpm"><name>%s</name><arch>x86_64</arch><version epoch="0" ver="%d" rel="1"/>` +
 		`<checksum type="sha256" pkgid="YES">%[1]s%[2]d</checksum><format>%s</format></package>`
 	primary := `<metadata xmlns:rpm="http://linux.duke.edu/metadata/rpm" packages="3">` +
@@ -49,8 +51,8 @@ func TestFileLists(t *testing.T) {
 	lists := `<filelists packages="3">` + fmt.Sprintf(list, "data", 1, "<file>/usr/share/d</file>") +
 		fmt.Sprintf(list, "data", 2, "") + fmt.Sprintf(list, "app", 1, "") + `</filelists>`
 	// The installed packages of a plain listing are the repository's own, without their files.
-	host := func(fileLists string, installed bool) yum.Host {
-		h := yum.Host{Config: yum.DefaultConfig(), Installed: index.NewSet(nil), Repos: []yum.Repo{onDisk(t, fileLists)}}
+	host := func(fileLists string, installed bool) txn.Host {
+		h := txn.Host{Config: pkgconf.YumDefaults(), Installed: index.NewSet(nil), Repos: []txn.Repo{onDisk(t, fileLists)}}
 		if idx := h.Repos[0].Content.Index(); installed {
 			h.Installed = index.NewSet([]index.Package{idx.Named("data")[0], idx.Named("app")[0]})
 		}
@@ -64,7 +66,7 @@ func TestFileLists(t *testing.T) {
 	runCommand(t, host("", false), "install app", []string{
 		"error missing-need: app-1-1.x86_64 requires /usr/share/d, which no enabled repository shows", missing,
 	})
-	if _, err := yum.Resolve(host(lists[:60], false), must(yum.Parse([]string{"install", "app"})), yum.Options{}); err == nil {
+	if _, err := resolve(host(lists[:60], false), must(yum.New().Parse([]string{"install", "app"})), txn.Options{}); err == nil {
 		t.Error("damaged file lists gave no error")
 	}
 }

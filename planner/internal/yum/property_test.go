@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -28,7 +29,7 @@ func check(t *testing.T, property func(*rapid.T)) {
 }
 
 // drawCase makes a small, densely tangled host and a command, in the notation of TestCases.
-func drawCase(t *rapid.T) (yum.Host, yum.Command) {
+func drawCase(t *rapid.T) (txn.Host, txn.Command) {
 	names := []string{"a", "b", "c", "d", "kernel"}
 	one := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "") }
 	some := func(most int, draw func() string) (list []string) {
@@ -75,7 +76,7 @@ func drawCase(t *rapid.T) (yum.Host, yum.Command) {
 	}
 	args = append(args, one("-y", "-y", "--skip-broken"))
 	t.Logf("\n%scommand %s", text, strings.Join(args, " "))
-	return parseHost(text), must(yum.Parse(args))
+	return parseHost(text), must(yum.New().Parse(args))
 }
 
 // The memo is first filled by hosts that share the indexes, and differ in packages or settings.
@@ -83,13 +84,12 @@ func TestMemoChangesNoAnswer(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		h, c := drawCase(t)
 		later, strict := h, h
-		later.Installed = must(yum.Resolve(h, must(yum.Parse([]string{"update"})), yum.Options{})).After
+		later.Installed = must(resolve(h, must(yum.New().Parse([]string{"update"})), txn.Options{})).After.Installed
 		strict.Config.Exclude = []repo.Pattern{{Text: "*-3-1"}, {Text: "b"}}
-		memo := new(yum.Memo)
-		for _, h := range []yum.Host{later, strict, h, later} {
-			alone := must(yum.Resolve(h, c, yum.Options{Trace: true}))
-			h.Memo = memo
-			if shared := must(yum.Resolve(h, c, yum.Options{Trace: true})); !reflect.DeepEqual(alone, shared) {
+		manager := yum.New()
+		for _, h := range []txn.Host{later, strict, h, later} {
+			alone := must(resolve(h, c, txn.Options{Trace: true}))
+			if shared := must(manager.Resolve(t.Context(), h, c, txn.Options{Trace: true})); !reflect.DeepEqual(alone, shared) {
 				t.Fatalf("alone %v, with a memo %v", summary(alone), summary(shared))
 			}
 		}
@@ -100,8 +100,8 @@ func TestMemoChangesNoAnswer(t *testing.T) {
 func TestResolutionEndsAndRepeats(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		h, c := drawCase(t)
-		first := must(yum.Resolve(h, c, yum.Options{Trace: true}))
-		if again := must(yum.Resolve(h, c, yum.Options{Trace: true})); !reflect.DeepEqual(first, again) {
+		first := must(resolve(h, c, txn.Options{Trace: true}))
+		if again := must(resolve(h, c, txn.Options{Trace: true})); !reflect.DeepEqual(first, again) {
 			t.Fatalf("first %v, then %v", summary(first), summary(again))
 		}
 		if err := checkRecord(h, c, first); err != nil {
@@ -115,7 +115,7 @@ func TestSuccessBreaksNothing(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		h, c := drawCase(t)
 		before := faults(h.Installed)
-		for _, fault := range faults(must(yum.Resolve(h, c, yum.Options{})).After) {
+		for _, fault := range faults(must(resolve(h, c, txn.Options{})).After.Installed) {
 			if !slices.Contains(before, fault) {
 				t.Fatal(fault)
 			}
@@ -145,8 +145,8 @@ func faults(host *index.Set) (list []string) {
 func TestOrderDependenceIsNoticed(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		h, c := drawCase(t)
-		r := must(yum.Resolve(h, c, yum.Options{}))
-		if len(r.Problems) > 0 && r.Problems[0].Kind == yum.Endless {
+		r := must(resolve(h, c, txn.Options{}))
+		if len(r.Problems) > 0 && r.Problems[0].Kind == txn.Endless {
 			return
 		}
 		if !r.OrderDependent && yum.EndsOtherwise(h, c, 12) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -20,19 +21,19 @@ func TestView(t *testing.T) {
 		available app-7-1
 		repo off disabled
 		available app-8-1 files /usr/lib/x`)
-	describe := func(builds []yum.Build) string {
+	describe := func(builds []txn.Build) string {
 		var lines []string
 		for _, b := range builds {
 			lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(short(b.Package), b.Repo, b.Hidden.Kind, b.Hidden.Pattern.Text, b.Hidden.By)), " "))
 		}
 		return strings.Join(lines, "; ")
 	}
-	v := yum.Query(h)
+	v := yum.New().View(h, nil)
 	for _, c := range [][2]string{
 		{short(v.Installed("api")...), "app-1-1"},
 		{short(v.Installed("*p*")...), "app-1-1"},
 		{short(v.Available("app")...), "app-2-1"},
-		{short(must(yum.Parse([]string{"update", "--disableexcludes=all"})).Query(h).Available("api")...), "app-2-1 app-3-1"},
+		{short(yum.New().View(h, must(yum.New().Parse([]string{"update", "--disableexcludes=all"}))).Available("api")...), "app-2-1 app-3-1"},
 		{short(v.Updates("app")...), "app-2-1"},
 		{describe(v.Builds("app")), "app-2-1 main; app-2-1 copy cost main; app-3-1 main excluded app-3*; app-4-1 main locked !0:app-4-1.*; " +
 			"app-5-1.ppc64 main arch; app-6-1 copy not-included app-2; app-7-1 low priority main; app-8-1 off disabled"},

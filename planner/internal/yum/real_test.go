@@ -9,6 +9,8 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -19,25 +21,25 @@ type realCase struct {
 	ID, Host       string
 	Repos, Command []string
 	Expect         struct {
-		Outcome        yum.Outcome
+		Outcome        txn.Outcome
 		Added, Removed []string
 	}
 }
 
-func loadHost(path string, indexes ...*index.Index) yum.Host {
+func loadHost(path string, indexes ...*index.Index) txn.Host {
 	captured := must(inventory.LoadHost(path))
-	config := yum.DefaultConfig()
+	config := pkgconf.YumDefaults()
 	config.Protected = captured.Yum.Protected
-	return yum.Host{Config: config, Installed: inventory.Relate([]*inventory.Listing{captured.Listing}, indexes)[captured.Listing].Set}
+	return txn.Host{Config: config, Installed: inventory.Relate([]*inventory.Listing{captured.Listing}, indexes)[captured.Listing].Set}
 }
 
-func enabled(content *index.Repository) yum.Repo {
-	return yum.Repo{Definition: repo.Definition{ID: content.ID(), Enabled: true, Cost: 1000, Priority: 99}, Content: content}
+func enabled(content *index.Repository) txn.Repo {
+	return txn.Repo{Definition: repo.Definition{ID: content.ID(), Enabled: true, Cost: 1000, Priority: 99}, Content: content}
 }
 
 func TestRealMetadata(t *testing.T) {
 	dir := repotest.Recorded(t)
-	hosts, repos := map[string]yum.Host{}, map[string]yum.Repo{}
+	hosts, repos := map[string]txn.Host{}, map[string]txn.Repo{}
 	cases, flagged := readLines[realCase](t, filepath.Join(dir, "yum", "real", "cases.jsonl")), 0
 	for _, c := range cases {
 		if _, ok := hosts[c.Host]; !ok {
@@ -60,15 +62,15 @@ func TestRealMetadata(t *testing.T) {
 	}
 }
 
-func (c realCase) check(t *testing.T, h yum.Host) yum.Result {
-	command := must(yum.Parse(c.Command))
-	r := must(yum.Resolve(h, command, yum.Options{}))
+func (c realCase) check(t *testing.T, h txn.Host) txn.Result {
+	command := must(yum.New().Parse(c.Command))
+	r := must(resolve(h, command, txn.Options{}))
 	if err := checkRecord(h, command, r); err != nil {
 		t.Errorf("%s: %v", c.ID, err)
 	}
-	added := nevras(slices.DeleteFunc(r.After.Packages(), h.Installed.Has))
+	added := nevras(slices.DeleteFunc(r.After.Installed.Packages(), h.Installed.Has))
 	removed := nevras(slices.DeleteFunc(h.Installed.Packages(), func(p index.Package) bool { // the recording is yum's plan, before rpm
-		return r.After.Has(p) || slices.ContainsFunc(r.Unplanned, func(c yum.Change) bool { return c.From == p })
+		return r.After.Installed.Has(p) || slices.ContainsFunc(r.Unplanned, func(c txn.Change) bool { return c.From == p })
 	}))
 	if r.Outcome != c.Expect.Outcome || !slices.Equal(added, c.Expect.Added) || !slices.Equal(removed, c.Expect.Removed) {
 		t.Errorf("%s: outcome %s, want %s; %v\n%s%s", c.ID, r.Outcome, c.Expect.Outcome, messages(r),

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // checkRecord verifies what every Result promises, whatever its outcome: the changes
 // add up to After, and each change and problem leads back to an argument.
-func checkRecord(h yum.Host, c yum.Command, r yum.Result) error {
-	if (r.Outcome == yum.Error) != (len(r.Problems) > 0) || (r.Outcome == yum.Changes) != (len(r.Changes) > 0) {
+func checkRecord(h txn.Host, c txn.Command, r txn.Result) error {
+	if (r.Outcome == txn.Error) != (len(r.Problems) > 0) || (r.Outcome == txn.Changes) != (len(r.Changes) > 0) {
 		return fmt.Errorf("outcome %s with %d problems and %d changes", r.Outcome, len(r.Problems), len(r.Changes))
 	}
 	var add, remove []index.Package
@@ -19,7 +20,7 @@ func checkRecord(h yum.Host, c yum.Command, r yum.Result) error {
 		if err := checkChain(c, r, change.Decision); err != nil {
 			return fmt.Errorf("%s %s %s: %w", change.Action, change.From, change.To, err)
 		}
-		if d := r.Decisions[change.Decision]; change.Action != yum.Remove && (d.Package != change.To || d.Undone) {
+		if d := r.Decisions[change.Decision]; change.Action != txn.Remove && (d.Package != change.To || d.Undone) {
 			return fmt.Errorf("%s %s has a decision about %s, undone: %t", change.Action, change.To, d.Package, d.Undone)
 		}
 		remove = append(remove, change.From)
@@ -27,14 +28,14 @@ func checkRecord(h yum.Host, c yum.Command, r yum.Result) error {
 			add = append(add, change.To)
 		}
 	}
-	if got := nevras(h.Installed.With(add, remove).Packages()); !slices.Equal(got, nevras(r.After.Packages())) {
+	if got := nevras(h.Installed.With(add, remove).Packages()); !slices.Equal(got, nevras(r.After.Installed.Packages())) {
 		return fmt.Errorf("the changes give %v, not After", got)
 	}
 	for _, p := range r.Problems {
-		if p.Kind == yum.MissingNeed && (p.Package.IsZero() || p.Need.Name == "") || p.Message == "" {
+		if p.Kind == txn.MissingNeed && (p.Package.IsZero() || p.Need.Name == "") || p.Message == "" {
 			return fmt.Errorf("incomplete problem %+v", p)
 		}
-		if p.Kind == yum.NoRepository {
+		if p.Kind == txn.NoRepository {
 			continue
 		}
 		if err := checkChain(c, r, p.Decision); err != nil {
@@ -44,12 +45,12 @@ func checkRecord(h yum.Host, c yum.Command, r yum.Result) error {
 	return nil
 }
 
-func checkChain(c yum.Command, r yum.Result, i int) error {
+func checkChain(c txn.Command, r txn.Result, i int) error {
 	for i >= 0 {
 		d := r.Decisions[i]
 		switch {
-		case d.Kind == yum.Requested && d.Parent == -1:
-			if verb, err := yum.Parse([]string{d.Argument}); slices.Contains(c.Specs, d.Argument) || err == nil && len(verb.Specs) == 0 {
+		case d.Kind == txn.Requested && d.Parent == -1:
+			if verb, err := yum.New().Parse([]string{d.Argument}); slices.Contains(c.Args(), d.Argument) && (err != nil || len(verb.Asks()) == 0) {
 				return nil
 			}
 			return fmt.Errorf("%q is no argument of the command", d.Argument)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -33,7 +34,7 @@ func (r *resolver) repairInstalled(d demand, parent *cause) bool {
 	if d.by.leaving() {
 		return false
 	}
-	why := parent.because(Dependant, d.by, d.need)
+	why := parent.because(txn.Dependant, d.by, d.need)
 	toNewest := func() []*entry { return r.update(updating{installed: []*pkg{d.by}, requirer: d.by, why: why}) }
 
 	switch r.providerState(d.need) {
@@ -51,7 +52,7 @@ func (r *resolver) repairInstalled(d demand, parent *cause) bool {
 			return true
 		}
 	case erased: // no other provider is sought, so removals cascade
-		if e := r.remove(d.by, parent.because(Cascade, d.by, d.need)); e != nil {
+		if e := r.remove(d.by, parent.because(txn.Cascade, d.by, d.need)); e != nil {
 			e.addedFor(r.culprit)
 		}
 		return true
@@ -129,7 +130,7 @@ func (r *resolver) provide(d demand, parent *cause) bool {
 		return false
 	}
 
-	why := parent.because(Dependency, d.by, d.need)
+	why := parent.because(txn.Dependency, d.by, d.need)
 	older := map[*family][]*entry{}
 	for _, p := range candidates {
 		older[p.family] = p.family.entries
@@ -205,7 +206,7 @@ func (r *resolver) missing(d demand, why *cause) {
 	}
 	clause, obsoleter := r.whyUnmet(d.need)
 	r.problems = append(r.problems, problem{
-		kind: MissingNeed, pkg: d.by, other: obsoleter, need: d.need, culprit: r.culprit, why: why,
+		kind: txn.MissingNeed, pkg: d.by, other: obsoleter, need: d.need, culprit: r.culprit, why: why,
 		message: fmt.Sprintf("%s requires %s, %s", d.by, d.need, clause),
 	})
 }

@@ -1,42 +1,45 @@
 package yum
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// Resolve predicts what a command does to a host. That yum would fail is a Result;
-// the error is for file lists that are damaged. Without a Memo it is safe for concurrent use.
-func Resolve(h Host, c Command, o Options) (Result, error) {
-	w := newWorld(h, c)
-	if refusal := checkRepos(h.Repos, c); refusal != nil {
-		return Result{Outcome: Error, After: w.host, Problems: []Problem{*refusal}}, nil
+// answer predicts what a command does. That yum would fail is a Result; the
+// error is for file lists that are damaged, and for a context that is done.
+func (w *world) answer(ctx context.Context, c command, o txn.Options) (txn.Result, error) {
+	if refusal := checkRepos(w.before.Repos, c); refusal != nil {
+		return txn.Result{Outcome: txn.Error, After: w.before, Problems: []txn.Problem{*refusal}}, nil
 	}
+	w.done = ctx.Done()
 	w.reserve(c)
 	first := w.resolve(c, 0, o.Trace)
 	result := first.result()
-	if result.Outcome == Changes {
+	if result.Outcome == txn.Changes {
 		first.noteRichNeeds()
 		result.FileConflicts = first.fileConflicts()
 	}
 	result.Consulted, result.Gaps = w.consulted(), slices.Clone(w.gaps)
 
 	if reruns := first.order.reruns(); reruns > 0 {
-		if first.fatal != nil && first.fatal.kind == Endless {
+		if first.fatal != nil && first.fatal.kind == txn.Endless {
 			reruns = 1 // each costs the most that a run can, and none can make this answer clean
 		}
 		result.OrderDependent = w.endsOtherwise(c, first, reruns)
 	}
-	if w.err != nil {
-		return Result{}, w.err
+	if err := cmp.Or(ctx.Err(), w.err); err != nil {
+		return txn.Result{}, err
 	}
 	return result, nil
 }
 
 // endsOtherwise runs the command under other orders, until one ends unlike the first run.
-func (w *world) endsOtherwise(c Command, first *resolver, reruns int) bool {
+func (w *world) endsOtherwise(c command, first *resolver, reruns int) bool {
 	end := first.ending()
 	for run := 1; run <= reruns; run++ {
 		if !end.equal(w.resolve(c, run, false).ending()) {
@@ -47,15 +50,15 @@ func (w *world) endsOtherwise(c Command, first *resolver, reruns int) bool {
 }
 
 // checkRepos returns why yum would stop before it looks at a package, if it would.
-func checkRepos(repos []Repo, c Command) *Problem {
+func checkRepos(repos []txn.Repo, c command) *txn.Problem {
 	if id := c.unknownRepo(repos); id != "" {
-		return &Problem{Kind: NoRepository, Argument: id, Decision: -1, Message: fmt.Sprintf("the host defines no repository %s", id)}
+		return &txn.Problem{Kind: txn.NoRepository, Argument: id, Decision: -1, Message: fmt.Sprintf("the host defines no repository %s", id)}
 	}
-	if !slices.ContainsFunc(c.steps(), func(s step) bool { return s.verb != VerbRemove }) {
+	if !c.NeedsRepos() {
 		return nil
 	}
 	if len(c.EnabledRepos(repos)) == 0 {
-		return &Problem{Kind: NoRepository, Decision: -1, Message: "no repository is enabled"}
+		return &txn.Problem{Kind: txn.NoRepository, Decision: -1, Message: "no repository is enabled"}
 	}
 	return nil
 }
@@ -85,7 +88,7 @@ type resolver struct {
 	fatal     *problem // stops yum at once
 	remarks   []*cause // decisions that added no entry
 	unmatched []string
-	unchanged []Unchanged
+	unchanged []txn.Unchanged
 	skipped   []*pkg
 	idle      bool // the command found no work
 
@@ -95,7 +98,7 @@ type resolver struct {
 
 // problem is a Problem while resolving.
 type problem struct {
-	kind                ProblemKind
+	kind                txn.ProblemKind
 	message, argument   string
 	pkg, other, culprit *pkg
 	need                index.Capability
@@ -105,7 +108,7 @@ type problem struct {
 
 // resolve runs the command from the start. The families hold the entries, so this
 // ends the life of any earlier run.
-func (w *world) resolve(c Command, run int, trace bool) *resolver {
+func (w *world) resolve(c command, run int, trace bool) *resolver {
 	w.unlisted = nil
 	for _, f := range w.families {
 		f.entries = nil
@@ -134,7 +137,7 @@ func (r *resolver) abort(p problem) {
 }
 
 func (r *resolver) giveUp(why *cause) {
-	r.abort(problem{kind: Endless, why: why, message: "yum goes in circles and never settles on a transaction"})
+	r.abort(problem{kind: txn.Endless, why: why, message: "yum goes in circles and never settles on a transaction"})
 }
 
 func (w *world) consulted() []string {

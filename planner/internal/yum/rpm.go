@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -103,7 +104,7 @@ func (r *resolver) recheckObsoletes() {
 	refuse := func(p, by *pkg, why *cause) {
 		if p.identity() != by.identity() && (p.family != by.family || p.evr != by.evr) {
 			r.problems = append(r.problems, problem{
-				kind: ObsoletedPackage, pkg: p, other: by, why: why, message: fmt.Sprintf("%s is obsoleted by %s", p, by),
+				kind: txn.ObsoletedPackage, pkg: p, other: by, why: why, message: fmt.Sprintf("%s is obsoleted by %s", p, by),
 			})
 		}
 	}
@@ -138,7 +139,7 @@ func (r *resolver) checkAlreadyInstalled() {
 				(p.evr.Epoch == "0" || p.evr.Epoch == i.evr.Epoch)
 		}); i != nil {
 			r.problems = append(r.problems, problem{
-				kind: InstalledPackage, pkg: p, other: i, why: e.why,
+				kind: txn.InstalledPackage, pkg: p, other: i, why: e.why,
 				message: fmt.Sprintf("it takes %s for the installed %s", p, i),
 			})
 		}

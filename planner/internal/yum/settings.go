@@ -7,15 +7,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo"
 )
 
-// CommandLine is the File of a pattern that an option gave.
-const CommandLine = "command line"
-
 // settings are a host's Config with a command's options applied.
 type settings struct {
-	Config
+	pkgconf.Config
 	disableExcludes, disableIncludes []string
 	protectMultilib                  bool
 	strictInstall, strictUpdate      bool // a spec that matches nothing is an error
@@ -46,7 +45,7 @@ func (f *flags) addSetopt(text string) error {
 	return nil
 }
 
-func (c Command) settings(config Config) settings {
+func (c command) settings(config pkgconf.Config) settings {
 	s := settings{Config: config, disableExcludes: c.flags.disableExcludes, disableIncludes: c.flags.disableIncludes, protectMultilib: true}
 	for _, o := range c.flags.setopts {
 		if o.repos == "" {
@@ -66,7 +65,7 @@ func (c Command) settings(config Config) settings {
 func typedPatterns(words []string) []repo.Pattern {
 	var patterns []repo.Pattern
 	for _, word := range words {
-		patterns = append(patterns, repo.Pattern{Text: word, At: repo.Position{File: CommandLine}})
+		patterns = append(patterns, repo.Pattern{Text: word, At: repo.Position{File: txn.CommandLine}})
 	}
 	return patterns
 }
@@ -79,7 +78,7 @@ func (s *settings) set(key, value string) (err error) {
 	case "exclude":
 		s.Exclude = typedPatterns(splitList(value))
 	case "installonlypkgs": // adds to yum's own list
-		s.InstallOnly = append(DefaultConfig().InstallOnly, splitList(value)...)
+		s.InstallOnly = append(pkgconf.YumDefaults().InstallOnly, splitList(value)...)
 	case "protected_packages":
 		s.Protected = splitList(value)
 		if strings.Contains(value, "glob:") {
@@ -93,7 +92,7 @@ func (s *settings) set(key, value string) (err error) {
 			err = errors.New("yum takes 0, or 2 and more")
 		}
 	case "multilib_policy":
-		if s.MultilibPolicy = MultilibPolicy(value); s.MultilibPolicy != MultilibBest && s.MultilibPolicy != MultilibAll {
+		if s.MultilibPolicy = pkgconf.MultilibPolicy(value); s.MultilibPolicy != pkgconf.MultilibBest && s.MultilibPolicy != pkgconf.MultilibAll {
 			err = errors.New("the value must be best or all")
 		}
 	case "obsoletes":
@@ -178,11 +177,11 @@ func parseNumber(value string) (int, error) {
 }
 
 // EnabledRepos returns the repositories that the command uses, with its options applied.
-func (c Command) EnabledRepos(repos []Repo) []Repo {
-	return filter(c.configure(repos), func(r Repo) bool { return r.Enabled })
+func (c command) EnabledRepos(repos []txn.Repo) []txn.Repo {
+	return filter(c.configure(repos), func(r txn.Repo) bool { return r.Enabled })
 }
 
-func (c Command) configure(repos []Repo) []Repo {
+func (c command) configure(repos []txn.Repo) []txn.Repo {
 	if len(c.flags.setopts)+len(c.flags.switches) == 0 {
 		return repos
 	}
@@ -205,9 +204,9 @@ func (c Command) configure(repos []Repo) []Repo {
 
 // unknownRepo returns an id that the command switches on or off, and that the host does
 // not define. yum minds that only if the id stands alone, without a glob or a comma.
-func (c Command) unknownRepo(repos []Repo) string {
+func (c command) unknownRepo(repos []txn.Repo) string {
 	for _, s := range c.flags.switches {
-		if !isGlob(s.ids) && !strings.Contains(s.ids, ",") && !slices.ContainsFunc(repos, func(r Repo) bool { return r.ID == s.ids }) {
+		if !isGlob(s.ids) && !strings.Contains(s.ids, ",") && !slices.ContainsFunc(repos, func(r txn.Repo) bool { return r.ID == s.ids }) {
 			return s.ids
 		}
 	}

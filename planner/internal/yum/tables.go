@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -119,7 +120,7 @@ func (w *world) replaces(obsoleter, i *pkg) bool {
 
 // archSuits keeps a 32-bit build from replacing a noarch package (_valid_obsoleter_arch).
 func (w *world) archSuits(obsoleter, i *pkg) bool {
-	return w.MultilibPolicy == MultilibAll || i.arch != noarch || !obsoleter.arch.is32Bit()
+	return w.MultilibPolicy == pkgconf.MultilibAll || i.arch != noarch || !obsoleter.arch.is32Bit()
 }
 
 // successor returns the end of the chain of builds that obsolete p, or nil if there

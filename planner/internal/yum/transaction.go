@@ -3,6 +3,7 @@ package yum
 import (
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -193,7 +194,7 @@ func (r *resolver) addReplacing(p, old *pkg, why *cause) *entry {
 }
 
 func (r *resolver) addObsoleted(old *pkg, by *entry) *entry {
-	why := &cause{kind: Obsoletes, pkg: by.pkg, old: old, parent: by.why}
+	why := &cause{kind: txn.Obsoletes, pkg: by.pkg, old: old, parent: by.why}
 	e := r.add(&entry{pkg: old, state: obsoleted, why: why, heir: by.pkg, relatives: []*pkg{by.pkg}})
 	if heir := by.pkg.as(upgrading); heir != nil && heir.replacing && !slices.Contains(heir.replaces, old) {
 		heir.replaces, heir.relatives = append(heir.replaces, old), append(heir.relatives, old)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -178,10 +179,10 @@ func (r *resolver) followEviction(evicted *pkg, by *cause) []*entry {
 		lost := filter(r.demandsOn(provide), func(d demand) bool { return !by.pkg.Gives(d.need) })
 		lost = slices.CompactFunc(lost, func(a, b demand) bool { return a.by == b.by })
 		each(&r.order, provide.Name, lost, func(d demand) {
-			why := by.because(Follower, d.by, d.need)
+			why := by.because(txn.Follower, d.by, d.need)
 			top := find(newestPerArch(r.available(d.by.family)), func(p *pkg) bool { return p.arch == d.by.arch })
 			if top == nil {
-				r.abort(problem{kind: NoBuild, pkg: d.by, need: d.need, why: by, message: fmt.Sprintf(
+				r.abort(problem{kind: txn.NoBuild, pkg: d.by, need: d.need, why: by, message: fmt.Sprintf(
 					"%s needs %s, which %s does not give, and no repository shows a build to update it to", d.by, d.need, by.pkg)})
 				return
 			}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -37,7 +39,7 @@ func noPackage(verb Verb, text string) problem {
 	if verb == VerbReinstall {
 		message = fmt.Sprintf("%s cannot be reinstalled: it is not installed, or no repository shows the installed build", text)
 	}
-	return problem{kind: NoPackage, argument: text, why: requested(text), message: message}
+	return problem{kind: txn.NoPackage, argument: text, why: requested(text), message: message}
 }
 
 // eachSpec handles specs from left to right, and counts those for which handle succeeds.
@@ -77,7 +79,7 @@ func (r *resolver) deselect(text string) bool {
 func (r *resolver) installSpec(text string) bool {
 	builds := r.installCandidates(text)
 	if len(builds) == 0 {
-		return r.noteIdle(text, AlreadyInstalled, last(r.hostBySpec(text)), r.strictInstall)
+		return r.noteIdle(text, txn.AlreadyInstalled, last(r.hostBySpec(text)), r.strictInstall)
 	}
 	if !r.installAll(builds, requested(text)) {
 		r.noteIdleBuild(text, builds[0])
@@ -103,7 +105,7 @@ func (r *resolver) installCandidates(text string) []*pkg {
 		}
 	}
 	return perName(builds, func(builds []*pkg) []*pkg {
-		if native := filter(builds, func(p *pkg) bool { return !p.arch.is32Bit() }); len(native) > 0 && r.MultilibPolicy != MultilibAll {
+		if native := filter(builds, func(p *pkg) bool { return !p.arch.is32Bit() }); len(native) > 0 && r.MultilibPolicy != pkgconf.MultilibAll {
 			builds = native
 		}
 		return r.bestArches(newest(builds), "")
@@ -130,7 +132,7 @@ func (r *resolver) updateSpec(text string, exactly bool) bool {
 		r.noteIdleBuild(text, last(u.available))
 		return true
 	}
-	return r.noteIdle(text, AlreadyInstalled, last(r.hostBySpec(text)), r.strictUpdate)
+	return r.noteIdle(text, txn.AlreadyInstalled, last(r.hostBySpec(text)), r.strictUpdate)
 }
 
 // entangled reports whether two of the packages that a spec matches could bear on each other.
@@ -187,7 +189,7 @@ func (r *resolver) removeMatches(text string) []*entry {
 		}
 	}
 	if len(removed) == 0 {
-		r.noteIdle(text, Spared, last(matches), false)
+		r.noteIdle(text, txn.Spared, last(matches), false)
 	}
 	return removed
 }
@@ -204,7 +206,7 @@ func (r *resolver) reinstallSpec(text string) (worked bool) {
 		}
 	}
 	if !worked && len(removed) > 0 {
-		r.noteIdle(text, NotAvailable, removed[0].pkg, false)
+		r.noteIdle(text, txn.NotAvailable, removed[0].pkg, false)
 	}
 	return worked
 }
@@ -213,21 +215,21 @@ func (r *resolver) reinstallSpec(text string) (worked bool) {
 func (r *resolver) downgradeSpec(text string) bool {
 	builds := r.poolBySpec(text)
 	if len(builds) == 0 {
-		return r.noteIdle(text, NoOlderBuild, last(r.hostMatching(newSpec(text))), false)
+		return r.noteIdle(text, txn.NoOlderBuild, last(r.hostMatching(newSpec(text))), false)
 	}
 	if r.downgrade(builds, requested(text)) > 0 {
 		return true
 	}
 	if i := last(builds[0].family.installed); i != nil {
-		return r.noteIdle(text, NoOlderBuild, i, false)
+		return r.noteIdle(text, txn.NoOlderBuild, i, false)
 	}
-	return r.noteIdle(text, NotInstalled, builds[0], false)
+	return r.noteIdle(text, txn.NotInstalled, builds[0], false)
 }
 
 // noteIdle records a spec that changed nothing, and reports whether it matched p rather than nothing.
-func (r *resolver) noteIdle(text string, why Inaction, p *pkg, strict bool) bool {
+func (r *resolver) noteIdle(text string, why txn.Inaction, p *pkg, strict bool) bool {
 	if p != nil {
-		r.unchanged = append(r.unchanged, Unchanged{text, why, p.Package})
+		r.unchanged = append(r.unchanged, txn.Unchanged{Spec: text, Why: why, Package: p.Package})
 		return true
 	}
 	r.unmatched = append(r.unmatched, text)
@@ -249,14 +251,14 @@ func (r *resolver) noteIdleBuild(text string, p *pkg) {
 	}
 	switch {
 	case p.twin != nil:
-		r.noteIdle(text, AlreadyInstalled, p.twin, false)
+		r.noteIdle(text, txn.AlreadyInstalled, p.twin, false)
 	case top != nil && top.newer(p):
-		r.noteIdle(text, NewerInstalled, top, false)
+		r.noteIdle(text, txn.NewerInstalled, top, false)
 	case obsoleter != nil:
-		r.noteIdle(text, Superseded, obsoleter, false)
+		r.noteIdle(text, txn.Superseded, obsoleter, false)
 	case top != nil:
-		r.noteIdle(text, AlreadyInstalled, top, false)
+		r.noteIdle(text, txn.AlreadyInstalled, top, false)
 	default:
-		r.noteIdle(text, NotInstalled, p, false)
+		r.noteIdle(text, txn.NotInstalled, p, false)
 	}
 }

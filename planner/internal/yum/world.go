@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -12,6 +13,7 @@ import (
 // on the shared indexes that works out a name's builds when first asked for them.
 type world struct {
 	settings
+	before  txn.Host
 	host    *index.Set
 	all     []*source // every repository at hand: cheapest first, then by id
 	sources []*source // the enabled ones
@@ -23,28 +25,31 @@ type world struct {
 	requirers map[string][]*pkg    // of the builds that were ever incoming, by required name
 	listed    map[string]pathOwners
 	counted   *census
-	memo      *Memo
+	memo      *memo
 
 	expected int  // see reserve
 	unlisted *pkg // dropped in this run before yum made its tables
 
-	gaps []Gap
+	done <-chan struct{} // closed once the caller wants no answer
+	gaps []txn.Gap
 	err  error // the first file list that could not be read
 }
 
 // source is a repository at hand, with its patterns prepared.
 type source struct {
-	Repo
+	txn.Repo
 	index    *index.Index
 	excludes []rule // yum.conf's, the command line's and its own, less those turned off
 	includes []rule
 }
 
-func newWorld(h Host, c Command) *world {
+func newWorld(h txn.Host, c command, m *memo) *world {
+	h.Installed = cmp.Or(h.Installed, new(index.Set))
 	w := &world{
 		settings: c.settings(h.Config),
-		host:     cmp.Or(h.Installed, new(index.Set)),
-		memo:     cmp.Or(h.Memo, new(Memo)),
+		host:     h.Installed,
+		before:   h,
+		memo:     m,
 		families: map[string]*family{}, holders: map[string][]*pkg{}, offers: map[string][]*family{},
 		requirers: map[string][]*pkg{}, listed: map[string]pathOwners{},
 	}
@@ -77,7 +82,7 @@ func newWorld(h Host, c Command) *world {
 
 // reserve sizes the tables for the names that a command is likely to look up,
 // since growing them is slow.
-func (w *world) reserve(c Command) {
+func (w *world) reserve(c command) {
 	packages := cmp.Or(len(c.Specs), w.host.Len())
 	w.expected = 2 * packages
 	w.families, w.requirers = make(map[string]*family, packages), make(map[string][]*pkg, w.expected)
@@ -143,7 +148,7 @@ func (w *world) pool(f *family) []*pkg {
 	builds := make([]pkg, 0, len(offers)) // one allocation for the name
 	f.pool = make([]*pkg, 0, len(offers))
 	for _, o := range offers {
-		if o.hidden.Kind != Visible {
+		if o.hidden.Kind != txn.Visible {
 			continue
 		}
 		p := pkg{Package: o.Package, evr: o.EVR(), arch: parseArch(o.Arch()), family: f, from: o.from}
@@ -175,20 +180,20 @@ func (w *world) installOnly(p *pkg) bool {
 
 // runningKernel returns the installed package that the host was booted from, or nil.
 func (w *world) runningKernel() *pkg {
-	if w.RunningKernel == "" {
+	if w.before.RunningKernel == "" {
 		return nil
 	}
-	if owners := w.host.Owning("/boot/vmlinuz-" + w.RunningKernel); len(owners) > 0 {
+	if owners := w.host.Owning("/boot/vmlinuz-" + w.before.RunningKernel); len(owners) > 0 {
 		return w.onHost(owners[0])
 	}
 	// A plain listing has no files.
 	return find(w.hostProviders("kernel"), func(p *pkg) bool {
-		return p.evr.Version+"-"+p.evr.Release+"."+p.Arch() == w.RunningKernel
+		return p.evr.Version+"-"+p.evr.Release+"."+p.Arch() == w.before.RunningKernel
 	})
 }
 
 func (w *world) noteGap(subject, message string) {
-	if gap := (Gap{subject, message}); !slices.Contains(w.gaps, gap) {
+	if gap := (txn.Gap{Subject: subject, Message: message}); !slices.Contains(w.gaps, gap) {
 		w.gaps = append(w.gaps, gap)
 	}
 }

@@ -1,8 +1,8 @@
-package yum
+package txn
 
 import "github.com/updrift/updrift/repo/index"
 
-// Outcome is how a yum command ends.
+// Outcome is how a command ends.
 type Outcome string
 
 // The outcomes. Only Error has an exit status other than 0.
@@ -15,8 +15,11 @@ const (
 // Result is what a command would do to a host.
 type Result struct {
 	Outcome Outcome
-	After   *index.Set // the host's own set unless Outcome is Changes
-	Changes []Change   // by name; empty unless Outcome is Changes
+	// After is the host as the command leaves it.
+	After Host
+	// Reconfigures is set where After differs from the host in more than its packages.
+	Reconfigures bool
+	Changes      []Change // by name; empty unless Outcome is Changes
 	// Unplanned holds the removals that yum does not list, and that rpm makes anyway
 	// because an incoming build obsoletes or updates the package. After has them.
 	Unplanned []Change

@@ -1,4 +1,5 @@
-package replay
+// Package goal says where the user wants each host to end: its pins.
+package goal
 
 import (
 	"fmt"
@@ -69,23 +70,6 @@ func (p Pin) Behind(n index.NEVRA) bool {
 	floor := index.ParseEVR(strings.TrimRight(p.Version, "*."))
 	floor.Epoch = n.Epoch
 	return !p.Holds(n) && n.Compare(floor) > 0
-}
-
-// PinFor returns the pin that judges a name: one that spells the name out, or
-// else the one with the longest glob that covers it.
-func PinFor(pins []Pin, name string) (pin Pin, found bool) {
-	longest := 0
-	for i := range pins {
-		for _, glob := range pins[i].Packages {
-			if glob == name {
-				return pins[i], true
-			}
-			if len(glob) > longest && matches(glob, name) && !slices.Contains(pins[i].Except, name) {
-				pin, longest = pins[i], len(glob)
-			}
-		}
-	}
-	return pin, longest > 0
 }
 
 func matches(glob, s string) bool {

@@ -1,0 +1,64 @@
+package goal
+
+import (
+	"slices"
+	"strings"
+)
+
+// Set is the pins of one host. It never changes, and the nil Set has no pin.
+type Set struct {
+	pins []Pin
+	// spelled holds, by each name or glob as it is written, its first pin.
+	spelled map[string]int
+	globs   []glob // longest first
+}
+
+type glob struct {
+	pattern string
+	pin     int
+}
+
+// NewSet returns a set of pins. Of two on the same name or glob, the first counts.
+func NewSet(pins ...Pin) *Set {
+	s := &Set{pins: pins, spelled: make(map[string]int, len(pins))}
+	for i, pin := range pins {
+		for _, name := range pin.Packages {
+			if _, taken := s.spelled[name]; !taken {
+				s.spelled[name] = i
+			}
+			if strings.ContainsAny(name, `*?[\`) {
+				s.globs = append(s.globs, glob{name, i})
+			}
+		}
+	}
+	slices.SortStableFunc(s.globs, func(a, b glob) int { return len(b.pattern) - len(a.pattern) })
+	return s
+}
+
+// All returns the pins in their order. The slice is read-only.
+func (s *Set) All() []Pin {
+	if s == nil {
+		return nil
+	}
+	return s.pins
+}
+
+// Empty reports whether the set has no pin.
+func (s *Set) Empty() bool { return len(s.All()) == 0 }
+
+// For returns the pin that judges a name: one that spells the name out, or
+// else the one with the longest glob that covers it.
+func (s *Set) For(name string) (pin Pin, found bool) {
+	if s == nil {
+		return Pin{}, false
+	}
+	if i, ok := s.spelled[name]; ok {
+		return s.pins[i], true
+	}
+	for _, g := range s.globs {
+		if matches(g.pattern, name) && !slices.Contains(s.pins[g.pin].Except, name) {
+			return s.pins[g.pin], true
+		}
+	}
+	return Pin{}, false
+}

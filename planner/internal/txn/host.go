@@ -1,0 +1,61 @@
+package txn
+
+import (
+	"slices"
+
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// Host is all that a manager's answer depends on, besides the command. Hosts
+// share their parts, so a change is made on a copy.
+type Host struct {
+	Installed *index.Set
+	Config    pkgconf.Config
+	Repos     []Repo // disabled ones too, since a command may enable them
+
+	RunningKernel string // as uname -r prints it; empty if unknown
+}
+
+// InstallOnly reports whether builds of a package are installed side by side.
+func (h Host) InstallOnly(p index.Package) bool {
+	return slices.ContainsFunc(h.Config.InstallOnly, func(name string) bool { return len(p.ProvidesNamed(name)) > 0 })
+}
+
+// Repo is a repository as one host defines it.
+type Repo struct {
+	repo.Definition
+	Content *index.Repository // nil if it is not at hand
+}
+
+// The defaults for a repository.
+const (
+	DefaultCost     = 1000
+	DefaultPriority = 99
+)
+
+// PlainRepo returns a repository as a section with nothing but its address defines it.
+func PlainRepo(r *index.Repository) Repo {
+	return Repo{Definition: repo.Definition{ID: r.ID(), Enabled: true, Cost: DefaultCost, Priority: DefaultPriority}, Content: r}
+}
+
+// Enabled returns the repositories that a command with no options uses.
+func Enabled(repos []Repo) []Repo {
+	return slices.DeleteFunc(slices.Clone(repos), func(r Repo) bool { return !r.Enabled })
+}
+
+// CommandLine is the File of a pattern that an option gave.
+const CommandLine = "command line"
+
+// EditPatterns returns a list without the words to remove, and with those to
+// add, which stand in the given file.
+func EditPatterns(list []repo.Pattern, remove, add []string, file string) []repo.Pattern {
+	list = slices.DeleteFunc(slices.Clone(list), func(p repo.Pattern) bool { return slices.Contains(remove, p.Text) })
+	for _, word := range add {
+		if !slices.ContainsFunc(list, func(p repo.Pattern) bool { return p.Text == word }) {
+			list = append(list, repo.Pattern{Text: word, At: repo.Position{File: file}})
+		}
+	}
+	return list
+}
