@@ -1,22 +1,18 @@
 package capture
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	_ "embed" // the playbook and its callback
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/updrift/updrift/inventory/internal/ansiblerun"
 	"github.com/updrift/updrift/inventory/internal/hostfs"
 )
 
@@ -54,39 +50,26 @@ type event struct {
 
 // Run returns how ansible-playbook ended. That is an *exec.ExitError even if only one host failed.
 func (p Playbook) Run(ctx context.Context, o Observer) error {
-	program, err := exec.LookPath(cmp.Or(p.Program, "ansible-playbook"))
+	program, err := ansiblerun.Find(p.Program)
 	if err != nil {
 		return fmt.Errorf("%w; install Ansible, or run the script from updrift collect --script on each host", err)
 	}
-	dir, err := os.MkdirTemp("", "updrift-collect-")
+	dir, err := p.stage()
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if err := p.write(dir); err != nil {
-		return err
-	}
-	cmd := exec.CommandContext(ctx, program, append([]string{filepath.Join(dir, "playbook.yml")}, p.Args...)...)
-	cmd.Env = append(os.Environ(), "ANSIBLE_STDOUT_CALLBACK=updrift", "ANSIBLE_RETRY_FILES_ENABLED=0", "ANSIBLE_ANY_ERRORS_FATAL=0")
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	// SSH's connection masters outlive Ansible, and may hold its output open.
-	cmd.WaitDelay = 5 * time.Second
-	events, sink := io.Pipe()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Stdin, sink, p.Stderr
-	relayed := make(chan error)
-	go func() {
-		err := p.relay(events, o)
-		_ = events.CloseWithError(err)
-		relayed <- err
-	}()
-	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
-	}
-	_ = sink.Close()
-	return cmp.Or(<-relayed, ctx.Err(), err)
+	return ansiblerun.Process{
+		Program: program,
+		Args:    append([]string{filepath.Join(dir, "playbook.yml")}, p.Args...),
+		Env:     []string{"ANSIBLE_STDOUT_CALLBACK=updrift", "ANSIBLE_RETRY_FILES_ENABLED=0", "ANSIBLE_ANY_ERRORS_FATAL=0"},
+		Stdin:   p.Stdin,
+		Stderr:  p.Stderr,
+		MaxLine: hostfs.MaxFile,
+	}.Run(ctx, func(line string) { p.relay(line, o) })
 }
 
-func (p Playbook) write(dir string) error {
+func (p Playbook) stage() (dir string, err error) {
 	// !unsafe keeps Ansible from reading the shell's braces as Jinja.
 	unsafe := func(s string) *yaml.Node {
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!unsafe", Style: yaml.DoubleQuotedStyle, Value: s}
@@ -96,35 +79,25 @@ func (p Playbook) write(dir string) error {
 		"updrift_captured":  unsafe(": " + strings.Join(p.Skip, " ")), // never a number, even of one host named 1
 	})
 	if err != nil {
-		return err
+		return "", err
 	}
-	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "playbook.yml"), []byte(playbook), 0o600),
-		os.WriteFile(filepath.Join(dir, "collector.yml"), vars, 0o600),
-		os.Mkdir(filepath.Join(dir, "callback_plugins"), 0o700),
-		os.WriteFile(filepath.Join(dir, "callback_plugins", "updrift.py"), []byte(callback), 0o600),
-	)
+	return ansiblerun.Stage(map[string]string{"playbook.yml": playbook, "collector.yml": string(vars), "callback_plugins/updrift.py": callback})
 }
 
-// relay turns the callback's lines into calls, and passes other lines on.
-func (p Playbook) relay(r io.Reader, o Observer) error {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, hostfs.MaxFile)
-	for lines.Scan() {
-		encoded, isEvent := strings.CutPrefix(lines.Text(), "updrift-event ")
-		var e event
-		switch {
-		case encoded == "":
-		case !isEvent:
-			fmt.Fprintln(p.Stderr, encoded)
-		case json.Unmarshal([]byte(encoded), &e) != nil: // its host will be reported as having no result
-		case e.Status == "start":
-			o.Start(e.Hosts)
-		default:
-			e.tell(o)
-		}
+// relay turns a line of the callback's into a call, and passes other lines on.
+func (p Playbook) relay(line string, o Observer) {
+	encoded, isEvent := strings.CutPrefix(line, "updrift-event ")
+	var e event
+	switch {
+	case encoded == "":
+	case !isEvent:
+		fmt.Fprintln(p.Stderr, encoded)
+	case json.Unmarshal([]byte(encoded), &e) != nil: // its host will be reported as having no result
+	case e.Status == "start":
+		o.Start(e.Hosts)
+	default:
+		e.tell(o)
 	}
-	return lines.Err()
 }
 
 func (e event) tell(o Observer) {
