@@ -29,6 +29,8 @@ type Config struct {
 	Versionlock, Priorities bool           // whether each plugin is on
 	Locks                   []repo.Pattern // lines of the lock list, even while the plugin is off
 	LockFile                string
+
+	DNF DNFConfig // zero on a yum host
 }
 
 // MultilibPolicy says which architectures of a name are installed when none is asked for.

@@ -25,6 +25,9 @@ const (
 	Priority    HidingKind = "priority"     // the better repository By has its name
 	Locked      HidingKind = "locked"       // Pattern locks its name to another version, or bars this one
 	Cost        HidingKind = "cost"         // the cheaper repository By has the same build
+	// dnf's own. By is a stream, as name:stream.
+	InactiveStream HidingKind = "inactive-stream" // it belongs to By, which is not active
+	Modular        HidingKind = "modular"         // the active stream By has its name, or one that it provides
 )
 
 // Hiding says whether and why the manager does not see a build.

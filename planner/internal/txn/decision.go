@@ -31,8 +31,29 @@ const (
 	InstallOnlyLimit DecisionKind = "installonly-limit"
 )
 
+// The kinds that only dnf has. It shares Requested, Dependency, Cascade, Obsoletes
+// and InstallOnlyLimit with yum. Parent is the decision that forced the matter.
+const (
+	// Weak: Requirer recommends Need, which Package gives; or, if Requirer is
+	// Package, it supplements Need.
+	Weak DecisionKind = "weak"
+	// Displaced: Old cannot stay, and Package is the best build that can replace it.
+	// If Requirer is Old, it requires Need, which Parent takes away; otherwise
+	// Requirer conflicts with Need. Both are zero if no one relation is to blame.
+	Displaced DecisionKind = "displaced"
+	// Erased: Old cannot stay beside Parent's package, nothing can replace it, and
+	// erasing is allowed. Requirer and Need are as for Displaced.
+	Erased DecisionKind = "erased"
+	// Unneeded: Old was installed as a dependency, and nothing needs it after Parent.
+	Unneeded DecisionKind = "unneeded"
+	// LockStep: Package comes so that its version is that of Requirer, the other architecture.
+	LockStep DecisionKind = "lock-step"
+	// Member: the group or module profile that Argument names lists Package or Old. It has no Parent.
+	Member DecisionKind = "member"
+)
+
 // Decision is one step of the manager's reasoning. Those that it later undid are kept,
-// since others follow from them. Parents lead from any of them to a Requested one.
+// since others follow from them. Parents lead from any of them to one that has none.
 type Decision struct {
 	Kind     DecisionKind
 	Package  index.Package // the build that comes in; zero for a removal
@@ -40,8 +61,8 @@ type Decision struct {
 	Requirer index.Package
 	Evicted  index.Package // a build chosen earlier, pinned or not, that this one displaced
 	Need     index.Capability
-	Argument string // set for Requested
-	Parent   int    // the decision that made this one necessary: a lower index, or -1 for Requested
+	Argument string // set for Requested and Member
+	Parent   int    // the decision that made this one necessary: a lower index, or -1 for Requested and Member
 	Undone   bool   // the final transaction does not hold it
 }
 

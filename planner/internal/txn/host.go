@@ -16,6 +16,23 @@ type Host struct {
 	Repos     []Repo // disabled ones too, since a command may enable them
 
 	RunningKernel string // as uname -r prints it; empty if unknown
+	Arch          string // as uname -m prints it; empty for x86_64
+
+	// The rest is dnf's alone.
+	Reasons pkgconf.Reasons
+	Modules pkgconf.Modules
+	Groups  pkgconf.Groups
+	// Order holds the installed packages in the order of the rpm database, and is
+	// nil if that is unknown. It matters only among builds of one name.
+	Order   []index.Package
+	Unknown Unknown
+}
+
+// Unknown says what a capture of a dnf host lacks. A result that could depend on it has a Gap.
+type Unknown struct {
+	History  bool // Reasons and Groups
+	Modules  bool // Modules.States
+	WeakDeps bool // the installed packages' weak relations, where no repository has the build
 }
 
 // InstallOnly reports whether builds of a package are installed side by side.

@@ -23,12 +23,15 @@ type Result struct {
 	// Unplanned holds the removals that yum does not list, and that rpm makes anyway
 	// because an incoming build obsoletes or updates the package. After has them.
 	Unplanned []Change
+	Streams   []StreamChange // by module; they alone make the Outcome Changes
 	Decisions []Decision
 	Problems  []Problem // why Outcome is Error
 
 	Unmatched []string        // specs that match nothing, installed or available
 	Unchanged []Unchanged     // specs that match, but asked for no change
-	Skipped   []index.Package // dropped by --skip-broken
+	Skipped   []index.Package // dropped by --skip-broken or, under dnf, passed over by --nobest
+	// Warnings are the problems that dnf prints although it exits 0: why it skipped something.
+	Warnings []Problem
 
 	OrderDependent bool // yum may end otherwise, by the order of its hash tables
 	FileConflicts  []FileConflict
@@ -83,6 +86,14 @@ const (
 	InstalledPackage ProblemKind = "already-installed" // rpm takes Package for the installed Other
 )
 
+// The kinds that only dnf has. It shares ProtectedPackage, NoPackage and NoRepository with yum.
+const (
+	Unsolvable    ProblemKind = "unsolvable"     // the facts of Because cannot all hold; Package, Other and Need are those of the most telling
+	ModuleRequest ProblemKind = "module"         // Argument names no usable module, stream or profile, or breaks an enabled stream
+	StreamSwitch  ProblemKind = "stream-switch"  // Argument would change an enabled stream
+	Unlabelled    ProblemKind = "modular-orphan" // Package is modular, and no active stream lists it
+)
+
 // Problem is one reason why yum, or rpm after it, fails.
 type Problem struct {
 	Kind           ProblemKind
@@ -90,8 +101,9 @@ type Problem struct {
 	Package, Other index.Package
 	Need           index.Capability
 	Argument       string
-	ByRPM          bool // yum accepts the plan, and rpm refuses it
-	Decision       int  // index of the decision that led to it; -1 only for NoRepository
+	ByRPM          bool   // yum accepts the plan, and rpm refuses it
+	Decision       int    // index of the decision that led to it; -1 only for NoRepository
+	Because        []Fact // set for Unsolvable, from the request to the dead end
 }
 
 // Inaction says why a spec that matches asked for no change.
