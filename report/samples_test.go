@@ -80,14 +80,22 @@ func upgradedGroup(id plan.GroupID, hosts []string, version string, roles ...str
 		g.Pinned = append(g.Pinned, plan.Pinned{Name: name, Before: from, After: to, Pin: "3.10.148", Drift: version != "3.10.148"})
 	}
 	leftover := plan.Change{Action: plan.Remove, From: build("atomic-openshift-sdn-ovs", "3.9.83")}
+	first := plan.MoveID(4 * (id - 1))
 	g.Steps = []plan.Step{
-		{Task: "install new node packages", Command: []string{"install", "atomic-openshift-node-3.10.148"}, Outcome: plan.OutcomeChanges, Changes: slices.Clone(g.Changes)},
-		{Task: "remove old packages", Command: []string{"remove", "atomic-openshift-sdn-ovs"}, Outcome: plan.OutcomeChanges, Changes: []plan.Change{leftover}},
+		{Task: "install new node packages", Command: []string{"install", "atomic-openshift-node-3.10.148"}, Outcome: plan.OutcomeChanges, Moves: []plan.MoveID{first, first + 1, first + 2}},
+		{Task: "remove old packages", Command: []string{"remove", "atomic-openshift-sdn-ovs"}, Outcome: plan.OutcomeChanges, Moves: []plan.MoveID{first + 3}},
 	}
 	g.Changes = append(g.Changes, leftover)
 	g.Pinned = append(g.Pinned, plan.Pinned{Name: leftover.Name(), Before: leftover.From, Pin: "3.10.148"})
 	g.Images = []plan.Image{{Component: "pod", Image: "registry.example.com/ose-pod:v" + version, Drift: version != "3.10.148"}}
 	return g
+}
+
+func movesOf(changes []plan.Change) (moves []plan.Move) {
+	for _, c := range changes {
+		moves = append(moves, plan.Move{Change: c, Motive: plan.Motive{Reason: plan.Requested}})
+	}
+	return moves
 }
 
 func upgrade(version string) *plan.Plan {
@@ -111,6 +119,9 @@ func upgrade(version string) *plan.Plan {
 			{Kind: plan.InputRepository, Name: "ose-3.10", Checksum: "sha256:" + strings.Repeat(version[len(version)-2:], 32)},
 		},
 		Builds: map[string][]plan.Build{},
+	}
+	for _, g := range p.Groups {
+		p.Moves = append(p.Moves, movesOf(g.Changes)...)
 	}
 	for _, name := range family() {
 		for _, v := range slices.Compact([]string{"3.10.148", version}) {
@@ -209,9 +220,9 @@ func simulation() *plan.Plan {
 		{Action: plan.Update, From: "docker-2:1.13.1-96.el7.x86_64", To: "docker-2:1.13.1-102.el7.x86_64", Repo: "extras", Size: 512, Dependency: true},
 		{Action: plan.Remove, From: build("tuned-profiles", "3.9.83"), ReplacedBy: build("atomic-openshift-node", "3.10.149")},
 	}
-	step := plan.Step{Command: []string{"install", "atomic-openshift-node*"}, Outcome: plan.OutcomeChanges, Changes: changes}
+	step := plan.Step{Command: []string{"install", "atomic-openshift-node*"}, Outcome: plan.OutcomeChanges, Moves: []plan.MoveID{0, 1, 2, 3}}
 	return &plan.Plan{
-		FormatVersion: plan.FormatVersion, Kind: plan.KindSimulate, Verdict: plan.Clean,
+		FormatVersion: plan.FormatVersion, Kind: plan.KindSimulate, Verdict: plan.Clean, Moves: movesOf(changes),
 		Simulation: &plan.Simulation{Outcome: plan.OutcomeChanges, Changes: changes, Trace: []string{
 			"--> Running transaction check",
 			"---> Package atomic-openshift-node.x86_64 0:3.10.149-1.git.0.eb0262c.el7 will be an update",

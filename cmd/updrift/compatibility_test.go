@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/updrift/updrift/planner/plan"
@@ -23,7 +24,11 @@ func TestEarlierFilesOpen(t *testing.T) {
 				if err := json.Unmarshal([]byte(expect(t, statusOK, "show --format json "+file)), &shown); err != nil {
 					t.Fatal(err)
 				}
-				if lost := lostFrom(readJSON[any](t, file), shown, file); lost != "" {
+				stored := readJSON[map[string]any](t, file)
+				if stored["format_version"] == "1.0" {
+					takeOutMoves(t, stored, must(readPlan(file)))
+				}
+				if lost := lostFrom(stored, shown, file); lost != "" {
 					t.Errorf("%s does not survive reading", lost)
 				}
 				for _, format := range report.Formats() {
@@ -41,6 +46,48 @@ func TestEarlierFilesOpen(t *testing.T) {
 				t.Errorf("planned again: exit status %d, %s, %+v", code, today.Verdict, d)
 			}
 		})
+	}
+}
+
+// takeOutMoves holds a migrated plan to the changes and decisions that format 1
+// kept in its steps, and deletes from stored what it has compared.
+func takeOutMoves(t *testing.T, stored map[string]any, p *plan.Plan) {
+	type change struct {
+		plan.Change
+		Decision int
+	}
+	delete(stored, "format_version")
+	for i, g := range stored["groups"].([]any) {
+		for j, fields := range g.(map[string]any)["steps"].([]any) {
+			var old struct {
+				Changes, Downloads []change
+				Decisions          []plan.Decision
+			}
+			if err := json.Unmarshal(must(json.Marshal(fields)), &old); err != nil {
+				t.Fatal(err)
+			}
+			step := p.Groups[i].Steps[j]
+			if len(step.Moves) != len(old.Changes) || len(step.Fetches) != len(old.Downloads) {
+				t.Fatalf("%s: %+v, for %+v", step.Task, step, old)
+			}
+			ids := slices.Concat(step.Moves, step.Fetches)
+			for k, c := range slices.Concat(old.Changes, old.Downloads) {
+				id := int(ids[k])
+				if p.Moves[id].Change != c.Change {
+					t.Errorf("%s: %+v, for %+v", step.Task, p.Moves[id], c)
+				}
+				for n := c.Decision; n > 0 || id >= 0; {
+					was, is := old.Decisions[n-1], p.Moves[id].Decision()
+					if was.Subjects != is.Subjects || was.Motive != is.Motive {
+						t.Errorf("%s: %+v, for %+v", step.Task, is, was)
+					}
+					n, id = was.Parent, is.Parent
+				}
+			}
+			for _, name := range []string{"changes", "downloads", "decisions"} {
+				delete(fields.(map[string]any), name)
+			}
+		}
 	}
 }
 

@@ -99,15 +99,15 @@ func checkExplained(t *testing.T, p *plan.Plan) {
 	t.Helper()
 	for _, g := range p.Groups {
 		for _, step := range g.Steps {
-			for _, c := range step.Changes {
-				id := c.Decision
-				for id > 0 && step.Decisions[id-1].Parent > 0 {
-					id = step.Decisions[id-1].Parent
+			for _, id := range step.Moves {
+				c := p.Moves[id]
+				for p.Moves[id].Parent != nil {
+					id = *p.Moves[id].Parent
 				}
-				if id == 0 || step.Decisions[id-1].Reason != plan.Requested || !slices.Contains(step.Command, step.Decisions[id-1].Argument) {
+				if root := p.Moves[id]; root.Reason != plan.Requested || !slices.Contains(step.Command, root.Argument) {
 					t.Fatalf("%s: %+v does not lead back to an argument of %q", step.Task, c, step.Command)
 				}
-				first := step.Chain(id)[0]
+				first := p.Chain(&g, id)[0]
 				why := must(p.Why(c.Name(), g.Hosts[0]))
 				if !slices.ContainsFunc(why[0].Events, func(e plan.Event) bool { return slices.Contains(e.Chain, first) }) {
 					t.Fatalf("why %s lacks %q: %+v", c.Name(), first, why)

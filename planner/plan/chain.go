@@ -7,27 +7,26 @@ import (
 	"strings"
 )
 
-// Chain tells how a step's command leads to one of its decisions, a sentence a
-// link. It is empty for decision 0.
-func (s *Step) Chain(id DecisionID) []string {
+// Chain tells how a step's command leads to one of its moves on a group's
+// hosts, a sentence a link.
+func (p *Plan) Chain(g *Group, id MoveID) []string {
 	var sentences []string
-	for _, link := range slices.Backward(s.ancestry(id)) {
-		sentences = append(sentences, s.Decisions[link-1].sentence())
+	for _, d := range slices.Backward(p.ancestry(&id)) {
+		sentences = append(sentences, d.sentence(g.Manager))
 	}
 	return sentences
 }
 
-// ancestry returns a decision and those that led to it. A parent is always an
-// earlier decision, which also ends the walk on a damaged document.
-func (s *Step) ancestry(id DecisionID) []DecisionID {
-	var ids []DecisionID
-	for limit := DecisionID(len(s.Decisions)); id > 0 && id <= limit; id, limit = s.Decisions[id-1].Parent, id-1 {
-		ids = append(ids, id)
+// ancestry returns a move's decision, if there is a move, and those that led to it.
+func (p *Plan) ancestry(id *MoveID) []Decision {
+	var decisions []Decision
+	for ; id != nil; id = p.Moves[*id].Parent {
+		decisions = append(decisions, p.Moves[*id].Decision())
 	}
-	return ids
+	return decisions
 }
 
-func (d Decision) sentence() string {
+func (d Decision) sentence(Manager) string {
 	pkg, old := d.Package.beside(d.Old, d.Evicted), d.Old.beside(d.Package)
 	switch d.Reason {
 	case Requested:

@@ -80,11 +80,8 @@ func usedBuilds(p *Plan, affected func(host string) bool) map[Package]bool {
 			continue
 		}
 		for _, s := range g.Steps {
-			for _, c := range slices.Concat(s.Changes, s.Downloads) {
-				used[c.To] = true
-			}
-			for _, decision := range s.Decisions {
-				used[decision.Package] = true
+			for _, id := range slices.Concat(s.Moves, s.Fetches, s.Withdrawn) {
+				used[p.Moves[id].To], used[p.Moves[id].Decision().Package] = true, true
 			}
 			for _, problem := range s.Problems {
 				used[problem.Package] = true

@@ -98,7 +98,10 @@ func updatingTo(to plan.Package, builds ...plan.Package) *plan.Plan {
 		g := plan.Group{ID: plan.GroupID(i + 1), Hosts: []string{host}, Status: plan.StatusFails}
 		if to != "" {
 			g.Status, g.Changes = plan.StatusCompletes, []plan.Change{{Action: plan.Update, From: app1, To: to}}
-			g.Steps = []plan.Step{{Changes: g.Changes}}
+			g.Steps = []plan.Step{{}}
+			for _, c := range g.Changes {
+				g.Steps[0].Moves, p.Moves = append(g.Steps[0].Moves, plan.MoveID(len(p.Moves))), append(p.Moves, plan.Move{Change: c})
+			}
 		}
 		p.Groups = append(p.Groups, g)
 	}

@@ -17,6 +17,8 @@ type Finding struct {
 	// Culprits are the names of the packages that cause the finding.
 	Culprits []string `json:"culprits,omitempty"`
 	Message  string   `json:"message"`
+	// Ground is the cause as data. Message and Cause are made from it.
+	Ground Ground `json:"ground,omitzero"`
 	// Cause is a sentence that findings with one cause share, so that reports
 	// for people can merge them. It may be empty.
 	Cause string `json:"cause,omitempty"`
@@ -34,6 +36,21 @@ type Finding struct {
 	// Waived is set where a waiver covers the finding on all its hosts.
 	Waived *Waived `json:"waived,omitempty"`
 }
+
+// Ground is what a finding rests on. Findings with the same key and ground are
+// the same finding, however they are worded.
+type Ground struct {
+	Kind GroundKind `json:"kind"`
+	// Package is the build that the kind speaks of, and Other a second one.
+	Package Package `json:"package,omitempty"`
+	Other   Package `json:"other,omitempty"`
+	// Need is a requirement, or an argument of a command.
+	Need string `json:"need,omitempty"`
+	Repo string `json:"repo,omitempty"`
+}
+
+// GroundKind is a word for a kind of cause, such as excluded or missing-need.
+type GroundKind string
 
 // Key names the same finding in every run.
 type Key string

@@ -11,6 +11,8 @@ type Group struct {
 	Hosts []string `json:"hosts"`
 	// Roles are the OpenShift roles of those hosts, such as master and node.
 	Roles []string `json:"roles,omitempty"`
+	// Manager is absent where the hosts were not planned.
+	Manager Manager `json:"manager,omitempty"`
 	// Status says how far the run gets on those hosts.
 	Status Status `json:"status"`
 	// Pinned has a row for each pinned package at the start or the end.
@@ -19,6 +21,8 @@ type Group struct {
 	// Changes is the net change from the start to where the run ends.
 	Changes []Change `json:"changes"`
 	Images  []Image  `json:"images"`
+	// Modules holds the end state of the modules that the run changes.
+	Modules map[string]Module `json:"modules,omitempty"`
 	// Settings is the checksum of the hosts' yum settings at the start. It is
 	// empty for hosts that have no capture.
 	Settings string `json:"settings,omitempty"`
@@ -26,6 +30,17 @@ type Group struct {
 	EpochsUnknown bool `json:"epochs_unknown,omitempty"`
 	// Assumed is set if the hosts are stand-ins and not captures.
 	Assumed bool `json:"assumed,omitempty"`
+}
+
+// Manager names a package manager, as its program is called.
+type Manager string
+
+// Module is the state of one of dnf's modules.
+type Module struct {
+	// State is enabled, disabled or reset.
+	State    string   `json:"state"`
+	Stream   string   `json:"stream,omitempty"`
+	Profiles []string `json:"profiles,omitempty"`
 }
 
 // Status says how far a run gets on a host.

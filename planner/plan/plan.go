@@ -5,7 +5,7 @@ package plan
 
 // FormatVersion is the version of the JSON form that this release writes. New
 // fields raise the minor number; a reader refuses an unknown major.
-const FormatVersion = "1.0"
+const FormatVersion = "2.0"
 
 // Kind says where a plan's steps came from.
 type Kind string
@@ -34,6 +34,8 @@ type Plan struct {
 	Fixes     []Fix     `json:"fixes"`
 	FixSearch FixSearch `json:"fix_search,omitempty"`
 	Groups    []Group   `json:"groups"`
+	// Moves holds each change that a step makes, with its reason, once for all groups.
+	Moves []Move `json:"moves"`
 	// Nodes holds the labels of OpenShift nodes, where they are known.
 	Nodes []NodeLabels `json:"nodes,omitempty"`
 	// Assumptions are premises that the answer rests on.
@@ -56,10 +58,13 @@ type Plan struct {
 
 // Simulation is the answer to one yum command.
 type Simulation struct {
-	Outcome Outcome `json:"outcome"`
+	Outcome Outcome `json:"outcome,omitempty"`
+	Manager Manager `json:"manager,omitempty"`
 	// Changes is yum's own list. The group's changes have the unlisted ones too.
 	Changes        []Change `json:"changes"`
 	OrderDependent bool     `json:"order_dependent"`
+	// Modules holds the end state of the modules that the command changes.
+	Modules map[string]Module `json:"modules,omitempty"`
 	// Trace is the resolver's steps in yum's own line format, if asked for.
 	Trace []string `json:"trace,omitempty"`
 }

@@ -39,7 +39,7 @@ func savedForms(t *testing.T, text string) map[string]string {
 func TestReadTakesANewerMinorHoweverItWasSaved(t *testing.T) {
 	for name, text := range savedForms(t, savedPlan) {
 		p, err := plan.Read(strings.NewReader(text))
-		if err != nil || p.Summary != "é" || p.Groups[0].Steps[0].Changes[0].Name() != "app" {
+		if err != nil || p.Summary != "é" || p.Moves[p.Groups[0].Steps[0].Moves[0]].Name() != "app" {
 			t.Errorf("%s: %+v, %v", name, p, err)
 		}
 	}
@@ -52,7 +52,7 @@ func TestReadRefuses(t *testing.T) {
 		{"DRIFT: The upgrade", "--format json"},
 		{"format_version: \"1.0\"\n", "not a JSON object"},
 		{`{"groups": {}}`, "no format_version"},
-		{`{"format_version": "2.0", "kind": {}, "findings": 3}`, `format version "2.0", and this updrift reads 1.x`},
+		{`{"format_version": "3.0", "kind": {}, "findings": 3}`, `format version "3.0", and this updrift reads 1.x and 2.x`},
 		{edit(`"1.7"`, `"10.0"`), `"10.0"`},
 		{edit(`"recipe"`, `"diff"`), `its kind is "diff"`},
 		{savedPlan[:200], "line 3: unexpected end"},
@@ -68,7 +68,9 @@ func TestReadRefuses(t *testing.T) {
 		{edit(`"groups": [1]`, `"groups": [2]`), "group 2, which does not exist"},
 		{edit(`"parent": 1`, `"parent": 2`), "step 1: decision 2 has the parent 2"},
 		{edit(`"decision": 2`, `"decision": 3`), "decision 3 does not exist"},
-		{edit(`"decision": 1`, `"decision": -1`), "decision -1 does not exist"},
+		{edit(`"decision": 1`, `"decision": 4`), "decision 4 does not exist"},
+		{`{"format_version": "2.0", "kind": "recipe", "verdict": "clean", "moves": [{"parent": 0}]}`, "move 0 has the parent 0"},
+		{`{"format_version": "2.0", "kind": "recipe", "verdict": "clean", "groups": [{"id": 1, "steps": [{"moves": [0]}]}]}`, "move 0 does not exist"},
 	} {
 		if _, err := plan.Read(strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)

@@ -80,10 +80,10 @@ func (p *Plan) explain(g *Group, name string) (Explanation, bool) {
 	concerned := len(before)+len(after) > 0
 	for i := range g.Steps {
 		s := &g.Steps[i]
-		chain := s.story(name)
+		chain := p.story(g, s, name)
 		concerned = concerned || len(chain) > 0
-		if len(chain) == 0 {
-			chain = s.Failure()
+		if len(chain) == 0 && !s.Ignored {
+			chain = p.Failure(g, s)
 		}
 		if len(chain) > 0 {
 			e.Events = append(e.Events, Event{Task: s.Task, Command: s.Command, Chain: chain})
@@ -123,82 +123,4 @@ func result(name string, before, after []Package) string {
 		return fmt.Sprintf("%s stays at %s.", name, from)
 	}
 	return fmt.Sprintf("%s goes from %s to %s.", name, from, to)
-}
-
-// story is the step's part in a package's fate. It is empty if it has none.
-func (s *Step) story(name string) []string {
-	var chain []string
-	for _, c := range s.Changes {
-		if c.Name() == name {
-			chain = appendNew(chain, s.Chain(c.Decision)...)
-			if c.ReplacedBy != "" && s.reason(c.Decision) != Obsoletes {
-				chain = appendNew(chain, fmt.Sprintf("%s obsoletes %s, so yum removes that.", c.ReplacedBy.beside(), c.From.beside()))
-			}
-			chain = appendNew(chain, s.dragged(c)...)
-		}
-	}
-	return appendNew(chain, s.failure(func(p Problem) bool { return s.involves(p, name) })...)
-}
-
-func (s *Step) reason(id DecisionID) Reason {
-	if id < 1 || int(id) > len(s.Decisions) {
-		return ""
-	}
-	return s.Decisions[id-1].Reason
-}
-
-// dragged names the other changes that follow from one.
-func (s *Step) dragged(cause Change) []string {
-	var along []string
-	for _, c := range s.Changes {
-		if c.Name() == cause.Name() || c.Decision == cause.Decision || !slices.Contains(s.ancestry(c.Decision), cause.Decision) {
-			continue
-		}
-		if c.To == "" {
-			along = append(along, "the removal of "+c.Name())
-		} else {
-			along = append(along, c.To.beside(c.From))
-		}
-	}
-	if len(along) == 0 {
-		return nil
-	}
-	return []string{"That drags along " + strings.Join(along, ", ") + "."}
-}
-
-func (s *Step) involves(p Problem, name string) bool {
-	need, _, _ := strings.Cut(p.Need, " ")
-	return p.Package.Name() == name || need == name || p.Argument == name || strings.HasPrefix(p.Argument, name+"-") ||
-		slices.ContainsFunc(s.ancestry(p.Decision), func(id DecisionID) bool {
-			return s.Decisions[id-1].Package.Name() == name || s.Decisions[id-1].Old.Name() == name
-		})
-}
-
-// Failure tells how the step comes to fail. It is empty if it does not.
-func (s *Step) Failure() []string { return s.failure(func(Problem) bool { return true }) }
-
-func (s *Step) failure(chosen func(Problem) bool) []string {
-	var chain []string
-	for _, p := range s.Problems {
-		if !chosen(p) {
-			continue
-		}
-		chain = appendNew(chain, s.Chain(p.Rival)...)
-		chain = appendNew(chain, s.Chain(p.Decision)...)
-		chain = appendNew(chain, "The step fails: "+strings.TrimSuffix(p.Message, ".")+".")
-		for _, h := range p.Hidden {
-			chain = appendNew(chain, h.Sentence())
-		}
-	}
-	return chain
-}
-
-// appendNew adds the sentences that have not been said yet.
-func appendNew(said []string, sentences ...string) []string {
-	for _, sentence := range sentences {
-		if !slices.Contains(said, sentence) {
-			said = append(said, sentence)
-		}
-	}
-	return said
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Capture is what the document says about where a host's state came from.
@@ -45,7 +46,9 @@ func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Captur
 			p.Pins = append(p.Pins, plan.Pin{Packages: packages, Version: pin.Version, Source: pin.Source})
 		}
 	}
-	groups := groupsOf(j, captures)
+	w := &writer{ledger: plan.Ledger{Moves: []plan.Move{}}, names: map[index.Package]plan.Package{}}
+	groups := w.groups(j, captures)
+	p.Moves = w.ledger.Moves
 	for _, g := range groups {
 		p.Groups = append(p.Groups, g.Group)
 	}
@@ -54,7 +57,7 @@ func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Captur
 	p.Held = held(known)
 	p.Builds = builds(known)
 	if kind == plan.KindSimulate {
-		p.Simulation = simulation(j.Cohorts[0], p.Groups[0].Steps[0])
+		p.Simulation = simulation(p, j.Cohorts[0])
 	}
 	explain(p)
 	p.Summary = summary(p)
@@ -64,16 +67,16 @@ func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Captur
 	return p
 }
 
-// groupsOf writes each cohort down. Those that differ in nothing that the
+// groups writes each cohort down. Those that differ in nothing that the
 // document shows become one group.
-func groupsOf(j checks.Judgement, captures map[*replay.State]Capture) []*group {
+func (w *writer) groups(j checks.Judgement, captures map[*replay.State]Capture) []*group {
 	drifts := driftsByHost(j.Findings)
 	var groups []*group
 	type identity struct {
 		start *replay.State
 		shown string
 	}
-	index := map[identity]*group{}
+	alike := map[identity]*group{}
 	rivals := map[*replay.State]int{}
 	for _, c := range j.Known() {
 		rivals[c.Moment().Start()]++
@@ -91,20 +94,20 @@ func groupsOf(j checks.Judgement, captures map[*replay.State]Capture) []*group {
 			id.start = c.Moment().Start()
 			capture := captures[id.start]
 			g.Settings, g.EpochsUnknown, g.Assumed = capture.Settings, capture.EpochsUnknown, capture.Assumed
-			g.Steps = steps(c)
-			g.Changes = netChanges(g.Steps)
+			g.Manager, g.Steps = plan.Manager(id.start.Manager.Dialect().Name), w.steps(c)
+			g.Changes = netChanges(g.Steps, w.ledger.Moves)
 			g.Pinned = pinned(c, c.Pins, drifts[c.Name])
 		}
 		if rivals[id.start] != 1 {
 			shown, _ := json.Marshal(g) // plain data cannot fail to encode
 			id.shown = string(shown)
 		}
-		if index[id] == nil {
+		if alike[id] == nil {
 			g.ID = plan.GroupID(len(groups) + 1)
-			index[id] = &group{g, c}
-			groups = append(groups, index[id])
+			alike[id] = &group{g, c}
+			groups = append(groups, alike[id])
 		}
-		index[id].Hosts = append(index[id].Hosts, c.Names...)
+		alike[id].Hosts = append(alike[id].Hosts, c.Names...)
 	}
 	return groups
 }
@@ -120,13 +123,4 @@ func driftsByHost(findings []plan.Finding) map[string][]string {
 		}
 	}
 	return drifts
-}
-
-func simulation(c *replay.Cohort, step plan.Step) *plan.Simulation {
-	return &plan.Simulation{
-		Outcome:        step.Outcome,
-		Changes:        slices.DeleteFunc(slices.Clone(step.Changes), func(c plan.Change) bool { return c.Unlisted }),
-		OrderDependent: step.OrderDependent,
-		Trace:          c.Moment().Steps()[0].Result.Trace,
-	}
 }

@@ -21,9 +21,9 @@ func explain(p *plan.Plan) {
 			continue
 		}
 		// The first problem tells the story; the rest mostly follow from it.
-		step := g.Steps[len(g.Steps)-1]
+		step := *g.FailedStep()
 		step.Problems = step.Problems[:min(len(step.Problems), 1)]
-		f.Chain = step.Failure()
+		f.Chain = p.Failure(g, &step)
 	}
 }
 
@@ -40,9 +40,9 @@ func firstGroup(p *plan.Plan, hosts []string) *plan.Group {
 func driftChain(p *plan.Plan, g *plan.Group, name string) []string {
 	var chain []string
 	for _, step := range g.Steps {
-		for _, c := range step.Changes {
-			if c.To.Name() == name {
-				chain = step.Chain(c.Decision)
+		for _, id := range step.Moves {
+			if p.Moves[id].To.Name() == name {
+				chain = p.Chain(g, id)
 			}
 		}
 	}

@@ -13,12 +13,12 @@ import (
 )
 
 // netChanges folds the steps' changes into one from the start to the end.
-func netChanges(steps []plan.Step) []plan.Change {
+func netChanges(steps []plan.Step, moves []plan.Move) []plan.Change {
 	net := []plan.Change{}
 	brought := map[plan.Package]int{} // the place in net of each package that a step brought
 	for _, step := range steps {
-		for _, change := range step.Changes {
-			change.Decision = 0
+		for _, id := range step.Moves {
+			change := moves[id].Change
 			i, again := brought[change.From]
 			if again {
 				delete(brought, change.From)

@@ -5,6 +5,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
 )
 
 var (
@@ -22,66 +23,77 @@ var (
 	}
 )
 
-func steps(c *replay.Cohort) []plan.Step {
+// writer writes steps down, and keeps what many groups share.
+type writer struct {
+	ledger plan.Ledger
+	names  map[index.Package]plan.Package
+}
+
+// written is cause.Written, with one string for each package.
+func (w *writer) written(p index.Package) plan.Package {
+	name, known := w.names[p]
+	if !known {
+		name = cause.Written(p)
+		w.names[p] = name
+	}
+	return name
+}
+
+func (w *writer) steps(c *replay.Cohort) []plan.Step {
 	written := []plan.Step{}
 	for _, step := range c.Moment().Steps() {
-		s := plan.Step{Task: step.Task.Name, Command: append([]string{}, step.Args()...), Changes: []plan.Change{}}
+		s := plan.Step{Task: step.Task.Name, Source: step.Task.Source, Command: append([]string{}, step.Args()...), Moves: []plan.MoveID{}}
+		var entered plan.Entered
 		if r := step.Result; r != nil {
-			s.Outcome, s.OrderDependent, s.Decisions = outcomes[r.Outcome], r.OrderDependent, decisions(r)
-			if len(step.Applied()) > 0 {
-				s.Changes = changes(r)
-			} else if r.Outcome == txn.Changes {
-				s.Downloads = changes(r)
+			entered = w.enter(r)
+			s.Outcome, s.OrderDependent, s.Withdrawn = outcomes[r.Outcome], r.OrderDependent, entered.Withdrawn
+			if step.Applies() {
+				s.Moves = entered.Changes
+			} else if len(entered.Changes) > 0 {
+				s.Fetches = entered.Changes
 			}
 		}
-		if step.Failure != nil {
-			s.Outcome, s.Problems = plan.OutcomeError, problems(step)
+		if step.Failure != nil && step.Failure.Kind != replay.NotModelled {
+			s.Outcome, s.Problems, s.Ignored = plan.OutcomeError, problems(step, entered), step != c.FailedStep()
 		}
 		written = append(written, s)
 	}
 	return written
 }
 
-// decisionID numbers a decision from 1. The resolver's -1 for none becomes 0.
-func decisionID(index int) plan.DecisionID { return plan.DecisionID(index + 1) }
-
-func decisions(r *txn.Result) []plan.Decision {
-	var written []plan.Decision
-	for _, d := range r.Decisions {
-		written = append(written, plan.Decision{
-			Reason: reasons[d.Kind], Package: cause.Written(d.Package), Old: cause.Written(d.Old),
-			Requirer: cause.Written(d.Requirer), Need: d.Need.String(), Argument: d.Argument,
-			Evicted: cause.Written(d.Evicted), Parent: decisionID(d.Parent),
-		})
-	}
-	return written
-}
-
-func changes(r *txn.Result) []plan.Change {
-	var written []plan.Change
-	for i, c := range r.Moves() {
-		change := plan.Change{
-			Action: actions[c.Action], From: cause.Written(c.From),
-			Dependency: c.Dependency, Unlisted: i >= len(r.Changes), Decision: decisionID(c.Decision),
+func (w *writer) enter(r *txn.Result) plan.Entered {
+	decisions := make([]plan.Decision, len(r.Decisions))
+	for i, d := range r.Decisions {
+		decisions[i] = plan.Decision{
+			Subjects: plan.Subjects{Package: w.written(d.Package), Old: w.written(d.Old)},
+			Motive: plan.Motive{
+				Reason: reasons[d.Kind], Requirer: w.written(d.Requirer), Need: d.Need.String(), Argument: d.Argument, Evicted: w.written(d.Evicted),
+			},
+			Parent: d.Parent,
 		}
+	}
+	moves := r.Moves()
+	changes, behind := make([]plan.Change, len(moves)), make([]int, len(moves))
+	for i, c := range moves {
+		change := plan.Change{Action: actions[c.Action], From: w.written(c.From), Dependency: c.Dependency, Unlisted: i >= len(r.Changes)}
 		if c.Action == txn.Obsolete {
-			change.ReplacedBy = cause.Written(c.To)
+			change.ReplacedBy = w.written(c.To)
 		} else if !c.To.IsZero() {
-			change.To, change.Repo, change.Size = cause.Written(c.To), c.Repo, c.To.Size()
+			change.To, change.Repo, change.Size = w.written(c.To), c.Repo, c.To.Size()
 		}
-		written = append(written, change)
+		changes[i], behind[i] = change, c.Decision
 	}
-	return written
+	return w.ledger.Enter(decisions, changes, behind)
 }
 
-func problems(step *replay.Step) []plan.Problem {
+func problems(step *replay.Step, entered plan.Entered) []plan.Problem {
 	var written []plan.Problem
 	if step.Failure.Kind == replay.ManagerFailed {
 		for _, p := range step.Result.Problems {
 			written = append(written, plan.Problem{
-				Message: p.Message, Package: cause.Written(p.Package), Need: p.Need.String(), Argument: p.Argument,
-				Hidden: holds(cause.WithheldFrom(step, p)), Decision: decisionID(p.Decision),
-				Rival: decisionID(cause.Rival(step.Result, p)),
+				Kind: string(p.Kind), Message: p.Message, Package: cause.Written(p.Package), Need: p.Need.String(), Argument: p.Argument,
+				Hidden: holds(cause.WithheldFrom(step, p)), Move: entered.Move(p.Decision),
+				Rival: entered.Move(cause.Rival(step.Result, p)),
 			})
 		}
 		return written

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -167,7 +168,7 @@ func TestRunOnSomeHostsAndConcurrently(t *testing.T) {
 		t.Errorf("without the first master the pin is %q", got)
 	}
 	for _, run := range runs[1:] {
-		if diff := cmp.Diff(runs[0].Account, run.Account); diff != "" {
+		if diff := cmp.Diff(runs[0].Account, run.Account, cmp.Transformer("pins", (*goal.Set).All)); diff != "" {
 			t.Error(diff)
 		}
 	}

@@ -113,28 +113,29 @@ func labels(pairs []string) string {
 // stepSection lists the steps, once for the hosts on which they do the same.
 func stepSection(p *plan.Plan) outline.Section {
 	s := outline.Section{Title: "Steps", Noun: "step list", Weight: outline.Bulky}
+	row := func(s plan.Step) []outline.Span { return stepRow(p, s) }
 	stepped := only(p.Groups, func(g plan.Group) bool { return len(g.Steps) > 0 })
-	for _, alike := range groupBy(stepped, func(g plan.Group) [32]byte { return likeness(each(g.Steps, stepRow)) }) {
+	for _, alike := range groupBy(stepped, func(g plan.Group) [32]byte { return likeness(each(g.Steps, row)) }) {
 		var b blocks
 		b.names("Hosts", groupHosts(alike))
-		b.table(each(alike[0].Steps, stepRow), "Task", "Command", "Result")
+		b.table(each(alike[0].Steps, row), "Task", "Command", "Result")
 		packages := gather(alike[0].Steps, func(s plan.Step) []string {
-			return each(slices.Concat(s.Changes, s.Downloads), plan.Change.Name)
+			return each(p.ChangesOf(slices.Concat(s.Moves, s.Fetches)), plan.Change.Name)
 		})
 		s.Items = append(s.Items, outline.Item{Title: groupTitle(alike), Blocks: b, Hosts: groupHosts(alike), Packages: packages})
 	}
 	return s
 }
 
-func stepRow(s plan.Step) []outline.Span {
+func stepRow(p *plan.Plan, s plan.Step) []outline.Span {
 	result := outline.Plain("No change")
 	switch {
 	case s.Outcome == plan.OutcomeError:
 		result = outline.Span{Text: "FAILS. " + strings.Join(problems(s), " "), Tone: outline.Bad}
-	case len(s.Changes) > 0:
-		result.Text = changeSummary(s.Changes)
-	case len(s.Downloads) > 0:
-		result.Text = "Download only: " + changeSummary(s.Downloads)
+	case len(s.Moves) > 0:
+		result.Text = changeSummary(p.ChangesOf(s.Moves))
+	case len(s.Fetches) > 0:
+		result.Text = "Download only: " + changeSummary(p.ChangesOf(s.Fetches))
 	}
 	return []outline.Span{outline.Plain(s.Task), outline.Code(yumCommand(s.Command)), result}
 }
