@@ -249,6 +249,7 @@ func fleetPlan() *plan.Plan {
 	for i := range 50 {
 		version := fmt.Sprintf("3.10.%d", 149+i)
 		g := upgradedGroup(plan.GroupID(i+1), hostNames("node%04d.datacentre-west.example.com", i*40, 40), version, "node")
+		p.Moves = append(p.Moves[:4*i], movesOf(g.Changes)...)
 		p.Groups = append(p.Groups, g)
 		f := template
 		f.Hosts, f.Actual, f.Cause = g.Hosts, version, "Yum takes "+version+"."

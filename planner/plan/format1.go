@@ -57,7 +57,11 @@ func (old step1) migrate(s *Step, ledger *Ledger) error {
 	var changes []Change
 	var behind []int
 	for _, c := range slices.Concat(old.Changes, old.Downloads) {
-		if c.Decision < 1 || c.Decision > len(old.Decisions) {
+		if c.Decision == 0 { // it gives no reason
+			old.Decisions = append(old.Decisions, Decision{Subjects: Subjects{c.To, c.From}, Parent: -1})
+			c.Decision = len(old.Decisions)
+		}
+		if c.Decision < 0 || c.Decision > len(old.Decisions) {
 			return fmt.Errorf("decision %d does not exist", c.Decision)
 		}
 		changes, behind = append(changes, c.Change), append(behind, c.Decision-1)

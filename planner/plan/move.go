@@ -17,7 +17,7 @@ type Move struct {
 
 // Motive says why the resolver made a decision.
 type Motive struct {
-	Reason   Reason  `json:"reason"`
+	Reason   Reason  `json:"reason,omitempty"`
 	Requirer Package `json:"requirer,omitempty"`
 	Need     string  `json:"need,omitempty"`
 	Argument string  `json:"argument,omitempty"`
