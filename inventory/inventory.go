@@ -16,12 +16,20 @@ type Options struct {
 }
 
 // File is an input file, named as the user named it, with the hex SHA-256 of its bytes.
-type File struct{ Name, SHA256 string }
+// Lines has two hex digits for each line, by which an edit can be placed.
+type File struct{ Name, SHA256, Lines string }
+
+// ReadFile returns the fingerprint of a file, whatever it holds.
+func ReadFile(path string) (File, error) {
+	_, file, err := ansible.ReadFile(path)
+	return File(file), err
+}
 
 // Inventory is Ansible's hosts, groups and variables. It is read-only, and safe for concurrent use.
 type Inventory struct {
 	data  *ansible.Inventory
 	limit map[string]bool // nil without a limit
+	given Options
 }
 
 // Load reads an inventory. An error names the file, line and cause, and quotes no value.
@@ -30,7 +38,7 @@ func Load(o Options) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	inv := &Inventory{data: data}
+	inv := &Inventory{data: data, given: o}
 	if o.Limit == "" {
 		return inv, nil
 	}
@@ -47,6 +55,9 @@ func Load(o Options) (*Inventory, error) {
 	}
 	return inv, nil
 }
+
+// Options returns what the inventory was loaded with. Its ExtraVars may hold secrets.
+func (inv *Inventory) Options() Options { return inv.given }
 
 // Hosts returns every host in Ansible's order, whatever the limit.
 func (inv *Inventory) Hosts() []string { return inv.data.Members("all") }

@@ -40,7 +40,7 @@ type Inventory struct {
 }
 
 // File is a file that was read.
-type File struct{ Name, SHA256 string }
+type File struct{ Name, SHA256, Lines string }
 
 type group struct {
 	name              string

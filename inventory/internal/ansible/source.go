@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"slices"
@@ -30,7 +31,16 @@ type source struct {
 func ReadFile(path string) ([]byte, File, error) {
 	raw, err := text.ReadFile(path, document.MaxBytes)
 	sum := sha256.Sum256(raw)
-	return raw, File{Name: path, SHA256: hex.EncodeToString(sum[:])}, pathFirst(err)
+	return raw, File{Name: path, SHA256: hex.EncodeToString(sum[:]), Lines: lineMarks(raw)}, pathFirst(err)
+}
+
+// lineMarks returns a byte for each line, in hex: enough to find an edit, and too little to guess a password from.
+func lineMarks(raw []byte) string {
+	var marks []byte
+	for line := range strings.Lines(text.Decode(raw)) {
+		marks = append(marks, byte(crc32.ChecksumIEEE([]byte(strings.TrimRight(line, "\r\n")))))
+	}
+	return hex.EncodeToString(marks)
 }
 
 // pathFirst rewords the system's "open hosts: ..." to begin with the file, as our other errors do.
