@@ -13,19 +13,19 @@ import (
 	"github.com/updrift/updrift/planner/internal/document"
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/openshift"
+	"github.com/updrift/updrift/planner/internal/openshift/assumed"
+	"github.com/updrift/updrift/planner/internal/openshift/excluder"
+	"github.com/updrift/updrift/planner/internal/openshift/images"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
 
-// Registry answers questions about container images, as repo.Registry does.
-type Registry interface {
-	// Digest returns an image's digest, or repo.ErrNoImage.
-	Digest(ctx context.Context, image string) (string, error)
-	// Tags returns the tags of an image repository.
-	Tags(ctx context.Context, repository string) ([]string, error)
-}
+// Registry answers questions about container images, as repo.Registry does: its
+// Digest(ctx, image) returns a digest or repo.ErrNoImage, and its
+// Tags(ctx, repository) the tags of an image repository.
+type Registry = images.Registry
 
 // UpgradeOptions choose an OpenShift run. The zero value is upgrade.yml of the
 // last installer of the release that the inventory's pins name.
@@ -55,34 +55,25 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	}
 	prepare := func(inv *inventory.Inventory, to string) (*openshift.Upgrade, error) {
 		cluster := openshift.Cluster{Inventory: inv, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry, Yum: newManagers()[pkgconf.Yum]}
-		return openshift.Prepare(cluster, openshift.Options{To: to, Playbook: o.Playbook, Installer: o.Installer})
+		return openshift.Prepare(cluster, openshift.Options{To: to, Playbook: o.Playbook, Installer: o.Installer, AssumeInstalled: o.AssumeInstalled})
 	}
 	u, err := prepare(c.Inventory, o.To)
-	if err != nil {
-		return nil, asUsage(err)
+	if errors.Is(err, openshift.ErrNoMasters) {
+		return nil, err
+	} else if err != nil {
+		return nil, usagef("%v", err)
 	}
-	f := newFleet(u.Hosts(), c.Hosts, c.Repos, replay.Options{Scriptlets: openshift.Scriptlets})
+	f := newFleet(u.Hosts(), c.Hosts, c.Repos, replay.Options{Scriptlets: excluder.Scriptlets})
 	f.doubtFilteredLists()
 	f.rewriteRepositories(u)
-	if err := f.assume(u, o.AssumeInstalled); err != nil {
-		return nil, asUsage(err)
-	}
+	f.assume(u)
 
 	s := fixes.Scenario{Scenario: scenario.Scenario{Procedure: u}, Prepare: func(variables map[string]string) (replay.Procedure, error) {
 		inv := c.Inventory
 		for _, name := range slices.Sorted(maps.Keys(variables)) {
 			inv = inv.Set(name, variables[name])
 		}
-		again, err := prepare(inv, u.Target.String())
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range f.assumed() {
-			if _, err := again.Assume(o.AssumeInstalled, name, f.catalog.All()); err != nil {
-				return nil, err
-			}
-		}
-		return again, nil
+		return prepare(inv, u.Target.String())
 	}}
 	p, err := conclude(ctx, plan.KindUpgrade, s, f, o.NoFixes)
 	if err != nil {
@@ -93,13 +84,6 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 		p.Inputs = append(p.Inputs, fileInputs(plan.InputNodes, o.Nodes.File)...)
 	}
 	return p, ctx.Err()
-}
-
-func asUsage(err error) error {
-	if usage, ok := errors.AsType[*openshift.UsageError](err); ok {
-		return &UsageError{usage.Message}
-	}
-	return err
 }
 
 // doubtFilteredLists catches a listing that went through grep: every host that
@@ -158,32 +142,19 @@ func repositoryChanges(before, after []repo.Definition) string {
 }
 
 // assume stands a stock install in for each host that has no capture.
-func (f *fleet) assume(u *openshift.Upgrade, version string) error {
-	if version == "" {
-		return nil
-	}
-	repos := f.catalog.All()
-	settings := map[*openshift.Stock]*inventory.YumSettings{}
+func (f *fleet) assume(u *openshift.Upgrade) {
+	settings := map[*assumed.Install]*inventory.YumSettings{}
 	for _, name := range u.Hosts() {
-		if f.starts[name] != nil {
+		install := u.AssumedInstall(name)
+		if install == nil {
 			continue
 		}
-		stock, err := u.Assume(version, name, repos)
-		if err != nil {
-			return err
-		}
-		if settings[stock] == nil {
+		if settings[install] == nil {
 			s := *inventory.StockYumSettings()
-			s.Exclude = stock.Exclude
-			settings[stock] = &s
+			s.Exclude = install.Exclude
+			settings[install] = &s
 		}
-		f.add(name, machine{installed: stock.Installed, settings: settings[stock]}, document.Capture{Assumed: true})
-		f.note(name, "There is no capture, so a stock install of "+version+" for the host's roles is assumed, as asked.")
+		f.add(name, machine{installed: install.Installed, settings: settings[install]}, document.Capture{Assumed: true})
+		f.note(name, "There is no capture, so a stock install of "+u.Host(name).Assumed+" for the host's roles is assumed, as asked.")
 	}
-	return nil
-}
-
-// assumed returns the hosts that are stand-ins.
-func (f *fleet) assumed() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.starts)), func(name string) bool { return f.hosts[name] != nil })
 }

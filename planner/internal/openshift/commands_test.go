@@ -15,6 +15,7 @@ import (
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/openshift/excluder"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
@@ -63,7 +64,7 @@ func (c recordedCluster) replay(t *testing.T, dir string) *replay.Run {
 			check(t, err)
 			h.Repos = append(h.Repos, txn.Repo{Definition: definition, Content: content})
 		}
-		starts[name] = replay.NewState(yum.New(), h, replay.Options{Scriptlets: Scriptlets})
+		starts[name] = replay.NewState(yum.New(), h, replay.Options{Scriptlets: excluder.Scriptlets})
 	}
 	run, err := replay.Replay(context.Background(), u, starts)
 	check(t, err)

@@ -3,32 +3,35 @@ package openshift
 import (
 	"fmt"
 
+	"github.com/updrift/updrift/planner/internal/openshift/excluder"
+	"github.com/updrift/updrift/planner/internal/openshift/nodes"
+	"github.com/updrift/updrift/planner/internal/openshift/playbooks"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // excluderLeftOff reports the hosts on which the run switches the OpenShift
 // excluder off and never on again.
-func excluderLeftOff(r *run) []plan.Finding {
-	var passedOver, stopped []*host
-	for _, h := range r.hosts {
+func (u *Upgrade) excluderLeftOff(end playbooks.End) []plan.Finding {
+	var passedOver, stopped []string
+	for _, h := range end.Hosts {
 		switch {
-		case !h.unprotected:
-		case r.covers(h.member):
-			stopped = append(stopped, h)
+		case !h.Unprotected:
+		case h.Replayed.Covered:
+			stopped = append(stopped, h.Name)
 		default:
-			passedOver = append(passedOver, h)
+			passedOver = append(passedOver, h.Name)
 		}
 	}
-	name := r.service + string(mainExcluder)
+	name := u.Service() + excluder.Main
 	var findings []plan.Finding
-	report := func(hosts []*host, why string) {
+	report := func(hosts []string, why string) {
 		if len(hosts) > 0 {
-			f := plan.NewFinding(plan.ExcluderLeftOff, name, names(hosts), why+", so any `yum update` there would move OpenShift's packages.")
+			f := plan.NewFinding(plan.ExcluderLeftOff, name, hosts, why+", so any `yum update` there would move OpenShift's packages.")
 			f.Advice = fmt.Sprintf("Run `%s exclude` on those hosts afterwards.", name)
 			findings = append(findings, f)
 		}
 	}
-	report(passedOver, "The playbook switches the excluder off on every node, but on again only where "+nodesLabelVar+" matches")
+	report(passedOver, "The playbook switches the excluder off on every node, but on again only where "+nodes.SelectionVar+" matches")
 	report(stopped, "The run stops with the excluder switched off")
 	return findings
 }

@@ -10,13 +10,11 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/inventory"
-	"github.com/updrift/updrift/inventory/pkgconf"
-	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/openshift/assumed"
+	"github.com/updrift/updrift/planner/internal/openshift/producttest"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -98,59 +96,26 @@ func (s scenario) cluster(t testing.TB) Cluster {
 	return c
 }
 
-func header(word string) index.Header {
-	i, arch := strings.LastIndex(word, "-"), "x86_64"
-	if strings.Contains(word, "excluder") {
-		arch = "noarch"
-	}
-	return index.Header{NEVRA: index.NEVRA{Name: word[:i], EVR: index.EVR{Epoch: "0", Version: word[i+1:], Release: "1"}, Arch: arch}}
-}
-
-// family returns every package of the given builds.
-func family(service string, versions ...string) []index.Header {
-	var headers []index.Header
-	for _, version := range versions {
-		release := facts.ReleaseOf(version)
-		for _, name := range wanted(
-			stockPackage{"{S} {S}-clients {S}-node {S}-master {S}-sdn-ovs {S}-excluder {S}-docker-excluder", true},
-			stockPackage{"{S}-hyperkube", release >= facts.R310},
-			stockPackage{"tuned-profiles-{S}-node", release <= facts.R37},
-		) {
-			headers = append(headers, productHeader(service, strings.ReplaceAll(name, "{S}", service), index.EVR{Epoch: "0", Version: version, Release: "1.el7"}))
-		}
-	}
-	return headers
-}
-
-func stateOf(installed *index.Set, exclude []repo.Pattern, repos ...*index.Repository) *replay.State {
-	h := txn.Host{Installed: installed, Config: pkgconf.Config{Exclude: exclude, Obsoletes: true}}
-	for _, r := range repos {
-		h.Repos = append(h.Repos, txn.Repo{Definition: repo.Definition{ID: r.ID(), Enabled: true, Cost: 1000, Priority: 99}, Content: r})
-	}
-	return replay.NewState(yum.New(), h, replay.Options{Scriptlets: Scriptlets})
-}
-
 func (s scenario) starts(t testing.TB, u *Upgrade) replay.Starts {
 	t.Helper()
-	product := index.NewRepository("product", family(u.service, strings.Fields(s.builds)...))
+	product := index.NewRepository("product", producttest.Family(u.Service(), strings.Fields(s.builds)...))
 	var headers []index.Header
 	const needs = "cifs-utils-6 conntrack-tools-1 device-mapper-persistent-data-1 ethtool-4 nfs-utils-1 socat-1 systemd-219 util-linux-2 "
 	for _, word := range strings.Fields(needs + cmp.Or(s.offers, "docker-1.12.6 docker-1.13.1")) {
-		headers = append(headers, header(word))
+		headers = append(headers, producttest.Header(word))
 	}
 	system := index.NewRepository("system", headers)
 
 	starts := replay.Starts{}
-	shared := map[*Stock]*replay.State{}
+	installs, shared := assumed.New(u.Deployment, nil), map[*assumed.Install]*replay.State{}
 	for _, name := range u.Hosts() {
-		stock, err := u.Assume(s.from, name, nil)
-		check(t, err)
+		stock := installs.Of(u.Host(name), s.from)
 		installed := s.amend(name, stock.Installed)
 		switch {
 		case slices.Contains(strings.Fields(s.lacks), name):
-			starts[name] = stateOf(installed, stock.Exclude, system)
+			starts[name] = producttest.State(yum.New(), installed, stock.Exclude, system)
 		case s.has != "" || shared[stock] == nil:
-			shared[stock] = stateOf(installed, stock.Exclude, product, system)
+			shared[stock] = producttest.State(yum.New(), installed, stock.Exclude, product, system)
 			fallthrough
 		default:
 			starts[name] = shared[stock]
@@ -167,7 +132,7 @@ func (s scenario) amend(host string, installed *index.Set) *index.Set {
 		} else if ok {
 			word = rest
 		}
-		h := header(word)
+		h := producttest.Header(word)
 		if installed = installed.With(nil, installed.Named(h.NEVRA.Name)); h.NEVRA.Version != "0" {
 			installed = installed.With([]index.Package{index.NewIndex([]index.Header{h}).At(0)}, nil)
 		}
@@ -180,6 +145,9 @@ func runScenarios(t *testing.T, base scenario, scenarios []scenario) {
 		t.Run(s.name, func(t *testing.T) {
 			s.To, s.from, s.builds = cmp.Or(s.To, base.To), cmp.Or(s.from, base.from), cmp.Or(s.builds, base.builds)
 			s.vars = base.vars + "; " + s.vars
+			if s.assumed {
+				s.AssumeInstalled = s.from
+			}
 			u, err := Prepare(s.cluster(t), s.Options)
 			check(t, err)
 			run, err := replay.Replay(context.Background(), u, s.starts(t, u))
@@ -241,10 +209,10 @@ func (s scenario) checkHosts(t *testing.T, u *Upgrade, run *replay.Run) {
 	for _, c := range run.Known() {
 		for _, name := range c.Names {
 			for _, step := range c.Moment().Steps() {
-				commands = append(commands, name+": "+strings.ReplaceAll(strings.Join(step.Args(), " "), u.service, "S"))
+				commands = append(commands, name+": "+strings.ReplaceAll(strings.Join(step.Args(), " "), u.Service(), "S"))
 			}
 			ends = append(ends, name+"="+string(c.Status()))
-			for _, p := range c.Installed().Named(u.service + "-node") {
+			for _, p := range c.Installed().Named(u.Service() + "-node") {
 				ends = append(ends, name+"="+p.EVR().Version)
 			}
 		}

@@ -63,7 +63,7 @@ func TestInventoryChecksOf310(t *testing.T) {
 }
 
 func TestInventoryChecksOf311(t *testing.T) {
-	const allowed = allowedRegistries + "=['*.example.com:5000']; openshift_logging_image_prefix="
+	const allowed = "openshift_master_image_policy_allowed_registries_for_import=['*.example.com:5000']; openshift_logging_image_prefix="
 	runScenarios(t, to311, aborts(
 		"openshift_hosted_metrics_deploy=true => removed_variable",
 		"openshift_web_console_prefix=x =>",

@@ -4,20 +4,21 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/openshift/playbooks"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // playbookAborts reports each objection that stopped a host.
-func playbookAborts(r *run) []plan.Finding {
+func playbookAborts(end playbooks.End) []plan.Finding {
 	var findings []plan.Finding
-	for _, a := range r.aborts {
-		message := fmt.Sprintf("The playbook stops at %q: %s.", a.task, a.reason)
-		if a.late {
+	for _, a := range end.Aborts {
+		message := fmt.Sprintf("The playbook stops at %q: %s.", a.Task, a.Reason)
+		if a.Late {
 			message += " By then the masters are upgraded."
 		}
-		hosts := slices.Compact(slices.Sorted(slices.Values(a.hosts)))
-		f := plan.NewFinding(plan.PlaybookAborts, a.subject, hosts, message)
-		f.Task, f.Code, f.Late, f.Source, f.Advice = a.task, a.code, a.late, orNil(a.source), a.advice
+		hosts := slices.Compact(slices.Sorted(slices.Values(a.Hosts)))
+		f := plan.NewFinding(plan.PlaybookAborts, a.Subject, hosts, message)
+		f.Task, f.Code, f.Late, f.Source, f.Advice = a.Task, a.Code, a.Late, a.Source, a.Advice
 		findings = append(findings, f)
 	}
 	return findings

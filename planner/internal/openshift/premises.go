@@ -7,27 +7,32 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/nodes"
+	"github.com/updrift/updrift/planner/internal/openshift/pins"
+	"github.com/updrift/updrift/planner/internal/openshift/sanity"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // gatherPremises collects what is the same in every replay.
-func (u *Upgrade) gatherPremises() replay.Account {
-	covers := func(h *facts.Host) bool { return h.InLimit && u.covers(u.byName[h.Name]) }
-	fleet := nodes.Check(u.Cluster, nodes.Run{From: facts.ReleaseOf(u.stocks.assumed()), Covers: covers})
+func (u *Upgrade) gatherPremises(checked sanity.Report, selection nodes.Selection) replay.Account {
+	var unread []string
+	for _, name := range checked.Unread {
+		unread = append(unread, fmt.Sprintf("The playbook's checks of %s, whose value is not known.", name))
+	}
+	fleet := nodes.Check(u.Cluster, nodes.Run{Covers: u.table.Covers})
 	reads := u.Vars.Reads()
 	return replay.Account{
-		Findings:    slices.Concat(u.prepared.Findings, pinMalformed(u), fleet.Findings, unknownVariables(reads), sealedFiles(u.Cluster)),
+		Findings:    slices.Concat(selection.Findings, pins.Malformed(u.Cluster), fleet.Findings, unknownVariables(reads), sealedFiles(u.Cluster)),
 		Nodes:       fleet.Nodes,
-		Assumptions: slices.Concat(u.assumptions(), u.prepared.Assumptions, fleet.Assumptions),
-		NotChecked:  slices.Concat(u.notChecked(), u.prepared.NotChecked, fleet.NotChecked),
+		Assumptions: slices.Concat(u.assumptions(), selection.Assumptions, fleet.Assumptions),
+		NotChecked:  slices.Concat(u.notChecked(), unread, fleet.NotChecked),
 		Variables:   variables(reads),
 	}
 }
 
 func (u *Upgrade) assumptions() []string {
 	list := []string{fmt.Sprintf("The playbooks are those of openshift-ansible %s; --installer chooses another build.", u.Installer)}
-	if !u.members[0].InLimit {
+	if !u.Masters[0].InLimit {
 		list = append(list, "--limit leaves out the first master. The plan resolves versions there all the same, but a real run must include it.")
 	}
 	if u.Target <= facts.R39 && slices.ContainsFunc(u.Etcd, func(h *facts.Host) bool { return h.Containerized && !h.Atomic }) {
@@ -61,7 +66,7 @@ func (u *Upgrade) hooks() []string {
 	all := []string{"openshift_master_upgrade_pre_hook", "openshift_master_upgrade_hook", "openshift_master_upgrade_post_hook",
 		"openshift_node_upgrade_pre_drain_hook", "openshift_node_upgrade_pre_hook", "openshift_node_upgrade_hook", "openshift_node_upgrade_post_hook"}
 	return slices.DeleteFunc(all, func(hook string) bool {
-		return !slices.ContainsFunc(u.members, func(m *member) bool { return u.Vars.Defined(m.Name, hook) })
+		return !slices.ContainsFunc(u.Cluster.Hosts, func(m *facts.Host) bool { return u.Vars.Defined(m.Name, hook) })
 	})
 }
 
@@ -80,7 +85,7 @@ func variables(reads []facts.Read) []plan.Variable {
 		}
 		if v := (plan.Variable{Name: read.Name, Value: value}); !seen[v] {
 			seen[v] = true
-			v.Source = orNil(sourceOf(read.Variable))
+			v.Source = facts.Source(read.Variable)
 			list = append(list, v)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -23,6 +24,17 @@ const (
 // Has reports whether r has any of the given roles.
 func (r Roles) Has(roles Roles) bool { return r&roles != 0 }
 
+// Names returns the roles as a plan lists them.
+func (r Roles) Names() []string {
+	var list []string
+	for i, name := range []string{"master", "node", "etcd", "lb", "nfs", "new_etcd"} {
+		if r.Has(1 << i) {
+			list = append(list, name)
+		}
+	}
+	return list
+}
+
 // Playbook is one of the three entry playbooks of an upgrade.
 type Playbook string
 
@@ -41,6 +53,11 @@ type Host struct {
 	Atomic        bool
 	Containerized bool // Atomic, or containerized=true
 	InLimit       bool // --limit lets plays run on it
+	SDN, CRIO     bool
+	// Excluder and DockerExcluder say whether the playbooks manage that excluder.
+	Excluder, DockerExcluder bool
+	// Assumed is the version of the stock install that stands in for its capture, if one does.
+	Assumed string
 }
 
 // Cluster is the inventory as the playbooks see it, and the run asked for.
@@ -52,6 +69,10 @@ type Cluster struct {
 
 	// Hosts is every host with a role; it and the groups are in Ansible's order.
 	Hosts, Masters, Nodes, Etcd []*Host
+
+	// Repos are all the repositories given, and Yum answers from them where no host can.
+	Repos []*index.Repository
+	Yum   txn.Manager
 
 	Target    Release
 	Installer Installer
@@ -81,9 +102,7 @@ func (c *Cluster) enrol(group string, role Roles, captures map[string]*inventory
 	for _, name := range c.Inventory.Group(group) {
 		h := c.byName[name]
 		if h == nil {
-			h = &Host{Name: name, Capture: captures[name], InLimit: c.Inventory.InLimit(name)}
-			h.Atomic = h.Capture != nil && h.Capture.Atomic
-			h.Containerized = h.Atomic || c.Vars.Bool(name, "containerized", false)
+			h = c.newHost(name, captures[name])
 			c.byName[name] = h
 			c.Hosts = append(c.Hosts, h)
 		}
@@ -91,6 +110,25 @@ func (c *Cluster) enrol(group string, role Roles, captures map[string]*inventory
 		members = append(members, h)
 	}
 	return members
+}
+
+// UseSDN is the variable that chooses OpenShift's own network plugin.
+const UseSDN = "openshift_use_openshift_sdn"
+
+func (c *Cluster) newHost(name string, capture *inventory.Host) *Host {
+	flag := func(fallback bool, names ...string) bool {
+		if v, ok := c.Vars.First(name, names...); ok {
+			return v.Value.Bool()
+		}
+		return fallback
+	}
+	h := &Host{Name: name, Capture: capture, InLimit: c.Inventory.InLimit(name), Atomic: capture != nil && capture.Atomic}
+	h.Containerized = h.Atomic || flag(false, "containerized")
+	h.SDN, h.CRIO = flag(true, UseSDN), flag(false, "openshift_use_crio")
+	excluders := flag(true, "openshift_enable_excluders", "enable_excluders")
+	h.Excluder = flag(excluders, "openshift_enable_openshift_excluder", "enable_openshift_excluder")
+	h.DockerExcluder = flag(excluders, "openshift_enable_docker_excluder", "enable_docker_excluder")
+	return h
 }
 
 // Host returns the named host, or nil if it has no role.
@@ -117,4 +155,10 @@ func (h *Host) Installed(name string) (index.NEVRA, bool) {
 		return index.NEVRA{}, false
 	}
 	return slices.MaxFunc(builds, func(a, b index.NEVRA) int { return a.Compare(b.EVR) }), true
+}
+
+// Unknown reports whether the first master has the variable, with no value that can be read.
+func (c *Cluster) Unknown(name string) bool {
+	v, _ := c.Vars.Peek(c.FirstMaster(), name)
+	return v.Unknown != ""
 }

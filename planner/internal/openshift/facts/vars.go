@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
 
@@ -108,4 +109,12 @@ func (v *Vars) Reads() []Read {
 			cmp.Compare(a.At.Line, b.At.Line), cmp.Compare(a.Unknown, b.Unknown))
 	})
 	return reads
+}
+
+// Source returns where a variable is defined, or nil if that is in no file.
+func Source(v inventory.Variable) *plan.Source {
+	if v.At.File == "" {
+		return nil
+	}
+	return &plan.Source{File: v.At.File, Line: v.At.Line}
 }

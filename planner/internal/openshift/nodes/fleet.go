@@ -93,7 +93,7 @@ func (f *fleet) readNode(h *facts.Host, run Run) *node {
 	if usual == facts.R38 {
 		usual = facts.R37
 	}
-	n.start = cmp.Or(n.start, run.From, usual)
+	n.start = cmp.Or(n.start, facts.ReleaseOf(h.Assumed), usual)
 	if h.Capture != nil {
 		n.config = h.Capture.NodeConfig
 	}

@@ -17,9 +17,6 @@ import (
 // Run is what the checks need beyond the cluster. None of it depends on the
 // replayed packages, so one Check serves every replay of an inventory.
 type Run struct {
-	// From is the release of a host whose capture does not show one. Zero
-	// stands for the release that the target is reached from.
-	From facts.Release
 	// Covers reports whether the playbook sets out to upgrade the node.
 	Covers func(node *facts.Host) bool
 }

@@ -69,6 +69,9 @@ func (s setup) cluster(t testing.TB) *facts.Cluster {
 		live.Items = append(live.Items, inventory.Node{Name: fields[0], Labels: parseLabels(fields[1]), Unschedulable: len(fields) > 2})
 	}
 	c := facts.NewCluster(inv, captures, live)
+	for _, h := range c.Hosts {
+		h.Assumed = s.from.String()
+	}
 	c.Target, c.Playbook = s.to, cmp.Or(s.playbook, facts.Upgrade)
 	if c.Installer, err = facts.ParseInstaller(cmp.Or(s.installer, s.to.String())); err != nil {
 		t.Fatal(err)
@@ -77,7 +80,7 @@ func (s setup) cluster(t testing.TB) *facts.Cluster {
 }
 
 func (s setup) run() Run {
-	return Run{From: s.from, Covers: func(h *facts.Host) bool {
+	return Run{Covers: func(h *facts.Host) bool {
 		return s.playbook == "" || h.Roles.Has(facts.Master) == (s.playbook == facts.ControlPlane)
 	}}
 }

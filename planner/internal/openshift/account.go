@@ -1,0 +1,76 @@
+package openshift
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/openshift/images"
+	"github.com/updrift/updrift/planner/internal/openshift/pins"
+	"github.com/updrift/updrift/planner/internal/openshift/playbooks"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// account judges the end of a run.
+func (u *Upgrade) account(ctx context.Context, end playbooks.End) replay.Account {
+	premises, pictures := u.premises(), u.checkImages(ctx, end)
+	for _, h := range end.Hosts {
+		h.Replayed.Detail = detail{h.Roles.Names(), pictures.Images[h.Name]}
+	}
+	settled := end.Settled.Effective()
+	return replay.Account{
+		Target: plan.Target{
+			Release: u.Target.String(), Version: settled.Version, PkgVersion: settled.PkgVersion, ImageTag: settled.ImageTag,
+			From: end.Hosts[0].From, Deployment: string(u.Deployment), Playbook: string(u.Playbook), Installer: u.Installer.String(),
+		},
+		Stated: goal.NewSet(end.Pin),
+		Findings: slices.Concat(
+			playbookAborts(end), pins.Mismatch(end.Versions), u.unsupportedPath(end), u.versionSkew(end), u.floatingPackagePin(end), u.excluderLeftOff(end),
+			end.Doubts, pictures.Findings, premises.Findings),
+		Nodes:       premises.Nodes,
+		Assumptions: slices.Concat(premises.Assumptions, pictures.Assumptions),
+		NotChecked:  slices.Concat(premises.NotChecked, unknownStarts(end), pictures.NotChecked),
+		Variables:   premises.Variables,
+	}
+}
+
+// unknownStarts says where the jump cannot be judged, since containers do not
+// show their version in a list of packages.
+func unknownStarts(end playbooks.End) []string {
+	if slices.ContainsFunc(end.Hosts, func(h playbooks.HostEnd) bool { return h.Replayed.Covered && h.Containerized && h.From == "" }) {
+		return []string{"Whether the containerized hosts run a release from which this upgrade may start."}
+	}
+	return nil
+}
+
+func (u *Upgrade) checkImages(ctx context.Context, end playbooks.End) images.Report {
+	states := make(map[*facts.Host]images.State, len(end.Hosts))
+	for _, h := range end.Hosts {
+		state := images.State{Upgraded: h.Upgraded && h.Done}
+		if h.Replayed.Known() {
+			state.Before = h.Replayed.Moment().Start().Installed
+			// Packages chosen under a guessed pin say nothing of the images that follow them.
+			if end.Settled.Pkg.Set == end.Versions.Pkg.Set {
+				state.After = h.Replayed.Installed()
+			}
+		}
+		states[h.Host] = state
+	}
+	return u.images.Check(ctx, images.Run{
+		Versions: end.Settled.Effective(), Registry: u.registry,
+		State: func(h *facts.Host) images.State { return states[h] },
+	})
+}
+
+// detail is what a plan says of a host beyond its packages.
+type detail struct {
+	roles  []string
+	images []plan.Image
+}
+
+func (d detail) Key() string { return fmt.Sprintf("%q %#v", d.roles, d.images) }
+
+func (d detail) Write(g *plan.Group) { g.Roles, g.Images = d.roles, append(g.Images, d.images...) }

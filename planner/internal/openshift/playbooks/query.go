@@ -1,0 +1,176 @@
+package playbooks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/openshift/pins"
+	"github.com/updrift/updrift/planner/internal/openshift/sanity"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// query is one call of repoquery.
+type query struct {
+	state *replay.State
+	spec  string
+	// unexcluded is the module's ignore_excluders: yum.conf's exclude= is dropped.
+	unexcluded bool
+}
+
+// ask returns the builds that match, oldest first.
+func (r *run) ask(q query) []index.NEVRA {
+	builds, ok := r.queries[q]
+	if ok {
+		return builds
+	}
+	view := q.state.View()
+	if q.unexcluded && len(q.state.Config.Exclude) > 0 {
+		h := q.state.Host
+		h.Config.Exclude = nil
+		view = q.state.With(h).View()
+	}
+	for _, p := range view.Available(q.spec) {
+		// Unlike yum, repoquery does not fall back on what packages provide.
+		if strings.HasPrefix(q.spec, p.Name()) {
+			builds = append(builds, p.NEVRA())
+		}
+	}
+	slices.SortStableFunc(builds, func(a, b index.NEVRA) int { return a.Compare(b.EVR) })
+	r.queries[q] = builds
+	return builds
+}
+
+// newest is the playbooks' repoquery module, which ignores the excluders.
+func (r *run) newest(h *host, spec string) (index.NEVRA, bool) {
+	return last(r.ask(query{h.sim.Moment().State, spec, true}))
+}
+
+func (r *run) visible(h *host, spec string) []index.NEVRA {
+	return r.ask(query{h.sim.Moment().State, spec, false})
+}
+
+func last(builds []index.NEVRA) (index.NEVRA, bool) {
+	if len(builds) == 0 {
+		return index.NEVRA{}, false
+	}
+	return builds[len(builds)-1], true
+}
+
+// known is the condition of every check that looks at packages.
+func known(_ *run, h *host) bool { return h.sim.Known() }
+
+// installed returns the newest installed build of a name.
+func (h *host) installed(name string) (index.NEVRA, bool) {
+	if !h.sim.Known() {
+		return index.NEVRA{}, false
+	}
+	var newest index.NEVRA
+	for _, p := range h.sim.Installed().Named(name) {
+		if newest.Name == "" || p.EVR().Compare(newest.EVR) > 0 {
+			newest = p.NEVRA()
+		}
+	}
+	return newest, newest.Name != ""
+}
+
+// current returns the host's OpenShift version. A containerized host has no
+// package that tells it, so there the excluder's version is a hint, not exact.
+func (r *run) current(h *host) (version string, exact bool) {
+	if h.image != "" {
+		return h.image, true
+	}
+	find := h.installed
+	if !h.sim.Known() && !h.upgraded {
+		if h.from != "" {
+			return h.from, !h.Containerized
+		}
+		find = h.Installed
+	}
+	if n, ok := find(r.service); ok {
+		return n.Version, true
+	}
+	if n, ok := find(r.service + "-node"); ok {
+		return n.Version, true
+	}
+	if n, ok := find(r.service + "-excluder"); ok && h.Containerized {
+		return n.Version, false
+	}
+	return "", false
+}
+
+// witness returns a host whose repositories stand in for h's, where h has no
+// capture or no yum.
+func (r *run) witness(h *host) (*host, bool) {
+	if h.sim.Known() && !h.Atomic {
+		return h, true
+	}
+	i := slices.IndexFunc(r.hosts, func(h *host) bool { return h.sim.Known() && !h.Atomic })
+	if i < 0 {
+		return h, h.sim.Known()
+	}
+	return r.hosts[i], true
+}
+
+// offered returns the matching builds of all the repositories given, for where
+// no host says which of them it uses.
+func (r *run) offered(spec string) []index.NEVRA {
+	h := txn.Host{Installed: index.NewSet(nil)}
+	for _, given := range r.Repos {
+		h.Repos = append(h.Repos, txn.PlainRepo(given))
+	}
+	return r.ask(query{state: replay.NewState(r.Yum, h, replay.Options{}), spec: spec})
+}
+
+// guessVersion takes the newest build given, or else the bare release.
+func (r *run) guessVersion(h *host, wanted pins.Setting) {
+	if h.Version.Set && r.saved == nil {
+		return
+	}
+	if newest, ok := last(r.offered(r.service + "-" + wanted.Value + "*")); ok {
+		h.Version.Assign(newest.Version, nil)
+		return
+	}
+	h.Version.CopyOf(wanted)
+	r.guessed = r.guessed || r.saved == nil
+}
+
+// rhel returns the host's release of RHEL, such as 7.6, or "" on CentOS.
+func (h *host) rhel() string {
+	for _, name := range []string{"redhat-release-server", "redhat-release-atomic-host", "redhat-release-workstation", "redhat-release-computenode", "redhat-release-client"} {
+		if n, ok := h.installed(name); ok {
+			return n.Version
+		}
+	}
+	return ""
+}
+
+// unavailable explains a failed query by what the repositories do have.
+func (r *run) unavailable(h *host, task, code, name, version string) sanity.Objection {
+	reason := "no enabled repository has " + name
+	if version != "" {
+		reason += " " + version
+	}
+	if n, ok := r.newest(h, name); ok {
+		reason += "; the newest is " + n.Version
+	}
+	return sanity.Objection{Task: task, Code: code, Subject: name, Reason: reason, Advice: "Enable a repository that has it."}
+}
+
+// noteCandidates records, at the first host to install the packages, the builds
+// that the pin leaves yum to choose from.
+func noteCandidates(r *run, h *host, _ string) {
+	if r.candidates != nil || r.saved != nil || !h.sim.Known() || h.Atomic {
+		return
+	}
+	r.candidates = versionsOf(r.visible(h, r.service+h.Pkg.Value))
+}
+
+func versionsOf(builds []index.NEVRA) []string {
+	list := []string{}
+	for _, n := range builds {
+		list = append(list, n.Version)
+	}
+	return slices.Compact(list)
+}
