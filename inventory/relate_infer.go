@@ -86,8 +86,8 @@ func (f *fitter) fit(origins []*origin, host *index.Set) map[*origin]int {
 		key := fmt.Sprint(o.draft, requires, conflicts, obsoletes)
 		if _, ok := f.byText[key]; !ok {
 			h := p.Header()
-			h.Requires, h.Conflicts, h.Obsoletes = requires, conflicts, obsoletes
-			h.Provides = slices.DeleteFunc(h.Provides, func(c index.Capability) bool { return slices.Contains(replaced, c.Name) })
+			h.Relations[index.Requires], h.Relations[index.Conflicts], h.Relations[index.Obsoletes] = requires, conflicts, obsoletes
+			h.Relations[index.Provides] = slices.DeleteFunc(h.Relations[index.Provides], func(c index.Capability) bool { return slices.Contains(replaced, c.Name) })
 			f.byText[key], f.headers = len(f.headers), append(f.headers, h)
 		}
 		fits[o] = f.byText[key]

@@ -68,10 +68,9 @@ func (f *fleet) inputs() []plan.Input {
 }
 
 // repositoryInput names a repository by the checksum that its repomd.xml gives
-// for the primary metadata. The length tells the algorithm.
+// for the primary metadata.
 func repositoryInput(r *index.Repository) plan.Input {
-	algorithm := map[int]string{32: "md5", 40: "sha1", 56: "sha224", 64: "sha256", 96: "sha384", 128: "sha512"}[len(r.Checksum())]
-	return plan.Input{Kind: plan.InputRepository, Name: r.ID(), Checksum: algorithm + ":" + r.Checksum()}
+	return plan.Input{Kind: plan.InputRepository, Name: r.ID(), Checksum: r.Checksum().String()}
 }
 
 func fileInputs(kind plan.InputKind, files ...inventory.File) []plan.Input {

@@ -115,7 +115,7 @@ func (c *Catalog) All() []*index.Repository {
 		}
 	}
 	slices.SortFunc(all, func(a, b *index.Repository) int {
-		return cmp.Or(strings.Compare(a.ID(), b.ID()), strings.Compare(a.Checksum(), b.Checksum()))
+		return cmp.Or(strings.Compare(a.ID(), b.ID()), strings.Compare(a.Checksum().Hex, b.Checksum().Hex))
 	})
 	return all
 }

@@ -36,6 +36,8 @@ type Definition struct {
 	Exclude           []Pattern
 	IncludePkgs       []Pattern
 	SkipIfUnavailable bool
+	ModuleHotfixes    bool // no module stream hides its packages
+	NoGroups          bool // enablegroups=0
 
 	// Where the repository is. These tell apart two that share an id.
 	BaseURLs   []URL

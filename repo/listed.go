@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -20,22 +21,31 @@ type opener func(metadata.File) (io.ReadCloser, error)
 
 // form is one place where a listed file may be.
 type form struct {
-	metadata.File        // as it should be in that place
-	listed        string // the checksum of the file as listed
-	spare         bool   // a derived copy, which may be stale without fault
-	extract       string // tells a part of the file from the whole, in the cache
+	metadata.File                   // as it should be in that place
+	listed        metadata.Checksum // the checksum of the file as listed
+	spare         bool              // a derived copy, which may be stale without fault
+	extract       string            // tells a part of the file from the whole, in the cache
 	open          func() (io.ReadCloser, error)
 }
 
-// openListed reads the repository that repomd describes.
-func openListed(id string, repomd []byte, open opener, cache *metadataCache) (*index.Repository, error) {
-	return openForms(id, repomd, cache, func(f metadata.File) []form {
-		return []form{{File: f, listed: f.Checksum.Hex, open: func() (io.ReadCloser, error) { return open(f) }}}
-	})
+// source is where a repository's metadata and packages are.
+type source struct {
+	repomd   []byte
+	formsOf  func(metadata.File) []form
+	fileSize func(context.Context, index.PackageFile) (int64, error) // nil if it has only metadata
 }
 
-func openForms(id string, repomd []byte, cache *metadataCache, formsOf func(metadata.File) []form) (*index.Repository, error) {
-	listing, err := metadata.ParseRepomd(repomd)
+// asListed is the formsOf of a source that has each file just as repomd.xml lists it.
+func asListed(open opener) func(metadata.File) []form {
+	return func(f metadata.File) []form {
+		return []form{{File: f, listed: f.Checksum, open: func() (io.ReadCloser, error) { return open(f) }}}
+	}
+}
+
+// read reads the packages, and leaves the rest for when it is needed.
+func (s source) read(id string, cache *metadataCache) (*index.Repository, error) {
+	formsOf := s.formsOf
+	listing, err := metadata.ParseRepomd(s.repomd)
 	if err != nil {
 		return nil, inRepository(id, err)
 	}
@@ -46,9 +56,12 @@ func openForms(id string, repomd []byte, cache *metadataCache, formsOf func(meta
 	if err != nil {
 		return nil, inRepository(id, err)
 	}
-	stored := index.Stored{Checksum: used.listed, Table: table, FileLists: func() (*flat.FileLists, error) {
+	stored := index.Stored{
+		Checksum: index.NewChecksum(used.listed.Type, used.listed.Hex), Timestamp: listing.Timestamp, Table: table, FileSize: s.fileSize,
+	}
+	stored.FileLists = func() (*flat.FileLists, error) {
 		return readLists(cache, listing.FileLists(), formsOf, metadata.ReadFileLists)
-	}}
+	}
 	if cache != nil { // without one, it would only mean reading the file twice
 		stored.RequiredFiles = func() (*flat.FileLists, error) {
 			return readRequired(cache, listing.FileLists(), formsOf, table, used.Checksum)

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,25 +11,26 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/repo/internal/metadata"
 )
 
-// Open reads the repository in dir, which holds repodata/repomd.xml, or is one
-// repository's directory in yum's cache, or has .rpm files and no metadata.
-// Metadata is checked against its checksum. File lists are read when first needed,
-// so dir must stay in place. Load does the same with a cache.
+// Open reads the repository in dir with no cache.
 func Open(id, dir string) (*index.Repository, error) { return openDir(id, dir, nil) }
 
+// openDir reads the repository in dir, which holds repodata/repomd.xml, or is one
+// repository's directory in yum's cache, or has .rpm files and no metadata.
+// Most metadata is read when first needed, so dir must stay in place.
 func openDir(id, dir string, cache *metadataCache) (*index.Repository, error) {
 	d := directory(dir)
 	switch {
 	case d.has("repodata"):
-		return d.openAt(id, "repodata/repomd.xml", cache, d.published)
+		return d.openAt(id, repomdPath, cache, source{formsOf: d.published, fileSize: d.fileSize})
 	case slices.ContainsFunc([]string{"repomd.xml", "cachecookie", "gen"}, d.has):
 		// Even without its repomd.xml: the few .rpm files that yum kept are not the repository.
-		return d.openAt(id, "repomd.xml", cache, d.cachedByYum)
+		return d.openAt(id, "repomd.xml", cache, source{formsOf: d.cachedByYum})
 	}
 	r, err := openRPMs(id, d)
 	return r, inRepository(id, err)
@@ -54,7 +56,7 @@ func (d directory) open(name string) (*os.File, error) {
 	return os.Open(d.path(name))
 }
 
-func (d directory) openAt(id, repomdName string, cache *metadataCache, formsOf func(metadata.File) []form) (*index.Repository, error) {
+func (d directory) openAt(id, repomdName string, cache *metadataCache, s source) (*index.Repository, error) {
 	f, err := d.open(repomdName)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s is missing; fetch the metadata again", d.path(repomdName))
@@ -63,16 +65,27 @@ func (d directory) openAt(id, repomdName string, cache *metadataCache, formsOf f
 		return nil, inRepository(id, err)
 	}
 	defer func() { _ = f.Close() }()
-	repomd, err := io.ReadAll(io.LimitReader(f, metadata.MaxRepomd+1))
+	s.repomd, err = io.ReadAll(io.LimitReader(f, metadata.MaxRepomd+1))
 	if err != nil {
 		return nil, inRepository(id, err)
 	}
-	return openForms(id, repomd, cache, formsOf)
+	return s.read(id, cache)
+}
+
+func (d directory) fileSize(_ context.Context, f index.PackageFile) (int64, error) {
+	info, err := os.Stat(d.path(f.Path))
+	if errors.Is(err, syscall.ENOTDIR) || err == nil && !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s: %w", d.path(f.Path), fs.ErrNotExist)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return info.Size(), nil
 }
 
 func (d directory) form(f metadata.File, name string) form {
 	f.Href = name
-	return form{File: f, listed: f.Checksum.Hex, open: func() (io.ReadCloser, error) { return d.open(name) }}
+	return form{File: f, listed: f.Checksum, open: func() (io.ReadCloser, error) { return d.open(name) }}
 }
 
 func (d directory) published(f metadata.File) []form { return []form{d.form(f, f.Href)} }

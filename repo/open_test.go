@@ -75,7 +75,7 @@ func TestOpenEachCompression(t *testing.T) {
 				"primary." + name: primary, "filelists." + name: compress(repotest.FileLists(sampleHeaders())), "primary_db.sqlite": []byte("not preferred"),
 			}), nil)
 			wantSample(t, r)
-			if want := fmt.Sprintf("%x", sha256.Sum256(primary)); r.Checksum() != want {
+			if want := fmt.Sprintf("%x", sha256.Sum256(primary)); r.Checksum().String() != "sha256:"+want {
 				t.Errorf("checksum %s, want %s", r.Checksum(), want)
 			}
 			_, err := repo.Open("cut", repotest.WriteFiles(t, t.TempDir(), map[string][]byte{"primary." + name: primary[:len(primary)-3]}))

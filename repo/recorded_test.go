@@ -32,7 +32,7 @@ func readRecorded[T any](t *testing.T, path string) (v T) {
 func TestRecordedVersionComparisons(t *testing.T) {
 	for line := range strings.Lines(string(contentOf(t, repotest.Recorded(t, "vercmp.tsv")))) {
 		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		if got := strconv.Itoa(index.CompareVersions(f[0], f[1])); got != f[2] {
+		if got := strconv.Itoa(index.EVR{Version: f[0]}.CompareAsYum(index.EVR{Version: f[1]})); got != f[2] {
 			t.Errorf("%q against %q = %s, want %s", f[0], f[1], got, f[2])
 		}
 	}
@@ -114,8 +114,8 @@ func TestRecordedDatabasesAgreeWithXML(t *testing.T) {
 }
 
 func unordered(h index.Header) []string {
-	facts := append(h.Files, fmt.Sprint(h.NEVRA, h.SourceRPM, h.Size))
-	for kind, list := range [][]index.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+	facts := append(h.Files, fmt.Sprint(h.NEVRA, h.SourceRPM, h.Size, h.Vendor, h.BuildTime))
+	for kind, list := range h.Relations {
 		for _, c := range list {
 			facts = append(facts, fmt.Sprint(kind, c))
 		}

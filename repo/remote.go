@@ -201,14 +201,27 @@ func (s *loader) load(ctx context.Context, d Definition, given bool) (*index.Rep
 	if err != nil {
 		return nil, inRepository(d.ID, err)
 	}
-	return openListed(d.ID, r.repomd, func(f metadata.File) (io.ReadCloser, error) {
+	formsOf := asListed(func(f metadata.File) (io.ReadCloser, error) {
 		content, err := r.open(ctx, f)
 		isFileLists := f.Type == metadata.FileLists || f.Type == metadata.FileListsDB
 		if err != nil && isFileLists && d.SkipIfUnavailable && ctx.Err() == nil {
 			return nil, fs.ErrNotExist // the answer becomes unknown, as for the rest of such a repository
 		}
 		return content, err
-	}, s.cache)
+	})
+	return source{r.repomd, formsOf, r.fileSize}.read(d.ID, s.cache)
+}
+
+func (r *remoteRepo) fileSize(ctx context.Context, f index.PackageFile) (int64, error) {
+	if f.Path == "" {
+		return 0, fmt.Errorf("the metadata gives it no location: %w", fs.ErrNotExist)
+	}
+	mirrors := r.mirrors
+	// A server does not get to name files on this machine.
+	if base, err := fetch.Parse(f.Base); err == nil && (base.Scheme != "file" || mirrors[0].Scheme == "file") {
+		mirrors = []*url.URL{base}
+	}
+	return r.client.Size(ctx, mirrors, f.Path)
 }
 
 // advise adds to a failure what the user can do about its cause, if anything.

@@ -44,7 +44,8 @@ func openRPMs(id string, d directory) (*index.Repository, error) {
 		return nil, fmt.Errorf("%s holds no repodata/repomd.xml, no repomd.xml and no .rpm file; give the directory of one repository", d)
 	}
 	return index.FromStored(id, index.Stored{
-		Checksum: fmt.Sprintf("%x", sum.Sum(nil)), Table: b.Table(), FileLists: func() (*flat.FileLists, error) { return &lists, nil },
+		Checksum: index.SHA256(sum.Sum(nil)), Table: b.Table(), FileSize: d.fileSize,
+		FileLists: func() (*flat.FileLists, error) { return &lists, nil },
 	}), nil
 }
 
@@ -63,5 +64,5 @@ func addRPM(d directory, name string, b *flat.Builder, lists *flat.FileLists) (s
 	if err != nil {
 		return "", err
 	}
-	return index.AddRPM(b, lists, blob, info.Size())
+	return index.AddRPM(b, lists, blob, name, info.Size())
 }

@@ -49,6 +49,9 @@ func (s *loader) snapshotJobs() ([]job, error) {
 			if err := dir.matches(listed); err != nil {
 				return nil, inRepository(listed.ID, fmt.Errorf("%w; the snapshot was changed after it was taken, so take it again", err))
 			}
+			if len(listed.Files) > 0 {
+				return dir.openAt(listed.ID, repomdPath, s.cache, source{formsOf: dir.published})
+			}
 			return openDir(listed.ID, string(dir), s.cache)
 		}})
 	}

@@ -19,12 +19,12 @@ func headerOf(nevra string, facts ...string) index.Header {
 		panic(err)
 	}
 	h := index.Header{NEVRA: n}
-	lists := map[string]*[]index.Capability{"provides": &h.Provides, "requires": &h.Requires, "conflicts": &h.Conflicts, "obsoletes": &h.Obsoletes}
 	for _, fact := range facts {
 		if kind, rest, _ := strings.Cut(fact, " "); kind == "file" {
 			h.Files = append(h.Files, rest)
 		} else {
-			*lists[kind] = append(*lists[kind], capabilityOf(rest))
+			r, _ := index.ParseRelation(kind)
+			h.Relations[r] = append(h.Relations[r], capabilityOf(rest))
 		}
 	}
 	return h
@@ -40,7 +40,9 @@ func capabilityOf(s string) index.Capability {
 
 func sampleHeaders() []index.Header {
 	app := headerOf("app-2:1.0-1.x86_64", "provides app = 2:1.0-1", "provides a&b<c>", "requires lib >= 1", "requires lib < 3",
-		"requires (x or y >= 2)", "conflicts rival <= 1-1", "obsoletes old > 0.1", "file /usr/bin/app", "file /usr/share/app/é & co", "file /usr/share/both")
+		"requires (x or y >= 2)", "conflicts rival <= 1-1", "obsoletes old > 0.1", "file /usr/bin/app", "file /usr/share/app/é & co", "file /usr/share/both",
+		"recommends extra", "suggests doc > 1", "supplements (lib and (lang-en or lang-fr))", "enhances shell")
+	app.Vendor, app.BuildTime = "A & B, Inc.", 1700000000
 	app.SourceRPM, app.Size = "app-1.0-1.src.rpm", 5<<30
 	return []index.Header{
 		app,

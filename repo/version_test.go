@@ -24,7 +24,7 @@ func TestCompareVersionsAgreesWithLibrary(t *testing.T) {
 		for range 50 {
 			prefix := "1" + piece.Draw(t, "prefix")
 			a, b := prefix+piece.Draw(t, "a"), prefix+piece.Draw(t, "b")
-			if got, want := index.CompareVersions(a, b), rpm.CompareVersions(a, b); got != want {
+			if got, want := (index.EVR{Version: a}).CompareAsYum(index.EVR{Version: b}), rpm.CompareVersions(a, b); got != want {
 				t.Fatalf("%q against %q = %d, want %d", a, b, got, want)
 			}
 		}

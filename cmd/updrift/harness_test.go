@@ -77,9 +77,9 @@ func writeFile(t *testing.T, path, text string) {
 func stanza(h index.Header) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "package %s\nsource %s\n", h.NEVRA, h.SourceRPM)
-	for i, list := range [][]index.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+	for relation, list := range h.Relations.All() {
 		for _, c := range list {
-			fmt.Fprintf(&b, "%s %s\n", []string{"provides", "requires", "conflicts", "obsoletes"}[i], c)
+			fmt.Fprintf(&b, "%s %s\n", relation, c)
 		}
 	}
 	for _, path := range h.Files {

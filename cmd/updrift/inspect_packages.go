@@ -70,7 +70,7 @@ func inspectRepo(c *cli.Context, paths []string) (inspection, error) {
 			packages = append(packages, p.NEVRA())
 		}
 	}
-	data := repoData{Checksum: content.Checksum(), Packages: listPackages(packages)}
+	data := repoData{Checksum: content.Checksum().Hex, Packages: listPackages(packages)}
 	return inspection{
 		data:   func() any { return data },
 		tables: func() []inspectionTable { return []inspectionTable{packagesTable(data.Packages)} },

@@ -60,8 +60,10 @@ func (p yumPackage) header() index.Header {
 	n := must(index.ParseNEVRA(p.NEVRA))
 	return index.Header{
 		NEVRA: n, SourceRPM: cmp.Or(p.SourceRPM, n.Name+"-"+n.Version+"-"+n.Release+".src.rpm"), Files: p.Files,
-		Provides: append(capabilities(p.Provides), index.Capability{Name: n.Name, Op: index.Equal, EVR: n.EVR}),
-		Requires: capabilities(p.Requires), Conflicts: capabilities(p.Conflicts), Obsoletes: capabilities(p.Obsoletes),
+		Relations: index.Relations{
+			index.Provides: append(capabilities(p.Provides), index.Capability{Name: n.Name, Op: index.Equal, EVR: n.EVR}),
+			index.Requires: capabilities(p.Requires), index.Conflicts: capabilities(p.Conflicts), index.Obsoletes: capabilities(p.Obsoletes),
+		},
 	}
 }
 

@@ -16,18 +16,25 @@ type Header struct {
 	SourceRPM string
 	Size      int64 // of the .rpm file, in bytes; 0 if unknown
 
-	Provides, Requires, Conflicts, Obsoletes []Capability
-	Files                                    []string
+	Vendor     string
+	BuildTime  int64  // in seconds since 1970; 0 if unknown
+	Modularity string // the label of a module's package, which repository metadata lacks
+
+	Relations Relations
+	Files     []string
 }
 
-// The numbers of rpm's header tags.
+// relationTags has the numbers of the three parallel tags of each relation.
+var relationTags = [len(Relations{})]struct{ names, flags, versions int }{
+	Provides: {1047, 1112, 1113}, Requires: {1049, 1048, 1050}, Conflicts: {1054, 1053, 1055}, Obsoletes: {1090, 1114, 1115},
+	Recommends: {5046, 5048, 5047}, Suggests: {5049, 5051, 5050}, Supplements: {5052, 5054, 5053}, Enhances: {5055, 5057, 5056},
+}
+
+// The numbers of rpm's other header tags.
 const (
 	tagName, tagVersion, tagRelease, tagEpoch, tagArch, tagSourceRPM = 1000, 1001, 1002, 1003, 1022, 1044
 
-	tagProvideName, tagProvideFlags, tagProvideVersion    = 1047, 1112, 1113
-	tagRequireName, tagRequireFlags, tagRequireVersion    = 1049, 1048, 1050
-	tagConflictName, tagConflictFlags, tagConflictVersion = 1054, 1053, 1055
-	tagObsoleteName, tagObsoleteFlags, tagObsoleteVersion = 1090, 1114, 1115
+	tagBuildTime, tagVendor, tagModularity = 1006, 1011, 5096
 
 	tagDirIndexes, tagBaseNames, tagDirNames, tagOldFileNames, tagFileModes, tagFileFlags = 1116, 1117, 1118, 1027, 1030, 1037
 )
@@ -43,12 +50,14 @@ func ReadHeader(blob []byte) (Header, error) {
 }
 
 func readHeader(blob []byte) (Header, *rpm.Header, error) {
-	tags, err := rpmhdr.Parse(blob, []int{
-		tagName, tagVersion, tagRelease, tagEpoch, tagArch, tagSourceRPM,
-		tagProvideName, tagProvideFlags, tagProvideVersion, tagRequireName, tagRequireFlags, tagRequireVersion,
-		tagConflictName, tagConflictFlags, tagConflictVersion, tagObsoleteName, tagObsoleteFlags, tagObsoleteVersion,
+	wanted := []int{
+		tagName, tagVersion, tagRelease, tagEpoch, tagArch, tagSourceRPM, tagBuildTime, tagVendor, tagModularity,
 		tagDirIndexes, tagBaseNames, tagDirNames, tagOldFileNames, tagFileModes, tagFileFlags,
-	})
+	}
+	for _, t := range relationTags {
+		wanted = append(wanted, t.names, t.flags, t.versions)
+	}
+	tags, err := rpmhdr.Parse(blob, wanted)
 	if err != nil {
 		return Header{}, nil, err
 	}
@@ -57,11 +66,11 @@ func readHeader(blob []byte) (Header, *rpm.Header, error) {
 	h := Header{
 		NEVRA:     NEVRA{r.text(tagName), EVR{epoch, r.text(tagVersion), r.text(tagRelease)}, r.text(tagArch)},
 		SourceRPM: r.text(tagSourceRPM),
-		Provides:  r.capabilities(tagProvideName, tagProvideFlags, tagProvideVersion),
-		Requires:  r.capabilities(tagRequireName, tagRequireFlags, tagRequireVersion),
-		Conflicts: r.capabilities(tagConflictName, tagConflictFlags, tagConflictVersion),
-		Obsoletes: r.capabilities(tagObsoleteName, tagObsoleteFlags, tagObsoleteVersion),
-		Files:     r.paths(),
+		Vendor:    r.text(tagVendor), BuildTime: tags.GetTag(tagBuildTime).Int64(), Modularity: r.text(tagModularity),
+		Files: r.paths(),
+	}
+	for relation, t := range relationTags {
+		h.Relations[relation] = r.capabilities(t.names, t.flags, t.versions)
 	}
 	if h.NEVRA.Name == "" || h.NEVRA.Version == "" {
 		r.err = errors.New("the rpm header lacks a name or a version")

@@ -15,16 +15,14 @@ type Index struct{ table *flat.Table }
 func NewIndex(headers []Header) *Index {
 	var b flat.Builder
 	for _, h := range headers {
-		addHeader(&b, h, "")
+		addHeader(&b, h, "", "")
 	}
 	return &Index{b.Table()}
 }
 
-func addHeader(b *flat.Builder, h Header, pkgID string) {
+func addHeader(b *flat.Builder, h Header, pkgID, location string) {
 	str := b.Strings.Add
-	for l, list := range [...][]Capability{
-		flat.Provides: h.Provides, flat.Requires: h.Requires, flat.Conflicts: h.Conflicts, flat.Obsoletes: h.Obsoletes,
-	} {
+	for l, list := range h.Relations {
 		for _, c := range list {
 			b.Append(flat.List(l), b.Dep(flat.Dep{
 				Name: str(c.Name), Op: uint32(c.Op),
@@ -38,7 +36,8 @@ func addHeader(b *flat.Builder, h Header, pkgID string) {
 	n := h.NEVRA
 	b.Add(flat.Package{
 		Name: str(n.Name), Epoch: str(n.Epoch), Version: str(n.Version), Release: str(n.Release), Arch: str(n.Arch),
-		SourceRPM: str(h.SourceRPM), PkgID: str(pkgID), Size: h.Size,
+		SourceRPM: str(h.SourceRPM), PkgID: str(pkgID), Location: str(location), Size: h.Size,
+		Vendor: str(h.Vendor), BuildTime: h.BuildTime, Modularity: str(h.Modularity),
 	})
 }
 
@@ -71,6 +70,42 @@ func (x *Index) Owning(path string) []Package { return x.mentioning(flat.Files, 
 // Obsoleters returns the packages that obsolete anything.
 func (x *Index) Obsoleters() []Package { return x.packages(x.table.Obsoleters) }
 
+// Having returns the packages that have any entry of a relation.
+func (x *Index) Having(r Relation) []Package {
+	var pkgs []Package
+	for p := range x.All() {
+		if len(p.list(flat.List(r))) > 0 {
+			pkgs = append(pkgs, p)
+		}
+	}
+	return pkgs
+}
+
+// Mentioning returns the packages with an entry that has a name, at any version,
+// or that is rich and has the name inside.
+func (x *Index) Mentioning(r Relation, name string) []Package {
+	return x.mentioning(flat.List(r), name)
+}
+
+// Entries yields the entries that Mentioning goes by, each with its package.
+func (x *Index) Entries(r Relation, name string) iter.Seq2[Package, Capability] {
+	return func(yield func(Package, Capability) bool) {
+		all := x.table.MentionsWithin(flat.List(r), name)
+		for _, id := range all.Packages() {
+			own := all.By(id)
+			for i := range own.Len() {
+				if !yield(Package{x, id}, x.capability(own.Dep(i))) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Reversed reports whether the packages' lists run against the order of their
+// source. Those from XML do, since yum sees them so.
+func (x *Index) Reversed() bool { return x.table.Reversed() }
+
 // Names yields each package name once, in no meaningful order.
 func (x *Index) Names() iter.Seq[string] { return x.table.Names() }
 
@@ -78,7 +113,7 @@ func (x *Index) Names() iter.Seq[string] { return x.table.Names() }
 func (x *Index) ProvideNames() iter.Seq[string] { return x.table.Mentioned(flat.Provides) }
 
 func (x *Index) mentioning(l flat.List, name string) []Package {
-	return x.packages(x.table.Mentions(l, name).Packages())
+	return x.packages(x.table.MentionsWithin(l, name).Packages())
 }
 
 func (x *Index) packages(ids []uint32) []Package {

@@ -1,6 +1,10 @@
 package index
 
-import "github.com/updrift/updrift/repo/internal/flat"
+import (
+	"slices"
+
+	"github.com/updrift/updrift/repo/internal/flat"
+)
 
 // Package is a handle on one build in one Index. It is small and comparable; the
 // same build in two indexes makes two different Packages. The zero Package stands
@@ -59,8 +63,41 @@ func (p Package) SourceRPM() string { return p.text(p.record().SourceRPM) }
 // Size returns the size of the .rpm file in bytes, which is 0 where only a header was read.
 func (p Package) Size() int64 { return p.record().Size }
 
-// Provides returns what p provides. This list and the next three are in the order
-// in which yum sees them, which for XML metadata is the reverse of the file's.
+// Vendor returns who built p, or "" if that is not known.
+func (p Package) Vendor() string { return p.text(p.record().Vendor) }
+
+// BuildTime returns when p was built, in seconds since 1970, or 0 if that is not known.
+func (p Package) BuildTime() int64 { return p.record().BuildTime }
+
+// Modularity returns the label of a module's package. Repository metadata has none.
+func (p Package) Modularity() string { return p.text(p.record().Modularity) }
+
+// PackageFile is the .rpm file of a repository's package.
+type PackageFile struct {
+	Path     string   // below the repository's root, with slashes
+	Base     string   // the URL that stands for that root, in the rare metadata that names one
+	Checksum Checksum // zero in a directory of .rpm files, of which only the headers are read
+}
+
+// File returns p's file, which is zero unless p was read from a repository.
+func (p Package) File() PackageFile {
+	r := p.record()
+	return PackageFile{p.text(r.Location), p.text(r.LocationBase), NewChecksum(p.text(r.PkgIDType), p.text(r.PkgID))}
+}
+
+// Related returns one of p's lists, in the order in which yum sees it.
+func (p Package) Related(r Relation) []Capability { return p.capabilities(flat.List(r)) }
+
+// InFileOrder is Related in the order of the metadata, in which libsolv reads it.
+func (p Package) InFileOrder(r Relation) []Capability {
+	list := p.Related(r)
+	if len(list) > 1 && p.index.Reversed() {
+		slices.Reverse(list)
+	}
+	return list
+}
+
+// Provides returns what p provides. It and the next three are short for Related.
 func (p Package) Provides() []Capability { return p.capabilities(flat.Provides) }
 
 // Requires returns what p requires, to be installed or to run.
@@ -105,10 +142,15 @@ func (p Package) Files() []string {
 }
 
 // Gives reports whether one of p's Provides overlaps c. Files do not count: see Owns.
-func (p Package) Gives(c Capability) bool {
+func (p Package) Gives(c Capability) bool { return p.provides(c, Capability.Overlaps) }
+
+// Meets is Gives by libsolv's rules: see Capability.Meets.
+func (p Package) Meets(c Capability) bool { return p.provides(c, Capability.Meets) }
+
+func (p Package) provides(c Capability, match func(Capability, Capability) bool) bool {
 	m := p.mentions(flat.Provides, c.Name)
 	for i := range m.Len() {
-		if p.index.capability(m.Dep(i)).Overlaps(c) {
+		if match(p.index.capability(m.Dep(i)), c) {
 			return true
 		}
 	}
@@ -142,8 +184,12 @@ func (p Package) mentions(l flat.List, name string) flat.Mentions {
 
 // Header returns all that the index knows about p.
 func (p Package) Header() Header {
-	return Header{
+	h := Header{
 		NEVRA: p.NEVRA(), SourceRPM: p.SourceRPM(), Size: p.Size(), Files: p.Files(),
-		Provides: p.Provides(), Requires: p.Requires(), Conflicts: p.Conflicts(), Obsoletes: p.Obsoletes(),
+		Vendor: p.Vendor(), BuildTime: p.BuildTime(), Modularity: p.Modularity(),
 	}
+	for r := range h.Relations.All() {
+		h.Relations[r] = p.Related(r)
+	}
+	return h
 }

@@ -9,26 +9,44 @@ import (
 // its own version, they name n's. That keeps the exact links between the packages of one source.
 func (h Header) Rebuilt(n NEVRA) Header {
 	from := h.NEVRA
-	relations := func(list []Capability) []Capability {
-		list = slices.Clone(list)
-		for i := range list {
-			list[i].EVR = rebuiltEVR(list[i].EVR, from.EVR, n.EVR)
-		}
-		return list
-	}
 	paths := strings.NewReplacer(
 		from.Version+"-"+from.Release, n.Version+"-"+n.Release,
 		from.Name+"-"+from.Version, n.Name+"-"+n.Version,
 	)
-	rebuilt := Header{
-		NEVRA: n, SourceRPM: paths.Replace(h.SourceRPM), Size: h.Size,
-		Provides: relations(h.Provides), Requires: relations(h.Requires),
-		Conflicts: relations(h.Conflicts), Obsoletes: relations(h.Obsoletes),
+	h.NEVRA, h.SourceRPM, h.Files = n, paths.Replace(h.SourceRPM), slices.Clone(h.Files)
+	for i, path := range h.Files {
+		h.Files[i] = paths.Replace(path)
 	}
-	for _, path := range h.Files {
-		rebuilt.Files = append(rebuilt.Files, paths.Replace(path))
+	for r, list := range h.Relations {
+		h.Relations[r] = slices.Clone(list)
+		for i, c := range list {
+			h.Relations[r][i] = rebuiltCapability(c, from.EVR, n.EVR)
+		}
 	}
-	return rebuilt
+	return h
+}
+
+func rebuiltCapability(c Capability, from, to EVR) Capability {
+	if !c.Rich() {
+		c.EVR = rebuiltEVR(c.EVR, from, to)
+	} else if e, err := c.Expr(); err == nil && rebuildExpr(&e, from, to) {
+		if e.Op == Leaf {
+			return e.Leaf
+		}
+		return Capability{Name: e.String()}
+	}
+	return c
+}
+
+// rebuildExpr reports whether it changed e.
+func rebuildExpr(e *Expr, from, to EVR) bool {
+	was := e.Leaf.EVR
+	e.Leaf.EVR = rebuiltEVR(was, from, to)
+	changed := e.Leaf.EVR != was
+	for i := range e.Args {
+		changed = rebuildExpr(&e.Args[i], from, to) || changed
+	}
+	return changed
 }
 
 func rebuiltEVR(evr, from, to EVR) EVR {

@@ -1,9 +1,11 @@
 package index
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/updrift/updrift/repo/internal/flat"
 )
@@ -13,10 +15,10 @@ var ErrNoFileLists = errors.New("no file lists at hand")
 
 // Repository is the content of a yum repository. It is safe for concurrent use.
 type Repository struct {
-	id       string
-	checksum string
-	index    *Index
-	lists    fileLists
+	id     string
+	stored Stored
+	index  *Index
+	lists  fileLists
 }
 
 // NewRepository makes a repository in memory. Each header's Files are its full
@@ -27,16 +29,19 @@ func NewRepository(id string, headers []Header) *Repository {
 		fmt.Fprintln(sum, h)
 	}
 	index := NewIndex(headers)
-	return &Repository{id: id, checksum: fmt.Sprintf("%x", sum.Sum(nil)), index: index, lists: indexedLists{index}}
+	return &Repository{id: id, stored: Stored{Checksum: SHA256(sum.Sum(nil))}, index: index, lists: indexedLists{index}}
 }
 
 // Stored is a repository's metadata as it was parsed or cached.
 type Stored struct {
-	Checksum string
-	Table    *flat.Table
+	Checksum  Checksum
+	Timestamp time.Time
+	Table     *flat.Table
 	// FileLists reads the full lists of files. RequiredFiles, which may be nil,
 	// reads just the paths that the packages require. Each is called at most once.
 	FileLists, RequiredFiles func() (*flat.FileLists, error)
+	// FileSize is nil for a copy of the metadata alone.
+	FileSize func(context.Context, PackageFile) (int64, error)
 }
 
 // FromStored makes a repository of its metadata.
@@ -46,7 +51,7 @@ func FromStored(id string, s Stored) *Repository {
 	if s.RequiredFiles != nil {
 		lists.required = matchOnce(index, s.RequiredFiles)
 	}
-	return &Repository{id: id, checksum: s.Checksum, index: index, lists: lists}
+	return &Repository{id: id, stored: s, index: index, lists: lists}
 }
 
 // ID returns the name by which hosts know the repository.
@@ -55,8 +60,29 @@ func (r *Repository) ID() string { return r.id }
 // Index returns the repository's packages, source packages and duplicates included.
 func (r *Repository) Index() *Index { return r.index }
 
-// Checksum identifies the content: it is that of the primary metadata, in hex.
-func (r *Repository) Checksum() string { return r.checksum }
+// Checksum returns that of the primary metadata, as repomd.xml lists it.
+func (r *Repository) Checksum() Checksum { return r.stored.Checksum }
+
+// Digest identifies the packages. It stays the same when their metadata is written
+// anew or in another order, and changes when a file is replaced.
+func (r *Repository) Digest() Checksum { return SHA256(r.index.table.Sum()) }
+
+// Timestamp returns when the metadata was written, by its own account. It is zero if it does not say.
+func (r *Repository) Timestamp() time.Time { return r.stored.Timestamp }
+
+// HoldsFiles reports whether the packages' files should be there too. A snapshot
+// that updrift took, and yum's cache, have only metadata.
+func (r *Repository) HoldsFiles() bool { return r.stored.FileSize != nil }
+
+// FileSize looks for a package's file, on disk or on the server, without reading it.
+// If it is absent the error is fs.ErrNotExist. The size is -1 if a server does not tell.
+func (r *Repository) FileSize(ctx context.Context, p Package) (int64, error) {
+	if !r.HoldsFiles() {
+		return 0, inRepository(r.id, errors.New("this copy has only its metadata; name the repository itself with --repo"))
+	}
+	size, err := r.stored.FileSize(ctx, p.File())
+	return size, inRepository(r.id, err)
+}
 
 // Owners returns the packages that list a path as a file, directory or ghost.
 // Unless the path is InPrimary that takes the full file lists, which are read on

@@ -13,7 +13,7 @@ import (
 
 // AddRPM indexes the header of an .rpm file of some size, as createrepo would,
 // and returns the header's checksum.
-func AddRPM(b *flat.Builder, lists *flat.FileLists, blob []byte, size int64) (string, error) {
+func AddRPM(b *flat.Builder, lists *flat.FileLists, blob []byte, location string, size int64) (string, error) {
 	h, tags, err := readHeader(blob)
 	if err != nil {
 		return "", err
@@ -34,6 +34,6 @@ func AddRPM(b *flat.Builder, lists *flat.FileLists, blob []byte, size int64) (st
 		lists.Add([]byte(path), kind)
 	}
 	h.Files = slices.DeleteFunc(h.Files, func(path string) bool { return !InPrimary(path) })
-	addHeader(b, h, pkgID)
+	addHeader(b, h, pkgID, location)
 	return pkgID, nil
 }

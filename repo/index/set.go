@@ -103,8 +103,11 @@ func (s *Set) Named(name string) []Package {
 // Providing returns the packages that provide a name, at any version.
 func (s *Set) Providing(name string) []Package { return s.mentioning(flat.Provides, name) }
 
-// Requiring returns the packages that require a name, at any version.
+// Requiring returns the packages that require a name, at any version or inside a rich dependency.
 func (s *Set) Requiring(name string) []Package { return s.mentioning(flat.Requires, name) }
+
+// Mentioning is Requiring for any relation.
+func (s *Set) Mentioning(r Relation, name string) []Package { return s.mentioning(flat.List(r), name) }
 
 // Owning returns the packages whose Files hold a path.
 func (s *Set) Owning(path string) []Package { return s.mentioning(flat.Files, path) }
@@ -112,7 +115,7 @@ func (s *Set) Owning(path string) []Package { return s.mentioning(flat.Files, pa
 func (s *Set) mentioning(l flat.List, name string) []Package {
 	var pkgs []Package
 	for _, part := range s.shares {
-		for _, id := range part.index.table.Mentions(l, name).Among(part.ids) {
+		for _, id := range part.index.table.MentionsWithin(l, name).Among(part.ids) {
 			pkgs = append(pkgs, Package{part.index, id})
 		}
 	}

@@ -6,11 +6,14 @@ import (
 	"strings"
 )
 
-// CompareVersions orders two version or release strings as rpm 4.11's rpmvercmp
-// does, returning -1, 0 or 1. That rpm knows "~", and takes "^" for a separator.
-func CompareVersions(a, b string) int {
+// CompareVersions orders two version or release strings as rpmvercmp does,
+// returning -1, 0 or 1. A "~" sorts before the end of a string, and a "^" just after it.
+func CompareVersions(a, b string) int { return compareVersions(a, b, true) }
+
+// compareVersions takes "^" for a separator unless carets is set, as rpm 4.11 does.
+func compareVersions(a, b string, carets bool) int {
 	for a != b {
-		a, b = skipSeparators(a), skipSeparators(b)
+		a, b = skipSeparators(a, carets), skipSeparators(b, carets)
 		tildeA, tildeB := strings.HasPrefix(a, "~"), strings.HasPrefix(b, "~")
 		switch {
 		case tildeA && tildeB:
@@ -22,6 +25,13 @@ func CompareVersions(a, b string) int {
 			return 1
 		case a == "" || b == "":
 			return cmp.Compare(len(a), len(b))
+		case a[0] == '^' && b[0] == '^':
+			a, b = a[1:], b[1:]
+			continue
+		case a[0] == '^':
+			return -1
+		case b[0] == '^':
+			return 1
 		}
 		var x, y string
 		x, a = cutSegment(a)
@@ -36,8 +46,8 @@ func CompareVersions(a, b string) int {
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
-func skipSeparators(s string) string {
-	for s != "" && !isDigit(s[0]) && !isLetter(s[0]) && s[0] != '~' {
+func skipSeparators(s string, carets bool) string {
+	for s != "" && !isDigit(s[0]) && !isLetter(s[0]) && s[0] != '~' && (s[0] != '^' || !carets) {
 		s = s[1:]
 	}
 	return s
@@ -80,14 +90,19 @@ func ParseEVR(s string) EVR {
 }
 
 // Compare returns -1 if a is older than b, 1 if it is newer, and otherwise 0.
-func (a EVR) Compare(b EVR) int {
-	if order := CompareVersions(a.epoch(), b.epoch()); order != 0 {
+func (a EVR) Compare(b EVR) int { return a.compare(b, true) }
+
+// CompareAsYum is Compare by the rpm of EL7, to which "^" is a mere separator.
+func (a EVR) CompareAsYum(b EVR) int { return a.compare(b, false) }
+
+func (a EVR) compare(b EVR, carets bool) int {
+	if order := compareVersions(a.epoch(), b.epoch(), carets); order != 0 {
 		return order
 	}
-	if order := CompareVersions(a.Version, b.Version); order != 0 {
+	if order := compareVersions(a.Version, b.Version, carets); order != 0 {
 		return order
 	}
-	return CompareVersions(a.Release, b.Release)
+	return compareVersions(a.Release, b.Release, carets)
 }
 
 func (a EVR) epoch() string { return cmp.Or(a.Epoch, "0") }

@@ -30,7 +30,7 @@ type Builds struct {
 // Add returns the build that has h's name and relations.
 func (b *Builds) Add(h index.Header) *Build {
 	// rpm itself meets rpmlib() requirements, and repository metadata leaves them out.
-	h.Requires = slices.DeleteFunc(h.Requires, func(c index.Capability) bool { return strings.HasPrefix(c.Name, "rpmlib(") })
+	h.Relations[index.Requires] = slices.DeleteFunc(h.Relations[index.Requires], func(c index.Capability) bool { return strings.HasPrefix(c.Name, "rpmlib(") })
 	sum := sha256.Sum256([]byte(Format(h)))
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -52,8 +52,8 @@ func cloned(h index.Header) index.Header {
 		}
 	}
 	n := &h.NEVRA
-	clone(&n.Name, &n.Epoch, &n.Version, &n.Release, &n.Arch, &h.SourceRPM)
-	for _, list := range [][]index.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+	clone(&n.Name, &n.Epoch, &n.Version, &n.Release, &n.Arch, &h.SourceRPM, &h.Vendor, &h.Modularity)
+	for _, list := range h.Relations {
 		for i := range list {
 			c := &list[i]
 			clone(&c.Name, &c.EVR.Epoch, &c.EVR.Version, &c.EVR.Release)

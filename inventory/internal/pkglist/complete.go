@@ -57,21 +57,20 @@ func (e Entry) detached() Entry {
 // relations reads the lines of a package until only left bytes remain.
 func (p *parser) relations(n index.NEVRA, left int) index.Header {
 	h := index.Header{NEVRA: n}
-	lists := map[string]*[]index.Capability{
-		"provides": &h.Provides, "requires": &h.Requires, "conflicts": &h.Conflicts, "obsoletes": &h.Obsoletes,
-	}
 	for len(p.rest) > left && len(p.Skipped)+len(p.Faults) <= maxStray {
 		rest := p.rest
 		line := p.next()
-		switch key, value := firstField(line); {
-		case line == "" || value == "(none)" || n.Name == signingKey && lists[key] != nil:
+		key, value := firstField(line)
+		relation, isRelation := index.ParseRelation(key)
+		switch {
+		case line == "" || value == "(none)" || n.Name == signingKey && isRelation:
 		case key == "file":
 			h.Files = append(h.Files, value)
 		case key == "source":
 			h.SourceRPM = value
-		case lists[key] != nil:
+		case isRelation:
 			if c, ok := parseRelation(value); ok {
-				*lists[key] = append(*lists[key], c)
+				h.Relations[relation] = append(h.Relations[relation], c)
 			} else {
 				p.fault("a relation of %s is cut off", n.Name)
 			}
@@ -117,9 +116,9 @@ func Format(h index.Header) string {
 	if h.SourceRPM != "" {
 		fmt.Fprintf(&b, "source %s\n", h.SourceRPM)
 	}
-	for i, list := range [][]index.Capability{h.Provides, h.Requires, h.Conflicts, h.Obsoletes} {
+	for relation, list := range h.Relations.All() {
 		for _, c := range list {
-			b.WriteString([]string{"provides ", "requires ", "conflicts ", "obsoletes "}[i] + c.String() + "\n")
+			b.WriteString(relation.String() + " " + c.String() + "\n")
 		}
 	}
 	for _, path := range h.Files {

@@ -103,8 +103,10 @@ func headers(pkgs []recordedPackage, fromXML bool) []index.Header {
 	for _, p := range pkgs {
 		h := index.Header{
 			NEVRA: must(index.ParseNEVRA(p.NEVRA)), SourceRPM: p.SourceRPM, Files: p.Files,
-			Provides: capabilities(p.Provides), Requires: capabilities(p.Requires),
-			Conflicts: capabilities(p.Conflicts), Obsoletes: capabilities(p.Obsoletes),
+			Relations: index.Relations{
+				index.Provides: capabilities(p.Provides), index.Requires: capabilities(p.Requires),
+				index.Conflicts: capabilities(p.Conflicts), index.Obsoletes: capabilities(p.Obsoletes),
+			},
 		}
 		if h.SourceRPM == "" {
 			h.SourceRPM = h.NEVRA.Name + "-" + h.NEVRA.Version + "-" + h.NEVRA.Release + ".src.rpm"

@@ -43,8 +43,8 @@ func (p *pkg) handle() index.Package {
 // identity is the same for an installed build and its copy in the pool.
 func (p *pkg) identity() *pkg { return cmp.Or(p.twin, p) }
 
-func (p *pkg) newer(q *pkg) bool   { return p.evr.Compare(q.evr) > 0 }
-func (p *pkg) sameEVR(q *pkg) bool { return p.evr.Compare(q.evr) == 0 }
+func (p *pkg) newer(q *pkg) bool   { return p.evr.CompareAsYum(q.evr) > 0 }
+func (p *pkg) sameEVR(q *pkg) bool { return p.evr.CompareAsYum(q.evr) == 0 }
 
 // supersedes reports whether p is a newer build that cannot stand beside q.
 func (p *pkg) supersedes(q *pkg) bool { return !p.arch.parallel(q.arch) && p.newer(q) }
@@ -75,7 +75,7 @@ func comparePkgs(p, q *pkg) int {
 	if p.family != q.family {
 		return strings.Compare(p.family.name, q.family.name)
 	}
-	if order := cmp.Or(p.evr.Compare(q.evr), strings.Compare(p.Arch(), q.Arch())); order != 0 || p.from == q.from {
+	if order := cmp.Or(p.evr.CompareAsYum(q.evr), strings.Compare(p.Arch(), q.Arch())); order != 0 || p.from == q.from {
 		return order
 	}
 	if p.installed() || !q.installed() && p.from.ID > q.from.ID {
@@ -129,7 +129,7 @@ func newest(builds []*pkg) []*pkg {
 	for _, p := range slices.Backward(builds) { // the newest tend to be last
 		order := 1
 		if len(top) > 0 {
-			order = p.evr.Compare(top[0].evr)
+			order = p.evr.CompareAsYum(top[0].evr)
 		}
 		if order > 0 {
 			top = top[:0]

@@ -71,7 +71,7 @@ func (v *view) builds(names []string, keep func(offer) bool) []txn.Build {
 	for _, name := range names {
 		offers := slices.DeleteFunc(v.w.offersOf(name, v.w.all), func(o offer) bool { return !keep(o) })
 		builds = slices.Grow(builds, len(offers))
-		slices.SortStableFunc(offers, func(a, b offer) int { return a.EVR().Compare(b.EVR()) })
+		slices.SortStableFunc(offers, func(a, b offer) int { return a.EVR().CompareAsYum(b.EVR()) })
 		for _, o := range offers {
 			builds = append(builds, txn.Build{Package: o.Package, Repo: o.from.ID, Hidden: *o.hidden})
 		}

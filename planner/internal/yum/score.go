@@ -55,7 +55,7 @@ func leaders(scores []*scored) []*scored {
 // ownPoints are those that do not depend on the other candidates.
 func (r *resolver) ownPoints(p, requirer *pkg) (points int) {
 	if top := last(p.family.installed); top != nil {
-		points += [...]int{5, 1000, -1024}[top.evr.Compare(p.evr)+1]
+		points += [...]int{5, 1000, -1024}[top.evr.CompareAsYum(p.evr)+1]
 	}
 	base := r.family(sourceName(p.Package))
 	if slices.ContainsFunc(base.entries, (*entry).incoming) || len(base.entries) == 0 && len(base.installed) > 0 {
@@ -124,7 +124,7 @@ func favourNewestProvide(leaders []*scored, capability string) {
 		versions[i] = exact[0].EVR
 		versions[i].Release = cmp.Or(versions[i].Release, "0")
 	}
-	top := slices.MaxFunc(versions, index.EVR.Compare)
+	top := slices.MaxFunc(versions, index.EVR.CompareAsYum)
 	for i, s := range leaders {
 		if versions[i] == top {
 			s.points++

@@ -127,19 +127,23 @@ func (c *Client) proxyFor(r *http.Request) (*url.URL, error) {
 }
 
 // open starts to read one address, and returns its length, or -1.
-func (c *Client) open(ctx context.Context, address *url.URL, fresh bool) (io.ReadCloser, int64, error) {
+func (c *Client) open(ctx context.Context, address *url.URL, r Request) (io.ReadCloser, int64, error) {
 	if address.Scheme == "file" {
 		return c.openFile(address.Path)
 	}
 	if c.options.Offline {
 		return nil, 0, ErrOffline
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	method := http.MethodGet
+	if r.head {
+		method = http.MethodHead
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), nil)
 	if err != nil {
 		return nil, 0, errors.New("not a valid URL")
 	}
 	request.Header.Set("User-Agent", "updrift")
-	if fresh {
+	if r.Fresh {
 		request.Header.Set("Cache-Control", "no-cache")
 		request.Header.Set("Pragma", "no-cache")
 	}
@@ -176,7 +180,11 @@ func (c *Client) openFile(path string) (io.ReadCloser, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	return file, -1, nil
+	info, err := file.Stat()
+	if err != nil {
+		return nil, 0, errors.Join(err, file.Close())
+	}
+	return file, info.Size(), nil
 }
 
 // OpenInRoot opens a regular file by its path on a host whose files are under

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"time"
 )
@@ -24,6 +25,8 @@ type Request struct {
 	Limit   int64      // in bytes
 	Fresh   bool       // ask caches on the way not to answer
 	Label   string     // for a progress bar; empty for none
+
+	head bool // ask for the headers alone
 
 	// Use reads and checks the body. It is called once for each try that gets
 	// a reply, and an error from it moves on to the next mirror.
@@ -77,18 +80,33 @@ func (c *Client) Bytes(ctx context.Context, address *url.URL, limit int64) (data
 	return data, err
 }
 
+// Size returns the length of a file on the first mirror that has it, or -1 if
+// that one does not tell. It reads none of the file.
+func (c *Client) Size(ctx context.Context, mirrors []*url.URL, path string) (size int64, err error) {
+	r := Request{Mirrors: mirrors, Path: path, Fresh: true, head: true, Use: func(_ *url.URL, reply io.Reader) error {
+		size = reply.(*body).length
+		return nil
+	}}
+	// An address that is signed for GET refuses HEAD.
+	if err = c.Get(ctx, r); errors.Is(err, ErrDenied) || errors.Is(err, status(http.StatusMethodNotAllowed)) {
+		r.head = false
+		err = c.Get(ctx, r)
+	}
+	return size, err
+}
+
 func (c *Client) try(ctx context.Context, r Request, mirror *url.URL) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(c.options.Timeout, func() { cancel(errStalled) })
 	defer watchdog.Stop()
 
-	source, length, err := c.open(ctx, Below(mirror, r.Path), r.Fresh)
+	source, length, err := c.open(ctx, Below(mirror, r.Path), r)
 	if err == nil {
 		defer func() { _ = source.Close() }()
 		advance, finish := c.options.Progress.start(r.Label, length)
 		defer finish()
-		err = r.Use(mirror, &body{source: source, limit: r.Limit, watchdog: watchdog, timeout: c.options.Timeout, advance: advance})
+		err = r.Use(mirror, &body{source: source, length: length, limit: r.Limit, watchdog: watchdog, timeout: c.options.Timeout, advance: advance})
 	}
 	var passing transient
 	if errors.As(err, &passing) && errors.Is(context.Cause(ctx), errStalled) {
@@ -101,6 +119,7 @@ func (c *Client) try(ctx context.Context, r Request, mirror *url.URL) error {
 type body struct {
 	source      io.Reader
 	read, limit int64
+	length      int64 // as announced, or -1
 	watchdog    *time.Timer
 	timeout     time.Duration
 	advance     func(int)

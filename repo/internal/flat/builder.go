@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unsafe"
+
+	"github.com/updrift/updrift/repo/internal/richdep"
 )
 
 // Builder makes a Table, one package at a time. The zero value is ready to use.
@@ -15,6 +18,9 @@ type Builder struct {
 	depIDs  Strings // the bytes of each Dep
 	pending [lists][]uint32
 	entries int
+
+	inside [][]Str  // by Dep: the distinct names in a rich one. It ends at the last of those.
+	rare   []uint64 // a rareKey, and then a position in refs
 }
 
 // Dep returns the index of a capability. A versioned one always gets an epoch,
@@ -28,8 +34,25 @@ func (b *Builder) Dep(d Dep) uint32 {
 	id := uint32(b.depIDs.Add(unsafe.String((*byte)(unsafe.Pointer(&d)), unsafe.Sizeof(d)))) - 1
 	if int(id) == len(b.table.Deps) {
 		b.table.Deps = append(reserve(b.table.Deps, 1), d)
+		if name := b.Strings.At(d.Name); strings.HasPrefix(name, "(") {
+			b.inside = append(append(b.inside, make([][]Str, int(id)-len(b.inside))...), b.namesInside(name))
+		}
 	}
 	return id
+}
+
+// namesInside finds none in a malformed dependency, which fails when it is needed.
+func (b *Builder) namesInside(rich string) []Str {
+	expr, err := richdep.Parse(rich)
+	if err != nil {
+		return nil
+	}
+	var names []Str
+	for _, name := range expr.Names(nil) {
+		names = append(names, b.Strings.Add(name))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // ParseFlags reads the comparison of a capability as metadata spells it.
@@ -59,6 +82,7 @@ func (b *Builder) Append(l List, ref uint32) {
 
 // Reverse turns the lists of capabilities of the package in hand round.
 func (b *Builder) Reverse() {
+	b.table.reversed = append(b.table.reversed[:0], 1)
 	for _, refs := range b.pending[:Files] {
 		slices.Reverse(refs)
 	}
@@ -79,11 +103,30 @@ func (b *Builder) Add(p Package) {
 	}
 	p.bounds[0] = uint32(len(t.refs))
 	for l, refs := range b.pending {
+		b.postRare(List(l), refs)
 		t.refs = append(reserve(t.refs, len(refs)), refs...)
 		p.bounds[l+1] = uint32(len(t.refs))
 		b.pending[l] = refs[:0]
 	}
 	t.Packages = append(reserve(t.Packages, 1), p)
+}
+
+// postRare notes the entries of a list that is about to be added to refs.
+func (b *Builder) postRare(l List, deps []uint32) {
+	if l == Provides || l == Files {
+		return
+	}
+	for i, dep := range deps {
+		at := uint64(len(b.table.refs) + i)
+		if l != Requires {
+			b.rare = append(b.rare, uint64(rareKey(b.table.Deps[dep].Name, l, false))<<32|at)
+		}
+		if int(dep) < len(b.inside) {
+			for _, name := range b.inside[dep] {
+				b.rare = append(b.rare, uint64(rareKey(name, l, true))<<32|at)
+			}
+		}
+	}
 }
 
 // Check fails if p cannot be told from other packages.
@@ -98,6 +141,10 @@ func (p *Package) Check() error {
 func (b *Builder) Table() *Table {
 	t := b.table
 	t.Strings = b.Strings
+	slices.Sort(b.rare)
+	for _, entry := range b.rare {
+		t.rareKeys, t.rareItems = append(t.rareKeys, uint32(entry>>32)), append(t.rareItems, uint32(entry))
+	}
 	*b = Builder{}
 	t.named = invert(t.Strings.Len(), func(p *postings) {
 		for i := len(t.Packages) - 1; i >= 0; i-- {

@@ -4,7 +4,7 @@ import "unsafe"
 
 // FormatVersion must change whenever the layout of the arrays does, or what the
 // readers of metadata put into them.
-const FormatVersion = 2
+const FormatVersion = 3
 
 // Arrays is a Table or FileLists, seen as the arrays that it is made of.
 type Arrays interface{ each(*image) }
@@ -21,6 +21,10 @@ func (t *Table) each(im *image) {
 	array(im, &t.Packages)
 	array(im, &t.Obsoleters)
 	array(im, &t.refs)
+	array(im, &t.rareKeys)
+	array(im, &t.rareItems)
+	array(im, &t.reversed)
+	array(im, &t.sum)
 	for _, p := range []*postings{&t.named, &t.providers, &t.requirers, &t.owners} {
 		array(im, &p.starts)
 		array(im, &p.items)

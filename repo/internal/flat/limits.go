@@ -33,5 +33,8 @@ func (b *Builder) Check() error {
 	if len(b.table.Deps) > MaxDistinct {
 		return fmt.Errorf("more than the limit of %d distinct dependencies", MaxDistinct)
 	}
+	if len(b.rare) > MaxDistinct {
+		return fmt.Errorf("more than the limit of %d conflicts, obsoletes, weak dependencies and parts of rich ones", MaxDistinct)
+	}
 	return checkLimits(len(b.table.Packages), b.entries, &b.Strings)
 }

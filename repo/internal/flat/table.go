@@ -15,9 +15,16 @@ const (
 	Requires
 	Conflicts
 	Obsoletes
-	Files
+	Recommends
+	Suggests
+	Supplements
+	Enhances
+	Files // and the number of relations
 	lists
 )
+
+// RelationNames spells the lists of capabilities as metadata does.
+var RelationNames = [Files]string{"provides", "requires", "conflicts", "obsoletes", "recommends", "suggests", "supplements", "enhances"}
 
 // The bits of Dep.Op, which are rpm's sense flags.
 const (
@@ -34,13 +41,14 @@ type Dep struct {
 
 // Package is one build.
 type Package struct {
-	Size                                int64
+	Size, BuildTime                     int64
 	Name, Epoch, Version, Release, Arch Str
-	SourceRPM                           Str
+	SourceRPM, Vendor, Modularity       Str
+	Location, LocationBase              Str
+	PkgIDType                           Str // empty if PkgID is not the file's checksum
 	PkgID                               Str // the checksum by which file lists refer to it
 
 	bounds [lists + 1]uint32 // list l is refs[bounds[l]:bounds[l+1]]
-	_      uint32            // padding, spelled out since these bytes are stored
 }
 
 // Table is a read-only collection of packages, numbered from 0.
@@ -55,7 +63,31 @@ type Table struct {
 	// To positions in refs. Those ascend with the packages, so the entries of one
 	// package are found by bisection.
 	providers, requirers, owners postings
+	// The same for the short lists, and for the names inside rich dependencies.
+	// rareKeys ascends, and has the rareKey of each of rareItems.
+	rareKeys, rareItems []uint32
+
+	reversed []byte // not empty if the lists of capabilities run against their file
+	sum      []byte
 }
+
+// rareKey joins a name, which MaxDistinct keeps within 24 bits, with where it occurs.
+func rareKey(name Str, l List, inRich bool) uint32 {
+	key := uint32(name)<<4 | uint32(l)<<1
+	if inRich {
+		key++
+	}
+	return key
+}
+
+func (t *Table) rare(key uint32) []uint32 {
+	from, _ := slices.BinarySearch(t.rareKeys, key)
+	to, _ := slices.BinarySearch(t.rareKeys, key+1)
+	return t.rareItems[from:to]
+}
+
+// Reversed reports whether the lists of capabilities run against the order of their file.
+func (t *Table) Reversed() bool { return len(t.reversed) > 0 }
 
 // postings maps each Str to an ascending list of numbers.
 type postings struct{ starts, items []uint32 }
@@ -83,17 +115,41 @@ type Mentions struct {
 	at    []uint32
 }
 
-// Mentions finds a name among the Provides, Requires or Files of all packages.
+// Mentions finds the entries with a name in one list of all packages.
 func (t *Table) Mentions(l List, name string) Mentions {
 	s, ok := t.Strings.Find(name)
 	if !ok {
 		return Mentions{table: t}
 	}
-	return Mentions{t, t.postings(l).of(s)}
+	if p := t.postings(l); p != nil {
+		return Mentions{t, p.of(s)}
+	}
+	return Mentions{t, t.rare(rareKey(s, l, false))}
+}
+
+// MentionsWithin is Mentions with the rich dependencies that have the name inside.
+func (t *Table) MentionsWithin(l List, name string) Mentions {
+	m := t.Mentions(l, name)
+	if s, ok := t.Strings.Find(name); ok && l != Files {
+		if rich := t.rare(rareKey(s, l, true)); len(rich) > 0 {
+			m.at = slices.Concat(m.at, rich)
+			slices.Sort(m.at)
+		}
+	}
+	return m
 }
 
 func (t *Table) postings(l List) *postings {
-	return [lists]*postings{Provides: &t.providers, Requires: &t.requirers, Files: &t.owners}[l]
+	switch l {
+	case Provides:
+		return &t.providers
+	case Requires:
+		return &t.requirers
+	case Files:
+		return &t.owners
+	default:
+		return nil
+	}
 }
 
 // Len returns the number of mentions. A package may account for several.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/updrift/updrift/repo/internal/flat"
@@ -23,7 +24,9 @@ func ReadPrimary(f File, content io.Reader) (*flat.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.Table(), nil
+	table := b.Table()
+	table.KeepSum()
+	return table, nil
 }
 
 // primaryParser reads primary.xml. Most of a large one is <rpm:entry> tags that
@@ -74,16 +77,17 @@ func (p *primaryParser) readPackage() {
 		case "arch":
 			pkg.Arch = p.word()
 		case "checksum":
+			pkg.PkgIDType = p.b.Strings.AddBytes(attribute(p.Scanner, "type"))
 			pkg.PkgID = p.word()
+		case "time":
+			pkg.BuildTime = number(attribute(p.Scanner, "build"))
+		case "location":
+			p.readLocation(&pkg)
 		case "version":
 			v := p.readDep()
 			pkg.Epoch, pkg.Version, pkg.Release = v.Epoch, v.Version, v.Release
 		case "size":
-			for name, value := range p.Attrs {
-				if string(name) == "package" {
-					pkg.Size, _ = strconv.ParseInt(string(value), 10, 64) // only ever displayed
-				}
-			}
+			pkg.Size = number(attribute(p.Scanner, "package"))
 		case "format":
 			p.readFormat(&pkg)
 		}
@@ -94,21 +98,36 @@ func (p *primaryParser) readPackage() {
 	p.check(p.b.Check())
 }
 
+// number gives 0, for unknown, if text is no number.
+func number(text []byte) int64 {
+	n, _ := strconv.ParseInt(string(text), 10, 64)
+	return n
+}
+
+func (p *primaryParser) readLocation(pkg *flat.Package) {
+	for name, value := range p.Attrs {
+		switch string(name) {
+		case "href":
+			pkg.Location = p.b.Strings.AddBytes(value)
+		case "xml:base":
+			pkg.LocationBase = p.b.Strings.AddBytes(value)
+		}
+	}
+}
+
 func (p *primaryParser) readFormat(pkg *flat.Package) {
 	for depth := p.Depth(); p.Child(depth); {
-		switch string(localName(p.Scanner)) {
+		switch name := localName(p.Scanner); string(name) {
+		case "vendor":
+			pkg.Vendor = p.word()
 		case "sourcerpm":
 			pkg.SourceRPM = p.word()
-		case "provides":
-			p.readList(flat.Provides)
-		case "requires":
-			p.readList(flat.Requires)
-		case "conflicts":
-			p.readList(flat.Conflicts)
-		case "obsoletes":
-			p.readList(flat.Obsoletes)
 		case "file":
 			p.b.Append(flat.Files, uint32(p.b.Strings.AddBytes(p.Text())))
+		default:
+			if l := slices.Index(flat.RelationNames[:], string(name)); l >= 0 {
+				p.readList(flat.List(l))
+			}
 		}
 		p.check(p.b.Check())
 	}

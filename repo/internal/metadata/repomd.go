@@ -12,6 +12,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,6 +20,8 @@ import (
 
 // MaxRepomd is the limit on the size of repomd.xml.
 const MaxRepomd = 4 << 20
+
+const lastTimestamp = 1e11 // in the year 5138; JSON takes no year past 9999
 
 // The types of file that hold packages and file lists.
 const (
@@ -38,7 +41,10 @@ type File struct {
 }
 
 // Repomd is the content of repomd.xml.
-type Repomd struct{ Files []File }
+type Repomd struct {
+	Files     []File
+	Timestamp time.Time // the newest of its files'; zero if none has one
+}
 
 // Primary returns the files that each list all the packages, the preferred one first.
 func (r *Repomd) Primary() []File { return r.ofTypes(Primary, PrimaryDB) }
@@ -70,6 +76,7 @@ type repomdXML struct {
 		Checksum     Checksum `xml:"checksum"`
 		OpenChecksum Checksum `xml:"open-checksum"`
 		Size         string   `xml:"size"`
+		Timestamp    string   `xml:"timestamp"`
 	} `xml:"data"`
 }
 
@@ -102,6 +109,12 @@ func parseRepomd(data []byte) (*Repomd, error) {
 			return nil, fmt.Errorf("the location of %.40q is not a path inside the repository", f.Type)
 		}
 		r.Files = append(r.Files, f)
+		// Some writers give fractions of a second.
+		if seconds, _ := strconv.ParseFloat(strings.TrimSpace(d.Timestamp), 64); 1 <= seconds && seconds < lastTimestamp {
+			if written := time.Unix(int64(seconds), 0).UTC(); written.After(r.Timestamp) {
+				r.Timestamp = written
+			}
+		}
 	}
 	if len(r.Primary()) == 0 {
 		return nil, errors.New("it lists neither primary nor primary_db metadata")

@@ -26,6 +26,9 @@ func Primary(path string, b *flat.Builder) error {
 		}
 		str := b.Strings.AddBytes
 		columns := "name, epoch, version, release, arch, rpm_sourcerpm, pkgId, size_package"
+		for _, column := range []string{"checksum_type", "time_build", "rpm_vendor", "location_href", "location_base"} {
+			columns += ", " + db.orNull("packages", column)
+		}
 		return db.scan("packages", columns, func(key int64, c []sql.RawBytes) error {
 			for l, byKey := range lists {
 				for _, ref := range byKey[key] {
@@ -34,9 +37,11 @@ func Primary(path string, b *flat.Builder) error {
 			}
 			p := flat.Package{
 				Name: str(c[0]), Epoch: str(c[1]), Version: str(c[2]), Release: str(c[3]), Arch: str(c[4]),
-				SourceRPM: str(c[5]), PkgID: str(c[6]),
+				SourceRPM: str(c[5]), PkgID: str(c[6]), PkgIDType: str(c[8]),
+				Vendor: str(c[10]), Location: str(c[11]), LocationBase: str(c[12]),
 			}
-			p.Size, _ = strconv.ParseInt(string(c[7]), 10, 64) // only ever displayed
+			p.Size, _ = strconv.ParseInt(string(c[7]), 10, 64) // 0 stands for unknown
+			p.BuildTime, _ = strconv.ParseInt(string(c[9]), 10, 64)
 			b.Add(p)
 			return errors.Join(p.Check(), b.Check())
 		})
@@ -48,9 +53,10 @@ type keyedLists [flat.Files + 1]map[int64][]uint32
 
 func readLists(db database, b *flat.Builder) (lists keyedLists, err error) {
 	str := b.Strings.AddBytes
-	for l, table := range [...]string{
-		flat.Provides: "provides", flat.Requires: "requires", flat.Conflicts: "conflicts", flat.Obsoletes: "obsoletes",
-	} {
+	for l, table := range flat.RelationNames {
+		if flat.List(l) >= flat.Recommends && errors.Is(db.checkTable(table), errNoTable) {
+			continue // createrepo 0.9 knows no weak dependencies
+		}
 		byKey := map[int64][]uint32{}
 		lists[l] = byKey
 		err := db.scan(table, "name, flags, epoch, version, release", func(key int64, c []sql.RawBytes) error {
@@ -136,15 +142,25 @@ func withDatabase(path string, use func(database) error) error {
 	return errors.Join(use(database{db}), db.Close())
 }
 
+var errNoTable = errors.New("the database has no plain table")
+
 // checkTable refuses a view or a computed column, whose reading might never end.
 func (d database) checkTable(name string) error {
 	var stored bool
 	err := d.db.QueryRow(`SELECT EXISTS (SELECT 1 FROM pragma_table_list(?1) WHERE type = 'table')
 		AND NOT EXISTS (SELECT 1 FROM pragma_table_xinfo(?1) WHERE hidden)`, name).Scan(&stored)
 	if err == nil && !stored {
-		return fmt.Errorf("the database has no plain table %q", name)
+		return fmt.Errorf("%w %q", errNoTable, name)
 	}
 	return err
+}
+
+// orNull names a column that no transaction needs, or NULL if the table lacks it.
+func (d database) orNull(table, column string) string {
+	if d.db.QueryRow(`SELECT name FROM pragma_table_info(?) WHERE name = ?`, table, column).Scan(&column) != nil {
+		return "NULL"
+	}
+	return column
 }
 
 // scan calls use with the pkgKey and the named columns of each row of a table.

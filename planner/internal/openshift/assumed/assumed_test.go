@@ -20,7 +20,7 @@ func host(name string) *facts.Host {
 func TestAssume(t *testing.T) {
 	headers := producttest.Family("atomic-openshift", "3.9.10", "3.9.100")
 	for i := range headers {
-		headers[i].Requires = append(headers[i].Requires, index.Capability{Name: "/usr/bin/tool"}, index.Capability{Name: "libnowhere.so"})
+		headers[i].Relations[index.Requires] = append(headers[i].Relations[index.Requires], index.Capability{Name: "/usr/bin/tool"}, index.Capability{Name: "libnowhere.so"})
 	}
 	tool := producttest.Header("toolbox-2")
 	tool.Files = []string{"/usr/bin/tool"}
@@ -58,7 +58,7 @@ func TestStandInsSuitTheirUpdates(t *testing.T) {
 	headers := producttest.Family("atomic-openshift", "3.10.20")
 	for i := range headers {
 		headers[i].NEVRA.Arch = "x86_64"
-		headers[i].Requires = []index.Capability{{Name: "libc.so.6(GLIBC_2.14)(64bit)"}, {Name: "libnew.so.1"}}
+		headers[i].Relations[index.Requires] = []index.Capability{{Name: "libc.so.6(GLIBC_2.14)(64bit)"}, {Name: "libnew.so.1"}}
 	}
 	stock := assumed.New(facts.Enterprise, []*index.Repository{index.NewRepository("new", headers)}).Of(host("node1"), "3.9.10")
 	has := stock.Installed

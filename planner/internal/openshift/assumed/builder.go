@@ -104,12 +104,12 @@ func (s *builder) complete() *index.Set {
 			}
 			if p, ok := s.best(find, func(p index.Package) bool { return meets(p, need) && !strings.HasPrefix(p.Name(), s.service) }); ok {
 				s.chosen = append(s.chosen, p)
-			} else if given := (index.Capability{Name: need.Name}); !slices.Contains(rest.Provides, given) {
-				rest.Provides = append(rest.Provides, given)
+			} else if given := (index.Capability{Name: need.Name}); !slices.Contains(rest.Relations[index.Provides], given) {
+				rest.Relations[index.Provides] = append(rest.Relations[index.Provides], given)
 			}
 		}
 	}
-	if len(rest.Provides) > 0 {
+	if len(rest.Relations[index.Provides]) > 0 {
 		s.standIn(rest)
 	}
 	return index.NewSet(s.chosen)

@@ -54,11 +54,11 @@ func ProductHeader(service, name string, build index.EVR) index.Header {
 		if capability.Name != need {
 			capability.Op, capability.EVR = index.Equal, build
 		}
-		h.Requires = append(h.Requires, capability)
+		h.Relations[index.Requires] = append(h.Relations[index.Requires], capability)
 	}
 	if node && release > facts.R37 {
 		profile := []index.Capability{{Name: "tuned-profiles-" + name}}
-		h.Provides, h.Obsoletes = profile, profile
+		h.Relations[index.Provides], h.Relations[index.Obsoletes] = profile, profile
 	}
 	return h
 }
