@@ -21,6 +21,8 @@ type Pin struct {
 	// Whole makes Version match as the tail of a yum spec does. Otherwise its
 	// leading segments are enough: 3.1 matches 3.1.4, though not 3.10.
 	Whole bool
+	// Named says that a step names the version, as against a pin that is stated.
+	Named bool
 	// Variable is the inventory variable that sets the pin, if one does.
 	Variable string
 	Source   *plan.Source

@@ -13,7 +13,7 @@ import (
 type Host struct {
 	Name string
 	// Pins are the host's own. Hosts with the same pins must share the pointer.
-	// If it is left nil, they are the account's.
+	// If it is left nil, they are the account's. The versions that its steps name are added.
 	Pins *goal.Set
 	// Covered says that the run is meant to bring the host onto the pins.
 	Covered bool
@@ -68,7 +68,7 @@ func (h *Host) Try(ctx context.Context, task Task, op Op) Reply {
 		return Reply{}
 	}
 	before := h.at
-	h.at = before.follow(task, op.Key(), func() (*State, *Step) { return op.Apply(ctx, before.State) })
+	h.at = before.follow(ctx, task, op)
 	if h.at == before {
 		return Reply{}
 	}
@@ -102,13 +102,17 @@ func (h *Host) Abort(task Task, message string, wanted ...string) {
 	case !h.Known():
 		h.cutShort = true
 	default:
-		state := h.at.State
-		h.at = h.at.follow(task, "abort "+message, func() (*State, *Step) {
-			return state.Fail(Failure{Kind: Aborted, Message: message, Wanted: wanted})
-		})
+		h.at = h.at.follow(context.Background(), task, abort{Kind: Aborted, Message: message, Wanted: wanted})
 		h.failed = h.at.step
 	}
 }
+
+// abort is the Op of a check that fails.
+type abort Failure
+
+func (a abort) Key() string { return "abort " + a.Message }
+
+func (a abort) Apply(_ context.Context, s *State) (*State, *Step) { return s.Fail(Failure(a)) }
 
 // Halt stops the host because a failure elsewhere ends the run.
 func (h *Host) Halt() {

@@ -1,6 +1,11 @@
 package replay
 
-import "slices"
+import (
+	"context"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/goal"
+)
 
 // Moment is a host's state together with the steps that led to it.
 type Moment struct {
@@ -9,6 +14,8 @@ type Moment struct {
 	start    *State
 	previous *Moment
 	step     *Step
+	// named holds the pins that the task which led here names.
+	named []goal.Pin
 
 	next map[edge]*Moment
 }
@@ -34,15 +41,16 @@ func (m *Moment) Steps() []*Step {
 // follow returns the moment that a task leads to, computing it only once. It is
 // m itself where nothing happens, so that hosts which differ only in tasks with
 // nothing to do stay together.
-func (m *Moment) follow(task Task, op string, apply func() (*State, *Step)) *Moment {
-	e := edge{task.ID, op}
+func (m *Moment) follow(ctx context.Context, task Task, op Op) *Moment {
+	e := edge{task.ID, op.Key()}
 	next, known := m.next[e]
 	if known {
 		return next
 	}
-	state, step := apply()
-	if next = m; state != m.State || step != nil {
-		next = &Moment{State: state, start: m.start, previous: m, step: step}
+	state, step := op.Apply(ctx, m.State)
+	named := namedPins(task, op, m.State, step)
+	if next = m; state != m.State || step != nil || len(named) > 0 {
+		next = &Moment{State: state, start: m.start, previous: m, step: step, named: named}
 	}
 	if step != nil {
 		step.Task = task

@@ -15,6 +15,9 @@ type Task struct {
 	Name string
 	// Source is where the user wrote the task. It is nil for a stock playbook's.
 	Source *plan.Source
+	// Own says that the user wrote the task. What it asks for is then held to
+	// be what they want, and a version that it names is a pin.
+	Own bool
 }
 
 // Named returns a task that is known by its name alone.
@@ -27,6 +30,13 @@ type Op interface {
 	// Apply returns the next state, which is s itself if nothing changes, and
 	// a step if it called the package manager or failed.
 	Apply(ctx context.Context, s *State) (*State, *Step)
+}
+
+// Asker is an Op that asks for packages even where it calls no command, as
+// Ansible's modules do for what they take to be installed.
+type Asker interface {
+	// Asks returns the specs that it wants installed.
+	Asks() []string
 }
 
 // Reply tells a procedure what a task did on a host.

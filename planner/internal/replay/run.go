@@ -50,6 +50,7 @@ func Replay(ctx context.Context, p Procedure, starts Starts) (*Run, error) {
 		}
 		alike[key].Names = append(alike[key].Names, name)
 	}
+	run.addNamedPins()
 	return run, run.Err()
 }
 

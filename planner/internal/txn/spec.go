@@ -27,11 +27,11 @@ func (h Host) Spec(text string) Spec {
 		return Spec{words[0], leadingEpoch.ReplaceAllString(words[2], "")}
 	}
 	text = leadingEpoch.ReplaceAllString(text, "")
-	if h.knows(text) {
+	if h.Knows(text) {
 		return Spec{Name: text}
 	}
 	text = archTail.ReplaceAllString(text, "")
-	if bare := strings.TrimRight(text, "*"); h.knows(bare) {
+	if bare := strings.TrimRight(text, "*"); h.Knows(bare) {
 		return Spec{Name: bare}
 	}
 	for i := strings.LastIndex(text, "-"); i > 0; i = strings.LastIndex(text[:i], "-") {
@@ -60,7 +60,8 @@ func startsVersion(text string, builds []index.Package) bool {
 		slices.ContainsFunc(builds, func(p index.Package) bool { return p.EVR().Version == version })
 }
 
-func (h Host) knows(name string) bool { return len(h.named(name)) > 0 }
+// Knows reports whether the host or one of its repositories has a package of that name.
+func (h Host) Knows(name string) bool { return len(h.named(name)) > 0 }
 
 // named returns the builds of a name, installed or in any repository at hand.
 func (h Host) named(name string) []index.Package {
