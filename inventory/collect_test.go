@@ -94,11 +94,11 @@ func checkCaptured(t *testing.T, h *inventory.Host) {
 	p := inventory.Relate([]*inventory.Listing{h.Listing}, nil)[h.Listing].Set.Packages()[0]
 	wantPrinted(t, "package", []any{p, p.SourceRPM(), p.Requires(), p.Conflicts(), p.Obsoletes(), p.Files(), h.Gaps, *h.NodeConfig},
 		"[app-2:1.0-1.noarch app-1.0-1.src.rpm [lib >= 3] [foe] [old < 1] [/opt/a b] [] {n1 map[region:infra] map[node-labels:[region=infra]]  false}]")
-	want := strings.Replace(describeYum(mustLoadHost(t, hostFiles(t, rhelHost+untidyYum)).Yum), "[three",
+	want := strings.Replace(describeYum(mustLoadHost(t, hostFiles(t, rhelHost+untidyYum)).Settings), "[three",
 		"[secretive /etc/yum.repos.d/z.repo:1 true 7 99 [] [] "+
 			"[https://example.com/a https://example.com/b https://example.com/$token https://example.com:8080/@group/x] "+
 			"https://example.com/m?repo=os&arch=x86_64 proxy.example.com:3128]\n[three", 1)
-	wantPrinted(t, "settings", describeYum(h.Yum), want)
+	wantPrinted(t, "settings", describeYum(h.Settings), want)
 }
 
 func TestCollectScript(t *testing.T) {
@@ -158,7 +158,7 @@ func TestCollect(t *testing.T) {
 		t.Errorf("a second host with the same packages took the store from %d objects to %d", len(objects), len(now))
 	}
 	hosts := mustLoadHosts(t, captures, "a", "b", "mine", "norpm")
-	wantPrinted(t, "hosts and sharing", []any{len(hosts), hosts["a"].Listing == hosts["b"].Listing, hosts["a"].Yum == hosts["b"].Yum}, "[2 true true]")
+	wantPrinted(t, "hosts and sharing", []any{len(hosts), hosts["a"].Listing == hosts["b"].Listing, hosts["a"].Settings == hosts["b"].Settings}, "[2 true true]")
 	checkCaptured(t, mustLoadHost(t, filepath.Join(captures, "b")))
 	_ = filepath.WalkDir(captures, func(path string, _ fs.DirEntry, _ error) error {
 		if content, _ := os.ReadFile(path); strings.Contains(string(content), "hunter2") {

@@ -10,25 +10,46 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/updrift/updrift/inventory/pkgconf"
 )
 
 // Host is one machine as it was captured. Hosts share their parts, so all are read-only.
 type Host struct {
-	Name       string
-	Listing    *Listing     // the same pointer for hosts with the same packages, in any order
-	Yum        *YumSettings // the same pointer for hosts with the same settings
-	NodeConfig *NodeConfig  // nil if it was not captured
-	Kernel     string       // the running one, as uname -r prints it; "" if not captured
-	Atomic     bool         // an Atomic or other ostree host
-	Gaps       []Gap
-	Notes      []string // assumptions and warnings, without the host's name
+	Name     string
+	Listing  *Listing  // the same pointer for hosts with the same packages, in any order
+	Settings *Settings // the same pointer for hosts with the same settings
+
+	// Manager is yum where the capture does not tell. Then ManagerKnown is false, and As gives the other.
+	Manager        pkgconf.Manager
+	ManagerKnown   bool
+	ManagerVersion string // such as 3.4.3 or 4.14.0; "" if its package is not listed
+
+	Arch     string    // as uname -m prints it; x86_64 if nothing tells
+	Kernel   string    // the running one, as uname -r prints it; "" if not captured
+	Atomic   bool      // an Atomic or other ostree host
+	Captured time.Time // in UTC; zero if the capture does not say
+
+	NodeConfig *NodeConfig // nil if it was not captured
+	Cluster    LiveCluster // of an OpenShift master
+	Installer  string      // the version-release of openshift-ansible where collect ran, if it was installed
+
+	Gaps  []pkgconf.Gap
+	Notes []string // assumptions and warnings, without the host's name
 }
 
-// Gap is something about a host that is missing or not modelled. It rules out
-// the verdict clean.
-type Gap struct{ Subject, Message string }
+// As returns the host as one that runs the manager, unless its capture tells which it runs.
+func (h *Host) As(m pkgconf.Manager) *Host {
+	if h.ManagerKnown || m == "" || m == h.Manager {
+		return h
+	}
+	other := *h
+	other.Manager = m
+	return &other
+}
 
 // LoadHost reads one host: a directory laid out like the host's own files, a sosreport
 // or its archive, the collector's output, a list of packages or an rpm database.

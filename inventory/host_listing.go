@@ -14,6 +14,7 @@ import (
 	"github.com/updrift/updrift/inventory/internal/capture"
 	"github.com/updrift/updrift/inventory/internal/pkglist"
 	"github.com/updrift/updrift/inventory/internal/rpmdb"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -137,7 +138,7 @@ func (h *Host) report(list pkglist.List, where string) {
 		if more := len(list.Faults) - 1; more > 0 {
 			message += fmt.Sprintf(" (and %d more)", more)
 		}
-		h.Gaps = append(h.Gaps, Gap{"installed packages", message})
+		h.Gaps = append(h.Gaps, pkgconf.Gap{Subject: "installed packages", Message: message, Advice: "Capture the host again, with `updrift collect`."})
 	}
 	const shown = 5
 	var lines []string

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/internal/pkglist"
 	"github.com/updrift/updrift/inventory/internal/yumconf"
+	"github.com/updrift/updrift/inventory/pkgconf"
 )
 
 // hostLoader reads hosts concurrently, and makes them share whatever is the same.
@@ -22,7 +24,7 @@ type hostLoader struct {
 	stores   sync.Map // by directory: *capture.Store
 }
 
-// loadedHost is a Host that still lacks its Yum.
+// loadedHost is a Host that still lacks its Settings.
 type loadedHost struct {
 	Host
 	settings *sharedSettings
@@ -61,20 +63,25 @@ func (l *hostLoader) read(h *loadedHost, source *hostSource) error {
 		return err
 	}
 	if facts.Stale {
-		h.Gaps = append(h.Gaps, Gap{"stale capture", "the last run of collect failed on the host, so its capture is from an earlier run"})
+		h.Gaps = append(h.Gaps, pkgconf.Gap{
+			Subject: "stale capture", Message: "the last run of collect failed on the host, so its capture is from an earlier run",
+			Advice: "Run `updrift collect` again with --resume.",
+		})
 	}
 	for _, path := range facts.Unreadable {
-		if message := "the collector could not read " + path + "; run it as root, with --become"; strings.HasPrefix(path, "/etc/origin") {
-			h.Notes = append(h.Notes, message)
+		if message := "the collector could not read " + path; strings.HasPrefix(path, "/etc/origin") {
+			h.Notes = append(h.Notes, message+"; run it as root, with --become")
 		} else {
-			h.Gaps = append(h.Gaps, Gap{path, message})
+			h.Gaps = append(h.Gaps, pkgconf.Gap{Subject: path, Message: message, Advice: "Run `updrift collect` as root, with --become."})
 		}
 	}
 	platform := h.Listing.platform
 	h.Kernel, h.Atomic = facts.Kernel, facts.Atomic || platform.atomic
-	h.Gaps = append(h.Gaps, platform.gaps...)
-	if !platform.yum3 && source.tree.Exists("/etc/dnf/dnf.conf") && !platform.dnf {
-		h.Gaps = append(h.Gaps, dnfGap())
+	h.Arch, h.Captured, h.Installer = cmp.Or(platform.arch, facts.Arch, "x86_64"), facts.Time, facts.Installer
+	h.Manager, h.ManagerVersion = platform.manager(source.tree, readOSRelease(source.tree))
+	h.ManagerKnown, h.Manager = h.Manager != "", cmp.Or(h.Manager, pkgconf.Yum)
+	if h.Cluster, err = readCluster(source.tree, source.path); err != nil {
+		return err
 	}
 	if h.settings, err = l.readSettings(h, source); err != nil {
 		return err
@@ -84,7 +91,7 @@ func (l *hostLoader) read(h *loadedHost, source *hostSource) error {
 }
 
 func (l *hostLoader) readSettings(h *loadedHost, source *hostSource) (*sharedSettings, error) {
-	key := settingsKey{yumconf.Fingerprint(source.tree), h.Listing.platform.key}
+	key := settingsKey{yumconf.Fingerprint(source.tree), h.Listing.platform.key + h.Arch}
 	l.mu.Lock()
 	if l.settings == nil {
 		l.settings = map[settingsKey]*sharedSettings{}
@@ -112,22 +119,20 @@ func (l *hostLoader) readSettings(h *loadedHost, source *hostSource) (*sharedSet
 func (l *hostLoader) finish(hosts []*loadedHost) map[string]*Host {
 	l.builds.Index()
 	result := make(map[string]*Host, len(hosts))
-	made := map[*sharedSettings]*YumSettings{}
-	distinct := yumSettingsSet{}
+	made := map[*sharedSettings]*Settings{}
+	distinct := settingsSet{}
 	for _, h := range hosts {
 		if h == nil {
 			continue
 		}
 		if made[h.settings] == nil {
-			made[h.settings] = distinct.add(newYumSettings(h.settings.Settings, h.settings.dir))
+			made[h.settings] = distinct.add(newSettings(h.settings.Settings, h.settings.dir))
 		}
 		host := h.Host
-		host.Yum = made[h.settings]
+		host.Settings = made[h.settings]
 		host.Notes = append(host.Notes, h.settings.Notes...)
-		for _, gap := range h.settings.Gaps {
-			host.Gaps = append(host.Gaps, Gap(gap))
-		}
-		if host.Yum.Stock && host.Listing.platform.versionlock && !host.Yum.Versionlock {
+		host.Gaps = append(host.Gaps, h.settings.Gaps...)
+		if host.Settings.Stock && host.Listing.Has("yum-plugin-versionlock") && !host.Settings.Versionlock {
 			host.Notes = append(host.Notes, "yum-plugin-versionlock is installed, but its settings were not captured, so no locks are assumed")
 		}
 		result[h.Name] = &host

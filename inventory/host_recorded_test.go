@@ -57,8 +57,8 @@ func TestRecordedClusterHosts(t *testing.T) {
 	for _, dir := range repotest.RecordedGlob(t, "clusters/*/hosts") {
 		names, _ := inventory.HostNames(dir)
 		for _, h := range mustLoadHosts(t, dir, names...) {
-			if len(h.Gaps)+len(h.Notes) > 0 || h.Listing.Plain() || len(h.Yum.Repos) == 0 {
-				t.Errorf("%s/%s: gaps %v, notes %v, %d repositories", dir, h.Name, h.Gaps, h.Notes, len(h.Yum.Repos))
+			if len(h.Gaps)+len(h.Notes) > 0 || h.Listing.Plain() || len(h.Settings.Repos) == 0 {
+				t.Errorf("%s/%s: gaps %v, notes %v, %d repositories", dir, h.Name, h.Gaps, h.Notes, len(h.Settings.Repos))
 			}
 		}
 	}
@@ -70,8 +70,8 @@ func TestRecordedRepoFiles(t *testing.T) {
 		dir := hostFiles(t, "-- packages.txt --\nempty\n-- etc/yum.conf --\n[main]\n")
 		putHostFile(t, dir, "etc/yum.repos.d/a.repo", string(raw))
 		h := mustLoadHost(t, dir)
-		if sections := strings.Count("\n"+string(raw), "\n["); len(h.Yum.Repos) != sections || len(h.Gaps) > 0 {
-			t.Errorf("%s: %d repositories in %d sections; gaps %v, notes %v", file, len(h.Yum.Repos), sections, h.Gaps, h.Notes)
+		if sections := strings.Count("\n"+string(raw), "\n["); len(h.Settings.Repos) != sections || len(h.Gaps) > 0 {
+			t.Errorf("%s: %d repositories in %d sections; gaps %v, notes %v", file, len(h.Settings.Repos), sections, h.Gaps, h.Notes)
 		}
 	}
 }

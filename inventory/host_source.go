@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,7 +87,7 @@ func (s *hostSource) openFile(file string) error {
 }
 
 func wantedFromArchive(name string) bool {
-	for _, dir := range []string{"/etc/", "/sos_commands/rpm/", "/sos_commands/kernel/uname"} {
+	for _, dir := range []string{"/etc/", "/cluster/", "/usr/lib/os-release", "/sos_commands/rpm/", "/sos_commands/kernel/uname"} {
 		if strings.HasPrefix(name, dir) && !strings.HasPrefix(name, "/etc/selinux/") {
 			return true
 		}
@@ -155,6 +156,8 @@ func reportIn(dir string) string {
 	return dir
 }
 
+var machine = regexp.MustCompile(`^(x86_64|i[3-6]86|aarch64|armv\d\w*|ppc64(le)?|s390x|riscv64)$`)
+
 // facts returns what the collector noted, or what a sosreport shows of the same.
 func (s *hostSource) facts() (capture.Facts, error) {
 	if s.tree.Exists(capture.FactsFile) {
@@ -176,6 +179,9 @@ func (s *hostSource) facts() (capture.Facts, error) {
 		content, _ := s.tree.Text(file)
 		if f := strings.Fields(content); len(f) > 2 && f[0] == "Linux" {
 			facts.Kernel = f[2]
+			if i := slices.IndexFunc(f, machine.MatchString); i >= 0 {
+				facts.Arch = f[i]
+			}
 		}
 	}
 	return facts, nil

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 )
 
 // hostFiles writes a txtar archive into a new directory. "NAME -> TARGET" makes a link.
@@ -125,7 +126,7 @@ func TestSosreport(t *testing.T) {
 	putHostFile(t, dir, "flat.tgz", tarball(t, "./", sosreport))
 	for _, name := range []string{"unpacked", "nested", "archive", "flat"} {
 		h := mustLoadHosts(t, dir, name)[name]
-		wantPrinted(t, name, []any{h.Listing.NEVRAs(), h.Kernel, h.Yum.Exclude, h.Yum.Repos[0].BaseURLs, *h.NodeConfig, h.Gaps, h.Notes},
+		wantPrinted(t, name, []any{h.Listing.NEVRAs(), h.Kernel, h.Settings.Exclude, h.Settings.Repos[0].BaseURLs, *h.NodeConfig, h.Gaps, h.Notes},
 			"[[redhat-release-server-0:7.6-4.el7.x86_64 yum-0:3.4.3-161.el7.noarch] 3.10.0-957.el7.x86_64 [{docker* /etc/yum.conf:2}] "+
 				"[https://example.com/7Server/x86_64] {node1 map[logging: region:infra zone:a] "+
 				"map[max-pods:[40] node-labels:[region=infra,zone=a logging]] example/ose-${component}:${version} true} [] []]")
@@ -177,8 +178,8 @@ locklist=/../../outside.txt
 	putHostFile(t, dir, "hosts/h/etc/yum.repos.d/b.repo -> "+filepath.Join(dir, "outside/x.repo"), "")
 	hosts := mustLoadHosts(t, filepath.Join(dir, "hosts"), "h", "../outside", "absent")
 	h := hosts["h"]
-	if len(hosts) != 1 || len(h.Yum.Repos)+len(h.Yum.Locks) > 0 || len(h.Gaps) != 5 {
-		t.Errorf("got %d hosts, repositories %v, locks %v and gaps %q", len(hosts), h.Yum.Repos, h.Yum.Locks, h.Gaps)
+	if len(hosts) != 1 || len(h.Settings.Repos)+len(h.Settings.Locks) > 0 || len(h.Gaps) != 5 {
+		t.Errorf("got %d hosts, repositories %v, locks %v and gaps %q", len(hosts), h.Settings.Repos, h.Settings.Locks, h.Gaps)
 	}
 }
 
@@ -198,14 +199,14 @@ func TestHostsShare(t *testing.T) {
 	var listings, settings []bool
 	for _, name := range []string{"b", "c", "d"} {
 		listings = append(listings, hosts[name].Listing == hosts["a"].Listing)
-		settings = append(settings, hosts[name].Yum == hosts["a"].Yum)
+		settings = append(settings, hosts[name].Settings == hosts["a"].Settings)
 	}
 	wantPrinted(t, "same listing", listings, "[true true false]")
 	wantPrinted(t, "same settings", settings, "[true false false]")
-	wantPrinted(t, "certificate", hosts["b"].Yum.Repos[0].Access.SSLClientCert, "/etc/pki/a.pem")
+	wantPrinted(t, "certificate", hosts["b"].Settings.Repos[0].Access.SSLClientCert, "/etc/pki/a.pem")
 
-	changed := *hosts["a"].Yum
-	if changed.Exclude = nil; changed.Digest() == hosts["a"].Yum.Digest() {
+	changed := *hosts["a"].Settings
+	if changed.Exclude = nil; changed.Digest() == hosts["a"].Settings.Digest() {
 		t.Error("a changed copy has the digest of the original")
 	}
 }
@@ -217,7 +218,7 @@ func TestIncludedFilesTellHostsApart(t *testing.T) {
 		putHostFile(t, dir, name+"/etc/yum.conf", "[main]\ninclude=site.conf\n")
 		putHostFile(t, dir, name+"/etc/site.conf", "exclude="+name)
 	}
-	wantPrinted(t, "excludes", mustLoadHosts(t, dir, "a", "b")["b"].Yum.Exclude, "[{b /etc/site.conf:1}]")
+	wantPrinted(t, "excludes", mustLoadHosts(t, dir, "a", "b")["b"].Settings.Exclude, "[{b /etc/site.conf:1}]")
 }
 
 func TestHostSavedOnWindows(t *testing.T) {
@@ -228,31 +229,53 @@ func TestHostSavedOnWindows(t *testing.T) {
 		saved, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(f.Data), "\n", " \r\n"))
 		putHostFile(t, dir, f.Name, saved)
 	}
-	if got := mustLoadHost(t, dir); got.Listing.Digest() != want.Listing.Digest() || got.Yum.Digest() != want.Yum.Digest() {
-		t.Errorf("got %v with %v", got.Listing.NEVRAs(), got.Yum.Exclude)
+	if got := mustLoadHost(t, dir); got.Listing.Digest() != want.Listing.Digest() || got.Settings.Digest() != want.Settings.Digest() {
+		t.Errorf("got %v with %v", got.Listing.NEVRAs(), got.Settings.Exclude)
 	}
 }
 
-func TestListingGapsAndNotes(t *testing.T) {
-	for list, want := range map[string]string{
-		"yum-3.4.3-168.el7.noarch\ndnf-4.0.9-1.el7.noarch\nglibc-2.17-1.el7.i686": "[]",
-		"yum-4.0.9-5.el8.noarch\na-1-1.noarch":                                    "[dnf]",
-		"dnf-4.0.9-5.noarch":                                                      "[dnf]",
-		"bash-4.4.19-8.el8_0.x86_64":                                              "[dnf]",
-		"yum-3.2.29-69.el6.noarch":                                                "[yum]",
-		"bash-4.2-1.el7.ppc64le":                                                  "[architecture]",
-		"error: rpmdbNextIterator: skipping h# 7\na-1-1.noarch":                   "[installed packages]",
+func TestManagerAndArchitecture(t *testing.T) {
+	for host, want := range map[string]string{
+		"yum-3.4.3-168.el7.noarch\ndnf-4.0.9-1.el7.noarch\nglibc-2.17-1.el7.i686":                   "yum 3.4.3 true x86_64",
+		"yum-4.0.9-5.el8.noarch\na-1-1.noarch":                                                      "dnf 4.0.9 true x86_64",
+		"dnf5-5.2.6-1.fc41.aarch64\npython3-dnf-4.21.1-1.fc41.noarch":                               "dnf 5.2.6 true aarch64",
+		"bash-4.4.19-8.el8_0.x86_64\na-1-1.noarch\nb-1-1.noarch":                                    "dnf  true x86_64",
+		"yum-3.2.29-69.el6.noarch":                                                                  "yum 3.2.29 true x86_64",
+		"a-1-1.el7.s390x\nb-1-1.el7.s390":                                                           "yum  true s390x",
+		"a-1-1.noarch":                                                                              "yum  false x86_64",
+		"a-1-1.noarch\n-- etc/dnf/dnf.conf --\n[main]":                                              "dnf  true x86_64",
+		"a-1-1.noarch\n-- etc/os-release --\nID=\"rhel\"\nVERSION_ID=\"9.4\"":                       "dnf  true x86_64",
+		"a-1-1.noarch\n-- etc/os-release --\nID=amzn\nID_LIKE=\"centos rhel\"\nVERSION_ID=2":        "yum  true x86_64",
+		"a-1-1.noarch\n-- sos_commands/kernel/uname_-a --\nLinux h 5.14.0 #1 SMP aarch64 GNU/Linux": "yum  false aarch64",
 	} {
-		subjects := []string{}
-		for _, gap := range mustLoadHost(t, filepath.Join(hostFiles(t, "-- h.txt --\n"+list), "h.txt")).Gaps {
-			subjects = append(subjects, gap.Subject)
-		}
-		wantPrinted(t, list, subjects, want)
+		h := mustLoadHost(t, hostFiles(t, "-- packages.txt --\n"+host))
+		wantPrinted(t, host, fmt.Sprintf("%s %s %t %s", h.Manager, h.ManagerVersion, h.ManagerKnown, h.Arch), want)
 	}
+}
+
+func TestLiveCluster(t *testing.T) {
+	h := mustLoadHost(t, hostFiles(t, `
+-- packages.txt --
+empty
+-- capture.txt --
+updrift-capture 1
+time 2019-06-03T10:00:00Z
+installer 3.10.149-1.git.0.eb0262c.el7
+-- cluster/nodes.json --
+{"kind": "List", "items": [{"kind": "Node", "metadata": {"name": "n1", "labels": {"region": "infra"}}}]}
+-- cluster/selectors.txt --
+router region=infra zone=a
+docker-registry
+`))
+	wantPrinted(t, "cluster", []any{h.Captured, h.Installer, h.Cluster.Nodes.Items[0].Labels, h.Cluster.Workloads},
+		"[2019-06-03 10:00:00 +0000 UTC 3.10.149-1.git.0.eb0262c.el7 map[region:infra] [{router map[region:infra zone:a]} {docker-registry map[]}]]")
+}
+
+func TestListingNotes(t *testing.T) {
 	h := mustLoadHost(t, filepath.Join(hostFiles(t, "-- h.txt --\n$ rpm -qa\na-1-1.noarch\n$"), "h.txt"))
 	wantMention(t, h.Notes, "lines 1, 3 of")
 	wantMention(t, h.Notes, "stock settings")
-	wantPrinted(t, "name and settings", []any{h.Name, h.Yum.Digest() == inventory.StockYumSettings().Digest()}, "[h true]")
+	wantPrinted(t, "name and settings", []any{h.Name, h.Settings.Digest() == inventory.StockSettings(pkgconf.Yum).Digest()}, "[h true]")
 }
 
 // BenchmarkLoadHosts reads 2,000 hosts that have 50 distinct sets of 600 packages.

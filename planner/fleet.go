@@ -25,13 +25,13 @@ type fleet struct {
 	managers managers
 
 	starts   replay.Starts
-	settings map[string]*inventory.YumSettings
+	settings map[string]*inventory.Settings
 	captures map[*replay.State]document.Capture
 	evidence checks.Evidence
 
 	hosts  map[string]*inventory.Host
 	states map[machine]*replay.State
-	repos  map[*inventory.YumSettings][]txn.Repo
+	repos  map[*inventory.Settings][]txn.Repo
 	// notes holds the hosts of each assumption.
 	notes map[string][]string
 }
@@ -39,7 +39,7 @@ type fleet struct {
 // machine is all that makes two hosts start alike.
 type machine struct {
 	installed *index.Set
-	settings  *inventory.YumSettings
+	settings  *inventory.Settings
 	kernel    string
 }
 
@@ -50,22 +50,28 @@ func newFleet(names []string, captured map[string]*inventory.Host, catalog *repo
 	}
 	f := &fleet{
 		managers: newManagers(), catalog: catalog, options: options,
-		starts: replay.Starts{}, settings: map[string]*inventory.YumSettings{}, captures: map[*replay.State]document.Capture{},
-		evidence: checks.Evidence{Absent: map[string]string{}, Inferred: map[index.Package]index.NEVRA{}, Opaque: map[index.Package]bool{}},
+		starts: replay.Starts{}, settings: map[string]*inventory.Settings{}, captures: map[*replay.State]document.Capture{},
+		evidence: checks.Evidence{Absent: map[string]string{}, Inferred: map[index.Package]index.NEVRA{}, Opaque: map[index.Package]bool{}, Unmodelled: map[string]bool{}},
 		hosts:    map[string]*inventory.Host{}, states: map[machine]*replay.State{},
-		repos: map[*inventory.YumSettings][]txn.Repo{}, notes: map[string][]string{},
+		repos: map[*inventory.Settings][]txn.Repo{}, notes: map[string][]string{},
 	}
+	captured = settleManagers(captured, "", catalog)
 	installed := f.relate(captured)
 	for _, name := range names {
 		h := captured[name]
 		if h == nil {
 			continue
 		}
+		if gap, unmodelled := f.managers.lack(h); unmodelled {
+			f.evidence.Unmodelled[name] = true
+			f.gap(name, gap)
+			continue
+		}
 		f.hosts[name] = h
-		f.add(name, machine{installed[h.Listing].Set, h.Yum, h.Kernel},
-			document.Capture{Settings: h.Yum.Digest(), EpochsUnknown: !h.Listing.EpochsKnown()})
+		f.add(name, machine{installed[h.Listing].Set, h.Settings, h.Kernel},
+			document.Capture{Settings: h.Settings.Digest(), EpochsUnknown: !h.Listing.EpochsKnown()})
 		for _, gap := range h.Gaps {
-			f.doubt(name, gap.Subject, gap.Message)
+			f.gap(name, gap)
 		}
 		for _, note := range h.Notes {
 			f.note(name, note)
@@ -97,25 +103,20 @@ func (f *fleet) relate(captured map[string]*inventory.Host) map[*inventory.Listi
 
 func (f *fleet) add(name string, m machine, capture document.Capture) {
 	if f.states[m] == nil {
-		host := txn.Host{Installed: m.installed, Config: configOf(m.settings), Repos: f.reposOf(m.settings), RunningKernel: m.kernel}
+		host := txn.Host{Installed: m.installed, Config: m.settings.Config, Repos: f.reposOf(m.settings), RunningKernel: m.kernel}
+		if h := f.hosts[name]; h != nil {
+			host.Arch = h.Arch
+		}
 		f.states[m] = replay.NewState(f.managers.of(f.hosts[name]), host, f.options)
 		f.captures[f.states[m]] = capture
 	}
 	f.starts[name], f.settings[name] = f.states[m], m.settings
-	if len(m.settings.Repos) == 0 && len(f.catalog.All()) > 0 {
+	if m.settings.ReposUnknown && len(f.catalog.All()) > 0 {
 		f.note(name, "No repository is defined, so all those given are taken as enabled.")
 	}
 }
 
-func configOf(s *inventory.YumSettings) pkgconf.Config {
-	return pkgconf.Config{
-		Exclude: s.Exclude, Obsoletes: s.Obsoletes, InstallOnlyLimit: s.InstallOnlyLimit, InstallOnly: s.InstallOnly,
-		Protected: s.Protected, MultilibPolicy: pkgconf.MultilibPolicy(s.MultilibPolicy),
-		Versionlock: s.Versionlock, Priorities: s.Priorities, Locks: s.Locks, Plugins: s.Plugins, LockFile: s.LockFile,
-	}
-}
-
-func (f *fleet) reposOf(s *inventory.YumSettings) []txn.Repo {
+func (f *fleet) reposOf(s *inventory.Settings) []txn.Repo {
 	if repos, ok := f.repos[s]; ok {
 		return repos
 	}
@@ -127,7 +128,7 @@ func (f *fleet) reposOf(s *inventory.YumSettings) []txn.Repo {
 		}
 		repos = append(repos, txn.Repo{Definition: d, Content: content})
 	}
-	if len(s.Repos) == 0 {
+	if s.ReposUnknown {
 		for _, r := range f.catalog.All() {
 			repos = append(repos, txn.PlainRepo(r))
 		}
@@ -149,7 +150,13 @@ func (f *fleet) needRepositories() error {
 
 // doubt rules out the verdict clean.
 func (f *fleet) doubt(host, subject, message string) {
-	f.evidence.Findings = append(f.evidence.Findings, plan.NewFinding(plan.InputIncomplete, subject, []string{host}, prose.Sentence(message)))
+	f.gap(host, pkgconf.Gap{Subject: subject, Message: message})
+}
+
+func (f *fleet) gap(host string, gap pkgconf.Gap) {
+	finding := plan.NewFinding(plan.InputIncomplete, gap.Subject, []string{host}, prose.Sentence(gap.Message))
+	finding.Advice = gap.Advice
+	f.evidence.Findings = append(f.evidence.Findings, finding)
 }
 
 func (f *fleet) note(host, assumption string) {

@@ -26,9 +26,9 @@ func Definitions(hosts map[string]*inventory.Host, commands ...[]string) []repo.
 		}
 	}
 	var definitions []repo.Definition
-	seen := map[*inventory.YumSettings]bool{}
+	seen := map[*inventory.Settings]bool{}
 	for _, name := range slices.Sorted(maps.Keys(hosts)) {
-		settings := hosts[name].Yum
+		settings := hosts[name].Settings
 		if seen[settings] {
 			continue
 		}
@@ -57,7 +57,7 @@ func (f *fleet) inputs() []plan.Input {
 	if len(f.hosts) > 0 {
 		sum := sha256.New()
 		for _, name := range slices.Sorted(maps.Keys(f.hosts)) {
-			fmt.Fprintf(sum, "%q %s %s\n", name, f.hosts[name].Listing.Digest(), f.hosts[name].Yum.Digest())
+			fmt.Fprintf(sum, "%q %s %s\n", name, f.hosts[name].Listing.Digest(), f.hosts[name].Settings.Digest())
 		}
 		inputs = append(inputs, plan.Input{Kind: plan.InputHosts, Name: "captures", Checksum: fmt.Sprintf("sha256:%x", sum.Sum(nil))})
 	}

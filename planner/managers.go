@@ -1,10 +1,17 @@
 package planner
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/repo"
 )
 
 // managers holds one of each package manager that is modelled. The hosts of a
@@ -13,5 +20,60 @@ type managers map[pkgconf.Manager]txn.Manager
 
 func newManagers() managers { return managers{pkgconf.Yum: yum.New()} }
 
-// of returns the manager that a host runs.
-func (m managers) of(*inventory.Host) txn.Manager { return m[pkgconf.Yum] }
+// of returns the manager that a host runs. Yum reads the commands of a host that
+// is not captured or not modelled.
+func (m managers) of(h *inventory.Host) txn.Manager {
+	if h == nil || m[h.Manager] == nil {
+		return m[pkgconf.Yum]
+	}
+	return m[h.Manager]
+}
+
+// modelled holds the versions and architectures that each manager is held to.
+var modelled = map[pkgconf.Manager]struct {
+	version string
+	arches  []string
+}{
+	pkgconf.Yum: {"3.4", []string{"x86_64"}},
+	pkgconf.DNF: {"4", []string{"x86_64", "aarch64", "ppc64le", "s390x"}},
+}
+
+// lack says why nothing can be predicted for a host, if that is so.
+func (m managers) lack(h *inventory.Host) (gap pkgconf.Gap, lacks bool) {
+	gap = pkgconf.Gap{Subject: string(h.Manager), Advice: "Check the run there by other means, and leave such hosts out with --limit."}
+	switch model := modelled[h.Manager]; {
+	case m[h.Manager] == nil:
+		gap.Message = fmt.Sprintf("the host's package manager is %s, which is not modelled", h.Manager)
+	case h.ManagerVersion != "" && !strings.HasPrefix(h.ManagerVersion+".", model.version+"."):
+		gap.Message = fmt.Sprintf("the host has %s %s, and only %[1]s %[3]s is modelled", h.Manager, h.ManagerVersion, model.version)
+	case !slices.Contains(model.arches, h.Arch):
+		gap.Subject = "architecture"
+		gap.Message = fmt.Sprintf("the host's architecture is %s, and %s is modelled only on %s", h.Arch, h.Manager, strings.Join(model.arches, ", "))
+	}
+	return gap, gap.Message != ""
+}
+
+// settleManagers gives a manager to each host whose capture does not tell: the one that
+// the command's first word names, else that of the repositories' builds.
+func settleManagers(hosts map[string]*inventory.Host, word pkgconf.Manager, catalog *repo.Catalog) map[string]*inventory.Host {
+	manager := sync.OnceValue(func() pkgconf.Manager {
+		if word != "" || catalog == nil {
+			return word
+		}
+		var builds inventory.BuiltFor
+		for _, r := range catalog.All() {
+			const sample = 200 // of each repository, evenly spread
+			for i, idx := 0, r.Index(); i < idx.Len(); i += 1 + idx.Len()/sample {
+				builds.Add(idx.At(i).EVR().Release)
+			}
+		}
+		return builds.Manager()
+	})
+	settled := maps.Clone(hosts)
+	for name, h := range hosts {
+		if h != nil && !h.ManagerKnown {
+			settled[name] = h.As(manager())
+		}
+	}
+	return settled
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/document"
 	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/recipe"
@@ -32,7 +33,7 @@ func (f *fleet) addNewHosts(r recipe.Recipe) recipe.Recipe {
 		}
 		taken[course] = true
 		name := "new-host-like-" + model
-		m := machine{installed: index.NewSet(nil), settings: inventory.StockYumSettings()}
+		m := machine{installed: index.NewSet(nil), settings: inventory.StockSettings(pkgconf.Yum)}
 		note := "A new host is taken to have no package at all."
 		if start := f.starts[model]; start != nil {
 			m = machine{installed: withoutProduct(start, goal.NewSet(r.Pins...)), settings: f.settings[model]}

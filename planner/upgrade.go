@@ -100,22 +100,22 @@ func (f *fleet) doubtFilteredLists() {
 // gives it, which is the first thing that it does after the base packages.
 func (f *fleet) rewriteRepositories(u *openshift.Upgrade) {
 	type rewrite struct {
-		of      *inventory.YumSettings
+		of      *inventory.Settings
 		changes string
 	}
-	made := map[rewrite]*inventory.YumSettings{}
+	made := map[rewrite]*inventory.Settings{}
 	for _, name := range u.Hosts() {
 		h := f.hosts[name]
-		if h == nil || len(h.Yum.Repos) == 0 {
+		if h == nil || len(h.Settings.Repos) == 0 {
 			continue
 		}
-		list := u.Repositories(name, h.Yum.Repos)
-		key := rewrite{h.Yum, repositoryChanges(h.Yum.Repos, list)}
+		list := u.Repositories(name, h.Settings.Repos)
+		key := rewrite{h.Settings, repositoryChanges(h.Settings.Repos, list)}
 		if key.changes == "" {
 			continue
 		}
 		if made[key] == nil {
-			settings := *h.Yum
+			settings := *h.Settings
 			settings.Repos = list
 			made[key] = &settings
 		}
@@ -143,14 +143,14 @@ func repositoryChanges(before, after []repo.Definition) string {
 
 // assume stands a stock install in for each host that has no capture.
 func (f *fleet) assume(u *openshift.Upgrade) {
-	settings := map[*assumed.Install]*inventory.YumSettings{}
+	settings := map[*assumed.Install]*inventory.Settings{}
 	for _, name := range u.Hosts() {
 		install := u.AssumedInstall(name)
 		if install == nil {
 			continue
 		}
 		if settings[install] == nil {
-			s := *inventory.StockYumSettings()
+			s := *inventory.StockSettings(pkgconf.Yum)
 			s.Exclude = install.Exclude
 			settings[install] = &s
 		}

@@ -103,9 +103,9 @@ func (v *verifier) compareHost(g *plan.Group, name string, h *inventory.Host, pa
 			v.unknown([]string{name}, gap.Subject, prose.Sentence(gap.Message))
 		}
 	}
-	if v.mode == plan.VerifyBefore && !g.Assumed && h.Yum.Digest() != g.Settings {
+	if v.mode == plan.VerifyBefore && !g.Assumed && h.Settings.Digest() != g.Settings {
 		v.differences = append(v.differences, plan.Difference{
-			Hosts: []string{name}, Subject: "yum settings", Expected: g.Settings, Actual: h.Yum.Digest(),
+			Hosts: []string{name}, Subject: "yum settings", Expected: g.Settings, Actual: h.Settings.Digest(),
 			Message: "yum.conf, a .repo file, a plugin's settings or the lock list has changed since the plan was made.",
 		})
 	}

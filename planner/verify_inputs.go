@@ -44,7 +44,7 @@ func (v *verifier) compareRepositories(c Cluster) {
 // definitions, or was assumed to have none. Elsewhere its settings tell.
 func (v *verifier) findNewRepositories(c Cluster, now []plan.Input) {
 	assumed := v.plan.Kind == plan.KindUpgrade && slices.ContainsFunc(v.plan.Groups, func(g plan.Group) bool { return g.Assumed })
-	if !assumed && !slices.ContainsFunc(v.compared, func(name string) bool { return len(c.Hosts[name].Yum.Repos) == 0 }) {
+	if !assumed && !slices.ContainsFunc(v.compared, func(name string) bool { return len(c.Hosts[name].Settings.Repos) == 0 }) {
 		return
 	}
 	for _, in := range now {

@@ -95,7 +95,7 @@ func inspectHost(_ *cli.Context, paths []string) (inspection, error) {
 	return inspection{
 		data: func() any { return data },
 		tables: func() []inspectionTable {
-			return []inspectionTable{hostTable(host, data), repositoriesTable(host.Yum.Repos), packagesTable(data.Packages)}
+			return []inspectionTable{hostTable(host, data), repositoriesTable(host.Settings.Repos), packagesTable(data.Packages)}
 		},
 	}, nil
 }
@@ -117,13 +117,13 @@ func hostTable(host *inventory.Host, data hostData) inspectionTable {
 	addEach("relations known", yesNo(data.Relations))
 	addEach("running kernel", host.Kernel)
 	addEach("atomic", yesNo(host.Atomic))
-	addEach("obsoletes", yesNo(host.Yum.Obsoletes))
-	addEach("priorities", yesNo(host.Yum.Priorities))
-	addEach("versionlock", yesNo(host.Yum.Versionlock))
-	for _, p := range host.Yum.Locks {
+	addEach("obsoletes", yesNo(host.Settings.Obsoletes))
+	addEach("priorities", yesNo(host.Settings.Priorities))
+	addEach("versionlock", yesNo(host.Settings.Versionlock))
+	for _, p := range host.Settings.Locks {
 		addEach("lock", p.Text+"  ("+p.At.String()+")")
 	}
-	for _, p := range host.Yum.Exclude {
+	for _, p := range host.Settings.Exclude {
 		addEach("exclude", p.Text+"  ("+p.At.String()+")")
 	}
 	if config := host.NodeConfig; config != nil {

@@ -84,14 +84,14 @@ func definitionsIn(c *cli.Context) ([]repo.Definition, error) {
 		return nil, fmt.Errorf("%s holds no host's capture; give the directory that updrift collect wrote", dir)
 	}
 	var defs []repo.Definition
-	seen := map[*inventory.YumSettings]bool{}
+	seen := map[*inventory.Settings]bool{}
 	for _, name := range names {
 		switch h := hosts[name]; {
 		case h == nil:
 			warn(c, name+" has no list of packages, so its repositories are left out")
-		case !seen[h.Yum]:
-			seen[h.Yum] = true
-			defs = append(defs, h.Yum.Repos...)
+		case !seen[h.Settings]:
+			seen[h.Settings] = true
+			defs = append(defs, h.Settings.Repos...)
 		}
 	}
 	return defs, nil

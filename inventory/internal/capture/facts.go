@@ -5,6 +5,7 @@ package capture
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // The files that a capture adds to a host's own.
@@ -22,7 +23,10 @@ const (
 // Facts are what a capture says besides packages and settings.
 type Facts struct {
 	Kernel     string
+	Arch       string
 	Atomic     bool
+	Time       time.Time
+	Installer  string   // of the controller
 	Relations  string   // the object in the Store that lists the host's builds
 	Unreadable []string // paths that the collector's user could not read
 	Stale      bool     // a later attempt to capture the host failed
@@ -39,6 +43,12 @@ func ParseFacts(content string) (Facts, error) {
 		switch key, value, _ := strings.Cut(strings.TrimSpace(line), " "); key {
 		case "kernel":
 			f.Kernel = value
+		case "arch":
+			f.Arch = value
+		case "time":
+			f.Time, _ = time.Parse(time.RFC3339, value) // zero where the host has no date command
+		case "installer":
+			f.Installer = value
 		case "kind":
 			f.Atomic = value == "atomic"
 		case "relations":
@@ -69,11 +79,13 @@ func (f Facts) String() string {
 	if f.Atomic {
 		lines[1] = "kind atomic"
 	}
-	if f.Kernel != "" {
-		lines = append(lines, "kernel "+f.Kernel)
+	if !f.Time.IsZero() {
+		lines = append(lines, "time "+f.Time.Format(time.RFC3339))
 	}
-	if f.Relations != "" {
-		lines = append(lines, "relations "+f.Relations)
+	for _, fact := range [][2]string{{"kernel", f.Kernel}, {"arch", f.Arch}, {"installer", f.Installer}, {"relations", f.Relations}} {
+		if fact[1] != "" {
+			lines = append(lines, fact[0]+" "+fact[1])
+		}
 	}
 	for _, path := range f.Unreadable {
 		lines = append(lines, "unreadable "+path)

@@ -64,7 +64,7 @@ func TestArchive(t *testing.T) {
 }
 
 func TestArchiveLimits(t *testing.T) {
-	for size, want := range map[int64]string{maxPackedText + 1: "128 MiB", MaxFile + 1: "exceed", maxArchive + 1: "limit"} {
+	for size, want := range map[int64]string{MaxText + 1: "128 MiB", MaxFile + 1: "exceed", maxArchive + 1: "limit"} {
 		if _, _, err := read(bytes.NewReader(pack(tar.Header{Name: "big", Size: size})), 0, keepAll); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%d bytes: got %v", size, err)
 		}

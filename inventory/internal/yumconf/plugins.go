@@ -40,6 +40,9 @@ func (r *reader) readPlugin(name, file string, vars map[string]string) error {
 	if name == "versionlock" {
 		r.LockFile = cmp.Or(conf.str("locklist", ""), r.LockFile)
 	}
+	if _, stated := conf.get("enabled"); stated {
+		r.Positions[Key{"main", name}] = conf.where("enabled")
+	}
 	if err != nil || !conf.boolean("enabled", false) {
 		return conf.err
 	}

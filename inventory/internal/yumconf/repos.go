@@ -47,6 +47,7 @@ func (r *reader) readRepos(mainFile string, main *values, vars map[string]string
 	if defined && len(r.Repos) == 0 {
 		r.gap("repositories", "yum ignores every repository that the host defines; correct their ids or values")
 	}
+	r.ReposUnknown = len(r.Repos) == 0
 	return nil
 }
 
@@ -68,6 +69,7 @@ func (r *reader) addRepo(v *values, inherited repo.Definition, first map[string]
 	if d.Enabled {
 		r.checkFixed(v, "repo")
 	}
+	r.locate(d.ID, v.section)
 	first[d.ID], r.Repos = d.At, append(r.Repos, d)
 }
 

@@ -8,15 +8,11 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/internal/hostfs"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo"
 )
 
 const mainFile = "/etc/yum.conf"
-
-// stockInstallOnly is RHEL 7's default for installonlypkgs.
-const stockInstallOnly = "kernel kernel-bigmem kernel-enterprise kernel-smp kernel-debug kernel-unsupported " +
-	"kernel-source kernel-devel kernel-PAE kernel-PAE-debug " +
-	"installonlypkg(kernel) installonlypkg(kernel-module) installonlypkg(vm)"
 
 // Facts are what yum learns from the installed packages.
 type Facts struct {
@@ -25,27 +21,20 @@ type Facts struct {
 	Releasever func(distroverpkg []string) string
 }
 
-// Gap is a setting whose effect on yum's answer is not known.
-type Gap struct{ Subject, Message string }
+// Key names an option of [main] or of a repository. That of a plugin's switch is {"main", PLUGIN}.
+type Key struct{ Section, Option string }
 
 // Settings is a host's yum configuration.
 type Settings struct {
-	Exclude                []repo.Pattern
-	Obsoletes              bool
-	InstallOnlyLimit       int
-	InstallOnly, Protected []string
-	MultilibPolicy         string
+	pkgconf.Config
+	Repos     []repo.Definition
+	Positions map[Key]repo.Position
 
-	Plugins, Versionlock, Priorities bool
-	Locks                            []repo.Pattern
-	LockFile                         string
-
-	Repos []repo.Definition
-
-	Stock bool // there is no yum.conf
+	ReposUnknown bool // no directory of repositories was captured
+	Stock        bool // there is no yum.conf
 	// Unusual says that something was read that Fingerprint does not cover.
 	Unusual bool
-	Gaps    []Gap
+	Gaps    []pkgconf.Gap
 	Notes   []string
 }
 
@@ -62,6 +51,7 @@ type reader struct {
 // Read returns the configuration in a host's files. What yum itself would refuse is an error.
 func Read(tree *hostfs.Tree, facts Facts) (*Settings, error) {
 	r := &reader{tree: tree, said: map[string]bool{}}
+	r.Positions = map[Key]repo.Position{}
 	vars, err := r.variables()
 	if err != nil {
 		return nil, err
@@ -79,6 +69,7 @@ func Read(tree *hostfs.Tree, facts Facts) (*Settings, error) {
 		main.section = ini.byName["main"]
 	}
 	r.readMain(main)
+	r.locate("main", main.section)
 	r.addBuiltins(vars, main, facts)
 	if err := r.readPlugins(main, vars); err != nil {
 		return nil, err
@@ -108,7 +99,7 @@ func (r *reader) mainFile() string {
 func (r *reader) readMain(main *values) {
 	r.Exclude = main.words("exclude", "")
 	r.Obsoletes = main.boolean("obsoletes", true)
-	r.InstallOnly = main.strings("installonlypkgs", stockInstallOnly)
+	r.InstallOnly = main.strings("installonlypkgs", strings.Join(pkgconf.YumDefaults().InstallOnly, " "))
 	r.Protected = main.strings("protected_packages", "yum glob:/etc/yum/protected.d/*.conf")
 	r.Plugins = main.boolean("plugins", true)
 	_, stated := main.get("plugins")
@@ -118,7 +109,7 @@ func (r *reader) readMain(main *values) {
 			main.fail("installonly_limit", "0, or at least 2")
 		}
 	}
-	if r.MultilibPolicy = main.str("multilib_policy", "best"); r.MultilibPolicy != "best" && r.MultilibPolicy != "all" {
+	if r.MultilibPolicy = pkgconf.MultilibPolicy(main.str("multilib_policy", "best")); r.MultilibPolicy != pkgconf.MultilibBest && r.MultilibPolicy != pkgconf.MultilibAll {
 		main.fail("multilib_policy", "best or all")
 	}
 	r.checkFixed(main, "main")
@@ -159,10 +150,19 @@ func (r *reader) addBuiltins(vars map[string]string, main *values, facts Facts) 
 	}
 }
 
+// locate records where a section's options stand.
+func (r *reader) locate(name string, s *section) {
+	if s != nil {
+		for key, o := range s.options {
+			r.Positions[Key{name, key}] = o[0].At
+		}
+	}
+}
+
 // gap and note say each thing once, although yum.conf is parsed twice.
 func (r *reader) gap(subject, format string, args ...any) {
 	if message := fmt.Sprintf(format, args...); !r.said[message] {
-		r.said[message], r.Gaps = true, append(r.Gaps, Gap{subject, message})
+		r.said[message], r.Gaps = true, append(r.Gaps, pkgconf.Gap{Subject: subject, Message: message})
 	}
 }
 

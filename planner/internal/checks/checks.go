@@ -16,6 +16,8 @@ import (
 type Evidence struct {
 	// Findings are known before any step is replayed.
 	Findings []plan.Finding
+	// Unmodelled holds the hosts that have a capture and cannot be planned. Findings says why.
+	Unmodelled map[string]bool
 	// Absent says, by id, why a repository is not at hand.
 	Absent map[string]string
 	// Inferred holds the installed packages whose relations come from another
@@ -43,7 +45,7 @@ func Judge(run *replay.Run, e Evidence) Judgement {
 		pinUnavailable(run),
 		pinMatchesNothing(run),
 		packageDrift(run),
-		missingCaptures(run),
+		missingCaptures(run, e),
 		missingRepositories(run, e),
 		missingRelations(run, e),
 		notModelled(run),

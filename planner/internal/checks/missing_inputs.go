@@ -11,11 +11,14 @@ import (
 )
 
 // missingCaptures reports the hosts on which nothing could be replayed.
-func missingCaptures(run *replay.Run) []plan.Finding {
+func missingCaptures(run *replay.Run, e Evidence) []plan.Finding {
 	var findings []plan.Finding
 	for _, c := range run.Cohorts {
-		if !c.Known() {
-			f := plan.NewFinding(plan.InputIncomplete, "host capture", c.Names,
+		if c.Known() {
+			continue
+		}
+		if names := slices.DeleteFunc(slices.Clone(c.Names), func(name string) bool { return e.Unmodelled[name] }); len(names) > 0 {
+			f := plan.NewFinding(plan.InputIncomplete, "host capture", names,
 				"There is no capture of the installed packages, so nothing is known of what the run does there.")
 			f.Advice = "Run `updrift collect`, and give its directory with --hosts."
 			findings = append(findings, f)

@@ -29,7 +29,7 @@ import (
 type Scenario struct {
 	scenario.Scenario
 	// Settings holds each known host's yum settings as captured.
-	Settings map[string]*inventory.YumSettings
+	Settings map[string]*inventory.Settings
 	// Prepare returns the procedure for other values of inventory variables.
 	// It is nil if the procedure reads none.
 	Prepare func(variables map[string]string) (replay.Procedure, error)

@@ -57,9 +57,9 @@ func (c recordedCluster) replay(t *testing.T, dir string) *replay.Run {
 	starts := replay.Starts{}
 	for name, capture := range captures {
 		h := txn.Host{Installed: inventory.Relate([]*inventory.Listing{capture.Listing}, nil)[capture.Listing].Set, Config: pkgconf.YumDefaults()}
-		h.Config.Exclude, h.Config.Obsoletes = capture.Yum.Exclude, capture.Yum.Obsoletes
-		h.Config.Versionlock, h.Config.Locks, h.Config.Priorities = capture.Yum.Versionlock, capture.Yum.Locks, capture.Yum.Priorities
-		for _, definition := range capture.Yum.Repos {
+		h.Config.Exclude, h.Config.Obsoletes = capture.Settings.Exclude, capture.Settings.Obsoletes
+		h.Config.Versionlock, h.Config.Locks, h.Config.Priorities = capture.Settings.Versionlock, capture.Settings.Locks, capture.Settings.Priorities
+		for _, definition := range capture.Settings.Repos {
 			content, err := repo.Open(definition.ID, filepath.Join(dir, "repos", definition.ID))
 			check(t, err)
 			h.Repos = append(h.Repos, txn.Repo{Definition: definition, Content: content})

@@ -29,7 +29,7 @@ type realCase struct {
 func loadHost(path string, indexes ...*index.Index) txn.Host {
 	captured := must(inventory.LoadHost(path))
 	config := pkgconf.YumDefaults()
-	config.Protected = captured.Yum.Protected
+	config.Protected = captured.Settings.Protected
 	return txn.Host{Config: config, Installed: inventory.Relate([]*inventory.Listing{captured.Listing}, indexes)[captured.Listing].Set}
 }
 

@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 )
 
 const rhelHost = "-- packages.txt --\npackage redhat-release-server-0:7.6-4.el7.x86_64\nprovides system-release(releasever) = 7Server\n"
 
-func TestStockYumSettings(t *testing.T) {
-	y := inventory.StockYumSettings()
+func TestStockSettings(t *testing.T) {
+	y := inventory.StockSettings(pkgconf.Yum)
 	wantPrinted(t, "settings", []any{y.Stock, y.Obsoletes, y.InstallOnlyLimit, y.Protected, y.MultilibPolicy, y.Plugins, y.Versionlock, len(y.InstallOnly)},
 		"[true true 3 [yum] best true false 13]")
 }
@@ -80,7 +81,7 @@ exclude=z
 mirrorlist=https://example.com/?arch=$basearch
 `
 
-func describeYum(y *inventory.YumSettings) string {
+func describeYum(y *inventory.Settings) string {
 	lines := []string{
 		fmt.Sprint(y.Exclude),
 		fmt.Sprint([]any{y.Obsoletes, y.InstallOnlyLimit, y.InstallOnly, y.Protected, y.MultilibPolicy}),
@@ -94,7 +95,7 @@ func describeYum(y *inventory.YumSettings) string {
 
 func TestYumSettings(t *testing.T) {
 	h := mustLoadHost(t, hostFiles(t, rhelHost+untidyYum))
-	wantPrinted(t, "settings", describeYum(h.Yum), strings.TrimSpace(`
+	wantPrinted(t, "settings", describeYum(h.Settings), strings.TrimSpace(`
 [{a* /etc/yum.conf:4} {b /etc/yum.conf:4} {c /etc/yum.conf:7} {#d /etc/yum.conf:7} {e /etc/yum/exclude.d/more:2} {f /etc/yum/exclude.d/more:2}]
 [false 0 [kernel mine] [yum systemd] all]
 [true true /etc/locks [{0:a-1-1.* /etc/locks:2} {!0:b-2-1.* /etc/locks:3}]]
@@ -138,7 +139,6 @@ func TestYumGaps(t *testing.T) {
 		{plugin("langpacks", "langpack_locales=de_DE"), "langpack_locales"},
 		{plugin("rhnplugin", ""), ""},
 		{plugin("rhnplugin", "-- etc/sysconfig/rhn/systemid --"), "rhnplugin"},
-		{"-- etc/dnf/dnf.conf --", "dnf"},
 	} {
 		var subjects []string
 		for _, gap := range mustLoadHost(t, hostFiles(t, rhelHost+"-- etc/yum.conf --\n[main]\n"+c[0])).Gaps {
