@@ -80,7 +80,7 @@ func (l *Listing) releasever(distroverpkg []string) string {
 // distributions' release packages are known to provide.
 func releaseProvides(e pkglist.Entry) []index.Capability {
 	if e.Build != nil {
-		return e.Build.Header.Provides
+		return e.Build.Header.Relations[index.Provides]
 	}
 	variant, ok := map[string]string{
 		"redhat-release-server": "Server", "redhat-release-atomic-host": "Server", "redhat-release-workstation": "Workstation",
