@@ -58,6 +58,10 @@ func (s source) read(id string, cache *metadataCache) (*index.Repository, error)
 	}
 	stored := index.Stored{
 		Checksum: index.NewChecksum(used.listed.Type, used.listed.Hex), Timestamp: listing.Timestamp, Table: table, FileSize: s.fileSize,
+		HasFileLists: len(listing.FileLists()) > 0,
+		Modules:      lazily(cache, listing.Modules(), formsOf, index.ParseModules),
+		Groups:       lazily(cache, listing.Groups(), formsOf, index.ParseGroups),
+		Advisories:   lazily(cache, listing.Advisories(), formsOf, index.ParseAdvisories),
 	}
 	stored.FileLists = func() (*flat.FileLists, error) {
 		return readLists(cache, listing.FileLists(), formsOf, metadata.ReadFileLists)

@@ -195,7 +195,7 @@ func (r *remoteRepo) download(ctx context.Context, f metadata.File, to *os.File)
 	})
 }
 
-// load reads the primary metadata. File lists are fetched later, if at all, under ctx.
+// load reads the primary metadata. The rest is fetched later, if at all, under ctx.
 func (s *loader) load(ctx context.Context, d Definition, given bool) (*index.Repository, error) {
 	r, err := s.connect(ctx, d, given)
 	if err != nil {
@@ -203,8 +203,8 @@ func (s *loader) load(ctx context.Context, d Definition, given bool) (*index.Rep
 	}
 	formsOf := asListed(func(f metadata.File) (io.ReadCloser, error) {
 		content, err := r.open(ctx, f)
-		isFileLists := f.Type == metadata.FileLists || f.Type == metadata.FileListsDB
-		if err != nil && isFileLists && d.SkipIfUnavailable && ctx.Err() == nil {
+		isPrimary := f.Type == metadata.Primary || f.Type == metadata.PrimaryDB
+		if err != nil && !isPrimary && d.SkipIfUnavailable && ctx.Err() == nil {
 			return nil, fs.ErrNotExist // the answer becomes unknown, as for the rest of such a repository
 		}
 		return content, err

@@ -44,7 +44,7 @@ func openRPMs(id string, d directory) (*index.Repository, error) {
 		return nil, fmt.Errorf("%s holds no repodata/repomd.xml, no repomd.xml and no .rpm file; give the directory of one repository", d)
 	}
 	return index.FromStored(id, index.Stored{
-		Checksum: index.SHA256(sum.Sum(nil)), Table: b.Table(), FileSize: d.fileSize,
+		Checksum: index.SHA256(sum.Sum(nil)), Table: b.Table(), FileSize: d.fileSize, HasFileLists: true,
 		FileLists: func() (*flat.FileLists, error) { return &lists, nil },
 	}), nil
 }

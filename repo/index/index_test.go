@@ -33,7 +33,7 @@ func fill(t *testing.T, v reflect.Value, count *int) {
 	case v.CanInt():
 		v.SetInt(int64(*count))
 	case v.CanUint():
-		v.SetUint(uint64(*count)<<40 | 1)
+		v.SetUint(uint64(*count)<<40 | 1) // a small type keeps the 1
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
 			fill(t, v.Field(i), count)

@@ -19,6 +19,7 @@ type Repository struct {
 	stored Stored
 	index  *Index
 	lists  fileLists
+	extras *extras
 }
 
 // NewRepository makes a repository in memory. Each header's Files are its full
@@ -29,7 +30,7 @@ func NewRepository(id string, headers []Header) *Repository {
 		fmt.Fprintln(sum, h)
 	}
 	index := NewIndex(headers)
-	return &Repository{id: id, stored: Stored{Checksum: SHA256(sum.Sum(nil))}, index: index, lists: indexedLists{index}}
+	return &Repository{id: id, stored: Stored{Checksum: SHA256(sum.Sum(nil))}, index: index, lists: indexedLists{index}, extras: new(extras)}
 }
 
 // Stored is a repository's metadata as it was parsed or cached.
@@ -40,6 +41,10 @@ type Stored struct {
 	// FileLists reads the full lists of files. RequiredFiles, which may be nil,
 	// reads just the paths that the packages require. Each is called at most once.
 	FileLists, RequiredFiles func() (*flat.FileLists, error)
+	HasFileLists             bool
+	Modules                  Lazy[Modules]
+	Groups                   Lazy[Groups]
+	Advisories               Lazy[[]Advisory]
 	// FileSize is nil for a copy of the metadata alone.
 	FileSize func(context.Context, PackageFile) (int64, error)
 }
@@ -47,11 +52,21 @@ type Stored struct {
 // FromStored makes a repository of its metadata.
 func FromStored(id string, s Stored) *Repository {
 	index := &Index{s.Table}
-	lists := &lazyLists{index: index, load: matchOnce(index, s.FileLists)}
-	if s.RequiredFiles != nil {
-		lists.required = matchOnce(index, s.RequiredFiles)
+	x := &extras{modules: extra[Modules]{read: s.Modules}, groups: extra[Groups]{read: s.Groups}, advisories: extra[[]Advisory]{read: s.Advisories}}
+	if s.HasFileLists {
+		x.fileLists.read = func() (struct{}, Checksum, error) { return struct{}{}, SHA256(s.Table.Sum()), nil }
 	}
-	return &Repository{id: id, stored: s, index: index, lists: lists}
+	match := func(read func() (*flat.FileLists, error)) func() (matchedLists, error) {
+		return matchOnce(index, func() (*flat.FileLists, error) {
+			x.fileLists.asked.Store(true)
+			return read()
+		})
+	}
+	lists := &lazyLists{index: index, load: match(s.FileLists)}
+	if s.RequiredFiles != nil {
+		lists.required = match(s.RequiredFiles)
+	}
+	return &Repository{id: id, stored: s, index: index, lists: lists, extras: x}
 }
 
 // ID returns the name by which hosts know the repository.

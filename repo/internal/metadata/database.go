@@ -15,7 +15,7 @@ func (f File) readDatabase(content io.Reader, query func(path string) error) err
 		return fmt.Errorf("cannot unpack it (set TMPDIR to a writable directory): %w", err)
 	}
 	defer func() { _ = os.Remove(tmp.Name()) }()
-	err = f.read(content, func(r io.Reader) error {
+	err = f.Read(content, func(r io.Reader) error {
 		const magic = "SQLite format 3\x00"
 		head := make([]byte, len(magic))
 		if _, err := io.ReadFull(r, head); err != nil || string(head) != magic {

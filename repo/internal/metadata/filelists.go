@@ -20,7 +20,7 @@ func ExtractFileLists(f File, content io.Reader, only map[string]bool) (*flat.Fi
 	if f.Type == FileListsDB {
 		err = f.readDatabase(content, func(path string) error { return sqlitemd.FileLists(path, lists) })
 	} else {
-		err = f.read(content, func(r io.Reader) error { return parseFileLists(r, lists) })
+		err = f.Read(content, func(r io.Reader) error { return parseFileLists(r, lists) })
 	}
 	if err != nil {
 		return nil, err
@@ -36,28 +36,19 @@ func parseFileLists(r io.Reader, lists *flat.FileLists) error {
 		}
 	}
 	return eachPackage(s, "filelists", func() {
-		lists.Begin(string(attribute(s, "pkgid")))
+		lists.Begin(string(s.Attr("pkgid")))
 		check()
 		for depth := s.Depth(); ; check() {
 			if path, ok := s.Plain(depth, "<file>", "</file>"); ok {
 				lists.Add(path, flat.Regular)
 			} else if !s.Child(depth) {
 				return
-			} else if string(localName(s)) == "file" {
-				kind := fileKind(attribute(s, "type"))
+			} else if string(s.LocalName()) == "file" {
+				kind := fileKind(s.Attr("type"))
 				lists.Add(s.Text(), kind)
 			}
 		}
 	})
-}
-
-func attribute(s *xmlsplit.Scanner, want string) []byte {
-	for name, value := range s.Attrs {
-		if string(name) == want {
-			return value
-		}
-	}
-	return nil
 }
 
 func fileKind(name []byte) flat.Kind {

@@ -19,7 +19,7 @@ func ReadPrimary(f File, content io.Reader) (*flat.Table, error) {
 	if f.Type == PrimaryDB {
 		err = f.readDatabase(content, func(path string) error { return sqlitemd.Primary(path, &b) })
 	} else {
-		err = f.read(content, func(r io.Reader) error { return parsePrimary(r, &b) })
+		err = f.Read(content, func(r io.Reader) error { return parsePrimary(r, &b) })
 	}
 	if err != nil {
 		return nil, err
@@ -51,43 +51,35 @@ func parsePrimary(r io.Reader, b *flat.Builder) error {
 
 // eachPackage calls read at each <package> of a document with the given root.
 func eachPackage(s *xmlsplit.Scanner, root string, read func()) error {
-	if !s.Child(0) || string(localName(s)) != root {
-		s.Fail(fmt.Errorf("the root element is not <%s>", root))
-	}
+	s.Root(root)
 	for s.Child(1) {
-		if string(localName(s)) == "package" {
+		if string(s.LocalName()) == "package" {
 			read()
 		}
 	}
 	return s.Close()
 }
 
-// localName drops the prefix, which is the writer's choice and need not be "rpm".
-func localName(s *xmlsplit.Scanner) []byte {
-	name := s.Name()
-	return name[bytes.IndexByte(name, ':')+1:]
-}
-
 func (p *primaryParser) readPackage() {
 	var pkg flat.Package
 	for depth := p.Depth(); p.Child(depth); {
-		switch string(localName(p.Scanner)) {
+		switch string(p.LocalName()) {
 		case "name":
 			pkg.Name = p.word()
 		case "arch":
 			pkg.Arch = p.word()
 		case "checksum":
-			pkg.PkgIDType = p.b.Strings.AddBytes(attribute(p.Scanner, "type"))
+			pkg.PkgIDType = p.b.Strings.AddBytes(p.Attr("type"))
 			pkg.PkgID = p.word()
 		case "time":
-			pkg.BuildTime = number(attribute(p.Scanner, "build"))
+			pkg.BuildTime = number(p.Attr("build"))
 		case "location":
 			p.readLocation(&pkg)
 		case "version":
 			v := p.readDep()
 			pkg.Epoch, pkg.Version, pkg.Release = v.Epoch, v.Version, v.Release
 		case "size":
-			pkg.Size = number(attribute(p.Scanner, "package"))
+			pkg.Size = number(p.Attr("package"))
 		case "format":
 			p.readFormat(&pkg)
 		}
@@ -117,7 +109,7 @@ func (p *primaryParser) readLocation(pkg *flat.Package) {
 
 func (p *primaryParser) readFormat(pkg *flat.Package) {
 	for depth := p.Depth(); p.Child(depth); {
-		switch name := localName(p.Scanner); string(name) {
+		switch name := p.LocalName(); string(name) {
 		case "vendor":
 			pkg.Vendor = p.word()
 		case "sourcerpm":
@@ -141,7 +133,7 @@ func (p *primaryParser) readList(l flat.List) {
 			if !p.Child(depth) {
 				return
 			}
-			if string(localName(p.Scanner)) != "entry" {
+			if string(p.LocalName()) != "entry" {
 				continue
 			}
 			expected := tag

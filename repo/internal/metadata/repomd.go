@@ -52,6 +52,17 @@ func (r *Repomd) Primary() []File { return r.ofTypes(Primary, PrimaryDB) }
 // FileLists returns the files that each hold all the file lists, the preferred one first.
 func (r *Repomd) FileLists() []File { return r.ofTypes(FileLists, FileListsDB) }
 
+// Modules returns the files that hold the module streams.
+func (r *Repomd) Modules() []File { return r.ofTypes("modules") }
+
+// Advisories returns the files that hold the errata.
+func (r *Repomd) Advisories() []File { return r.ofTypes("updateinfo") }
+
+// Groups returns the files that each hold all the groups, the preferred one first.
+func (r *Repomd) Groups() []File {
+	return r.ofTypes("group_gz", "group", "group_zstd", "group_zst", "group_xz", "group_bz2")
+}
+
 // ofTypes takes the last entry of each type, as yum does.
 func (r *Repomd) ofTypes(types ...string) []File {
 	var files []File

@@ -33,9 +33,9 @@ func (c *capped) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// read streams f's decompressed content from r to parse. What parse made may be
-// used only if read succeeds, since the checksum is known last.
-func (f File) read(r io.Reader, parse func(io.Reader) error) error {
+// Read streams f's decompressed content from r to parse. What parse made may be
+// used only if Read succeeds, since the checksum is known last.
+func (f File) Read(r io.Reader, parse func(io.Reader) error) error {
 	return f.verified(r, func(raw io.Reader) error {
 		plain, err := decompress(bufio.NewReaderSize(raw, 64<<10))
 		if err != nil {

@@ -25,6 +25,9 @@ const (
 // The first error ends every such loop, and Close returns it. A slice that a
 // method returns is valid until the next call that advances.
 type Scanner struct {
+	// Doctype lets a document type declaration pass, if it declares nothing itself.
+	Doctype bool
+
 	window
 	err error
 
@@ -72,6 +75,38 @@ func (s *Scanner) Child(depth int) bool {
 		}
 	}
 	return false
+}
+
+// Root enters the root element, and fails unless it has a name.
+func (s *Scanner) Root(name string) {
+	if !s.Child(0) || string(s.LocalName()) != name {
+		s.Fail(fmt.Errorf("the root element is not <%s>", name))
+	}
+}
+
+// Children makes each child of the current element the current one, and yields its LocalName.
+func (s *Scanner) Children(yield func(name []byte) bool) {
+	for depth := s.Depth(); s.Child(depth); {
+		if !yield(s.LocalName()) {
+			return
+		}
+	}
+}
+
+// LocalName is Name without the prefix, which is the writer's choice.
+func (s *Scanner) LocalName() []byte { return s.name[bytes.IndexByte(s.name, ':')+1:] }
+
+// Word is Text without the blanks around it.
+func (s *Scanner) Word() string { return string(bytes.TrimSpace(s.Text())) }
+
+// Attr returns one attribute of the current element, or nil.
+func (s *Scanner) Attr(want string) []byte {
+	for name, value := range s.Attrs {
+		if string(name) == want {
+			return value
+		}
+	}
+	return nil
 }
 
 // Repeat consumes the next child of the element at depth if it is spelled exactly

@@ -97,6 +97,7 @@ func (s *Scanner) markup(m []byte, keep bool) token {
 			data := bytes.ReplaceAll(m[len(cdataOpen):len(m)-len(cdataClose)], []byte("\r\n"), []byte("\n"))
 			s.text = append(s.text, bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))...)
 		}
+	case s.Doctype && bytes.HasPrefix(m, []byte("<!DOCTYPE")) && !bytes.Contains(m, []byte("[")):
 	case !bytes.HasPrefix(m, []byte("<!--")):
 		s.Fail(errors.New("a document type declaration is not allowed"))
 	}
