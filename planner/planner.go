@@ -18,6 +18,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/document"
 	"github.com/updrift/updrift/planner/internal/fixes"
+	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
@@ -40,14 +41,13 @@ func usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(f
 
 // conclude judges a scenario, looks a day ahead, searches for fixes, and
 // writes it all down.
-func conclude(ctx context.Context, kind plan.Kind, s fixes.Scenario, f *fleet, noFixes bool) (*plan.Plan, error) {
-	s.Starts, s.Evidence, s.Settings = f.starts, f.evidence, f.settings
-	s.Context = ctx
-	j, err := s.Judge()
+func conclude(ctx context.Context, kind plan.Kind, s scenario.Scenario, f *fleet, noFixes bool) (*plan.Plan, error) {
+	s.Starts, s.Evidence = f.starts, f.evidence
+	j, err := s.Judge(ctx)
 	if err != nil {
 		return nil, err
 	}
-	fragile, err := fixes.Fragile(s, j)
+	fragile, err := s.Fragile(ctx, j)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func conclude(ctx context.Context, kind plan.Kind, s fixes.Scenario, f *fleet, n
 	case noFixes:
 		p.FixSearch = plan.FixesSkipped
 	default:
-		if p.Fixes, err = fixes.Search(s, j); err != nil {
+		if p.Fixes, err = fixes.Search(ctx, s, j); err != nil {
 			return nil, err
 		}
 		if p.FixSearch = plan.FixesFound; len(p.Fixes) == 0 {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/cause"
-	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
@@ -36,7 +35,7 @@ func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions
 	if err := f.needRepositories(); err != nil {
 		return nil, err
 	}
-	p, err := conclude(ctx, plan.KindRecipe, fixes.Scenario{Scenario: scenario.Scenario{Procedure: procedure}}, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindRecipe, scenario.Scenario{Procedure: procedure}, f, o.NoFixes)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/updrift/updrift/inventory"
-	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
@@ -40,5 +39,5 @@ func Simulate(ctx context.Context, h *inventory.Host, repos *repo.Catalog, args 
 			return nil, err
 		}
 	}
-	return conclude(ctx, plan.KindSimulate, fixes.Scenario{Scenario: scenario.Scenario{Procedure: procedure, Single: true}}, f, o.NoFixes)
+	return conclude(ctx, plan.KindSimulate, scenario.Scenario{Procedure: procedure, Single: true}, f, o.NoFixes)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/document"
-	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/openshift"
 	"github.com/updrift/updrift/planner/internal/openshift/assumed"
 	"github.com/updrift/updrift/planner/internal/openshift/excluder"
@@ -53,11 +52,8 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	if c.Repos == nil {
 		c.Repos = repo.NewCatalog()
 	}
-	prepare := func(inv *inventory.Inventory, to string) (*openshift.Upgrade, error) {
-		cluster := openshift.Cluster{Inventory: inv, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry, Yum: newManagers()[pkgconf.Yum]}
-		return openshift.Prepare(cluster, openshift.Options{To: to, Playbook: o.Playbook, Installer: o.Installer, AssumeInstalled: o.AssumeInstalled})
-	}
-	u, err := prepare(c.Inventory, o.To)
+	cluster := openshift.Cluster{Inventory: c.Inventory, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry, Yum: newManagers()[pkgconf.Yum]}
+	u, err := openshift.Prepare(cluster, openshift.Options{To: o.To, Playbook: o.Playbook, Installer: o.Installer, AssumeInstalled: o.AssumeInstalled})
 	if errors.Is(err, openshift.ErrNoMasters) {
 		return nil, err
 	} else if err != nil {
@@ -68,14 +64,7 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	f.rewriteRepositories(u)
 	f.assume(u)
 
-	s := fixes.Scenario{Scenario: scenario.Scenario{Procedure: u}, Prepare: func(variables map[string]string) (replay.Procedure, error) {
-		inv := c.Inventory
-		for _, name := range slices.Sorted(maps.Keys(variables)) {
-			inv = inv.Set(name, variables[name])
-		}
-		return prepare(inv, u.Target.String())
-	}}
-	p, err := conclude(ctx, plan.KindUpgrade, s, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindUpgrade, scenario.Scenario{Procedure: u}, f, o.NoFixes)
 	if err != nil {
 		return nil, err
 	}

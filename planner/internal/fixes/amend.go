@@ -4,38 +4,36 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/prose"
-	"github.com/updrift/updrift/planner/internal/recipe"
+	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
-	"github.com/updrift/updrift/planner/plan"
 )
 
 // amendments add arguments to the user's own commands. A stock playbook's
 // commands are not the user's to change.
 func (d *diagnosis) amendments() []remedy {
-	r, ok := d.Procedure.(recipe.Recipe)
-	if !ok {
+	if _, ok := d.Procedure.(replay.Amender); !ok {
 		return nil
 	}
-	amend := func(how approach, arguments func(*trouble) []string) remedy {
-		actions := d.amend(r, arguments)
+	amend := func(how approach, arguments func(*symptom) []string) remedy {
+		actions := d.amend(arguments)
 		return remedy{approach: how, summary: "add " + prose.List(valuesOf(actions)) + " to the command", actions: actions}
 	}
 	return []remedy{
-		amend(byNaming, func(t *trouble) []string { return t.specs(true) }),
-		amend(byNaming, func(t *trouble) []string { return t.specs(false) }),
-		amend(byCommandOption, func(t *trouble) (options []string) {
+		amend(byNaming, func(t *symptom) []string { return t.specs(true) }),
+		amend(byNaming, func(t *symptom) []string { return t.specs(false) }),
+		amend(byCommandOption, func(t *symptom) (options []string) {
 			for _, b := range t.withheld {
-				options = append(options, revealingOptions(t.step.Before, b)...)
+				options = append(options, revealing(t.step.Before, b)...)
 			}
 			return options
 		}),
-		amend(byCommandOption, func(*trouble) (options []string) {
-			for _, word := range excludeWords(d.aims, false) {
+		amend(byCommandOption, func(*symptom) (options []string) {
+			for _, word := range excludeWords(d.targets, false) {
 				options = append(options, "--exclude="+word)
 			}
 			return options
 		}),
-		amend(byCommandOption, func(t *trouble) []string {
+		amend(byCommandOption, func(t *symptom) []string {
 			if t.obsoletes {
 				return []string{"--setopt=obsoletes=0"}
 			}
@@ -44,32 +42,35 @@ func (d *diagnosis) amendments() []remedy {
 	}
 }
 
-// amend returns an action for each step at which things go wrong.
-func (d *diagnosis) amend(r recipe.Recipe, arguments func(*trouble) []string) []action {
-	var actions []action
-	for i, step := range r.Steps {
-		var values []string
-		for _, t := range d.troubles {
-			if t.step != nil && t.step.Task.ID == step.Task.ID && slices.Contains(step.Hosts, t.Name) {
-				values = append(values, arguments(t)...)
+// amend returns an action for each task at which things go wrong.
+func (d *diagnosis) amend(arguments func(*symptom) []string) []action {
+	var ids []string
+	added := map[string][]string{}
+	for _, t := range d.symptoms {
+		if t.step == nil {
+			continue
+		}
+		for _, argument := range arguments(t) {
+			if id := t.step.Task.ID; !slices.Contains(t.step.Args(), argument) {
+				ids, added[id] = append(ids, id), append(added[id], argument)
 			}
 		}
-		values = slices.DeleteFunc(sortedSet(values), func(v string) bool { return slices.Contains(step.Args, v) })
-		if len(values) > 0 {
-			actions = append(actions, action{kind: plan.FixAmend, hosts: sortedSet(step.Hosts), values: values, step: i + 1})
-		}
+	}
+	var actions []action
+	for _, id := range sortedSet(ids) {
+		actions = append(actions, action{change: addArguments{sortedSet(added[id]), id}})
 	}
 	return actions
 }
 
-// specs names the aims' builds: those at which yum leaves the pins, or all.
+// specs names the targets' builds: those at which yum leaves the pins, or all.
 // A command with no spec acts on everything, and one would narrow it.
-func (t *trouble) specs(turnsOnly bool) []string {
+func (t *symptom) specs(turnsOnly bool) []string {
 	if len(t.step.Asks()) == 0 {
 		return nil
 	}
 	var specs []string
-	for _, a := range t.aims {
+	for _, a := range t.targets {
 		if (a.turn || !turnsOnly) && !a.want.Package.IsZero() && !t.asksFor(a) {
 			specs = append(specs, a.spec())
 		}
@@ -77,8 +78,8 @@ func (t *trouble) specs(turnsOnly bool) []string {
 	return specs
 }
 
-// asksFor reports whether the troubled command already selects an aim's build.
-func (t *trouble) asksFor(a aim) bool {
+// asksFor reports whether the failing command already selects a target's build.
+func (t *symptom) asksFor(a target) bool {
 	return t.step.Result != nil && slices.ContainsFunc(t.step.Result.Decisions, func(d txn.Decision) bool {
 		return d.Kind == txn.Requested && d.Package.NEVRA() == a.want.Package.NEVRA()
 	})

@@ -7,22 +7,21 @@ import (
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
-	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // removeFirst removes the leftovers before the run.
 func (d *diagnosis) removeFirst() []remedy {
 	var leftovers []string
-	for _, t := range d.troubles {
+	for _, t := range d.symptoms {
 		leftovers = append(leftovers, t.leftovers...)
 	}
 	leftovers = sortedSet(leftovers)
-	actions := d.onEach(func(c *replay.Cohort) []action {
+	actions := d.onEach(func(c *replay.Cohort) []change {
 		installed := slices.DeleteFunc(slices.Clone(leftovers), func(name string) bool {
 			return len(c.Moment().Start().Installed.Named(name)) == 0
 		})
-		return yumAction("remove", installed)
+		return runOf("remove", installed)
 	})
 	return []remedy{{
 		byRemovingFirst, "remove " + prose.List(leftovers) + " first", actions,
@@ -30,18 +29,18 @@ func (d *diagnosis) removeFirst() []remedy {
 	}}
 }
 
-func yumAction(verb string, args []string) []action {
+func runOf(verb string, args []string) []change {
 	if len(args) == 0 {
 		return nil
 	}
-	return []action{{kind: plan.FixRun, values: append([]string{verb}, args...)}}
+	return []change{runFirst{append([]string{verb}, args...)}}
 }
 
 // alignFirst brings onto their pins, before the run, the packages that it
 // does not move: down if they are past the pin, and otherwise up.
 func (d *diagnosis) alignFirst() []remedy {
 	align := func(verb string, ahead bool) []action {
-		return d.onEach(func(c *replay.Cohort) []action { return yumAction(verb, d.alignment(c, ahead)) })
+		return d.onEach(func(c *replay.Cohort) []change { return runOf(verb, d.alignment(c, ahead)) })
 	}
 	return []remedy{
 		{byAligningFirst, "downgrade what is past the pin first", align("downgrade", true),
@@ -51,11 +50,11 @@ func (d *diagnosis) alignFirst() []remedy {
 }
 
 // alignment returns the arguments that take a cohort's unmoved packages to
-// their aims, with the options that let yum see those builds.
+// their targets, with the options that let yum see those builds.
 func (d *diagnosis) alignment(c *replay.Cohort, ahead bool) []string {
 	start := c.Moment().Start()
 	var specs, options []string
-	for _, a := range d.aims {
+	for _, a := range d.targets {
 		for _, p := range start.Installed.Named(a.name) {
 			if a.want.Package.IsZero() || !c.Installed().Has(p) || !ahead && c.Stopped() {
 				continue
@@ -69,7 +68,7 @@ func (d *diagnosis) alignment(c *replay.Cohort, ahead bool) []string {
 					continue
 				}
 				specs = append(specs, buildSpec(b.Package))
-				options = append(options, revealingOptions(start, b)...)
+				options = append(options, revealing(start, b)...)
 			}
 		}
 	}
@@ -92,20 +91,5 @@ func withSiblings(s *replay.State, p index.Package, evr index.EVR) []txn.Build {
 	return builds
 }
 
-// revealingOptions returns the options that let one yum command see a build.
-func revealingOptions(s *replay.State, b txn.Build) []string {
-	switch b.Hidden.Kind {
-	case txn.Disabled:
-		return []string{"--enablerepo=" + b.Repo}
-	case txn.Locked:
-		return []string{"--disableplugin=versionlock"}
-	case txn.Priority:
-		return []string{"--disableplugin=priorities"}
-	case txn.Excluded:
-		if b.Hidden.Pattern.At.File == txn.CommandLine || slices.Contains(s.Config.Exclude, b.Hidden.Pattern) {
-			return []string{"--disableexcludes=main"}
-		}
-		return []string{"--disableexcludes=" + b.Repo}
-	}
-	return nil
-}
+// revealing returns the options that let one command see a build.
+func revealing(s *replay.State, b txn.Build) []string { return s.Manager.Dialect().Reveal(s.Host, b) }

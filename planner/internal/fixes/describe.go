@@ -1,6 +1,7 @@
 package fixes
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,22 +15,30 @@ import (
 )
 
 // describe writes a trial down as a fix.
-func describe(base, t *trial) (plan.Fix, error) {
-	durable, err := t.durable()
+func describe(ctx context.Context, base, t *trial) (plan.Fix, error) {
+	durable, err := t.durable(ctx)
 	if err != nil {
 		return plan.Fix{}, err
 	}
 	fix := plan.Fix{Verdict: t.Verdict, Durable: durable, SideEffects: otherEnds(base, t)}
 	var clauses []string
-	scenario := base.scenario
+	s := base.scenario
 	for _, r := range t.remedies {
 		clauses = append(clauses, r.summary)
 		for _, a := range r.actions {
-			after, _ := scenario.apply(a) // the trial has carried it out
-			for _, part := range a.byUndo(scenario, after) {
-				fix.Actions = append(fix.Actions, part.written(scenario, after, base.Variables))
+			written, err := a.Write(ctx, s, a.hosts)
+			if err != nil {
+				return fix, err
 			}
-			scenario = after
+			for _, w := range written {
+				if len(w.Commands) > 0 && !s.Single {
+					w.Playbook = playbook(w)
+				}
+				fix.Actions = append(fix.Actions, w)
+			}
+			if s, err = a.Apply(ctx, s, a.hosts); err != nil {
+				return fix, err
+			}
 		}
 		fix.SideEffects = append(fix.SideEffects, r.caveats...)
 	}

@@ -18,10 +18,10 @@ func TestAnsibleRunsThePlaybook(t *testing.T) {
 	}
 	dir := t.TempDir()
 	conf, locks, file := filepath.Join(dir, "yum.conf"), filepath.Join(dir, "it's a list"), filepath.Join(dir, "fix.yml")
-	added := action{values: []string{"app*-2.[1-9]*", "$(id)&", "gone"}, file: conf, section: mainSection}
-	removed := action{values: []string{"gone"}, file: conf, section: mainSection}
-	locked := action{values: []string{"0:app-2.0-1.*"}, file: locks}
-	text := playbook(plan.FixAction{Hosts: []string{"yes"}, Commands: slices.Concat(added.addWords(), removed.removeWords(), locked.addLines())})
+	main := place{conf, mainSection}
+	text := playbook(plan.FixAction{Hosts: []string{"yes"}, Commands: slices.Concat(
+		main.addWords([]string{"app*-2.[1-9]*", "$(id)&", "gone"}), main.removeWords([]string{"gone"}), addLines(locks, []string{"0:app-2.0-1.*"}),
+	)})
 	for name, content := range map[string]string{file: text, conf: "[main]\n[other]\nexclude=gone\n"} {
 		if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
 			t.Fatal(err)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/scenario"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -38,31 +40,31 @@ type remedy struct {
 	caveats []string
 }
 
-// diagnosis is the troubles of a run, taken together.
+// diagnosis is the symptoms of a run, taken together.
 type diagnosis struct {
-	Scenario
+	scenario.Scenario
 	checks.Judgement
-	troubles []*trouble
-	// concerned are the cohorts with a trouble, and those that the run never
-	// reaches, where the same trouble may be waiting.
+	symptoms []*symptom
+	// concerned are the cohorts with a symptom, and those that the run never
+	// reaches, where the same symptom may be waiting.
 	concerned []*replay.Cohort
-	// aims are those of all troubles, sorted by name.
-	aims []aim
+	// targets are those of all symptoms, sorted by name.
+	targets []target
 }
 
 // remediesFor derives the remedies for a run's errors, least invasive first.
-func remediesFor(s Scenario, j checks.Judgement) []remedy {
-	d := &diagnosis{Scenario: s, Judgement: j, troubles: troublesOf(j)}
-	for _, t := range d.troubles {
+func remediesFor(s scenario.Scenario, j checks.Judgement) []remedy {
+	d := &diagnosis{Scenario: s, Judgement: j, symptoms: symptomsOf(j)}
+	for _, t := range d.symptoms {
 		d.concerned = append(d.concerned, t.Cohort)
-		d.addAims(t.aims)
+		d.addTargets(t.targets)
 	}
 	for _, c := range j.Known() {
 		if c.Covered && c.Status() == plan.StatusCutShort && !slices.Contains(d.concerned, c) {
 			d.concerned = append(d.concerned, c)
 		}
 	}
-	slices.SortFunc(d.aims, func(a, b aim) int { return strings.Compare(a.name, b.name) })
+	slices.SortFunc(d.targets, func(a, b target) int { return strings.Compare(a.name, b.name) })
 
 	remedies := slices.Concat(
 		d.amendments(), d.newPins(), d.reveal(), d.exclude(), d.lock(), d.disable(), d.alignFirst(), d.removeFirst(),
@@ -74,20 +76,19 @@ func remediesFor(s Scenario, j checks.Judgement) []remedy {
 
 // onEach returns the actions that the concerned cohorts need. Those that ask
 // for the same become one action; one with no values is dropped.
-func (d *diagnosis) onEach(needs func(*replay.Cohort) []action) []action {
+func (d *diagnosis) onEach(needs func(*replay.Cohort) []change) []action {
 	var actions []action
+	places := map[string]int{}
 	for _, c := range d.concerned {
-		for _, a := range needs(c) {
-			if len(a.values) == 0 {
+		for _, change := range needs(c) {
+			if len(change.Values()) == 0 {
 				continue
 			}
-			i := slices.IndexFunc(actions, func(o action) bool {
-				return o.kind == a.kind && o.file == a.file && o.section == a.section && o.switchOn == a.switchOn && slices.Equal(o.values, a.values)
-			})
-			if i < 0 {
-				i, actions = len(actions), append(actions, a)
+			key := change.Key()
+			if _, known := places[key]; !known {
+				places[key], actions = len(actions), append(actions, action{change: change})
 			}
-			actions[i].hosts = append(actions[i].hosts, c.Names...)
+			actions[places[key]].hosts = append(actions[places[key]].hosts, c.Names...)
 		}
 	}
 	for _, a := range actions {
@@ -96,11 +97,13 @@ func (d *diagnosis) onEach(needs func(*replay.Cohort) []action) []action {
 	return actions
 }
 
+func dialectOf(c *replay.Cohort) *txn.Dialect { return c.Moment().State.Manager.Dialect() }
+
 // valuesOf returns the sorted values of all actions, each once.
 func valuesOf(actions []action) []string {
 	var values []string
 	for _, a := range actions {
-		values = append(values, a.values...)
+		values = append(values, a.Values()...)
 	}
 	return sortedSet(values)
 }

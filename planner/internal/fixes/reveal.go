@@ -6,14 +6,13 @@ import (
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
-	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
 
 // withheld returns the needed builds that are hidden in some way.
 func (d *diagnosis) withheld(kind txn.HidingKind) []txn.Build {
 	var builds []txn.Build
-	for _, t := range d.troubles {
+	for _, t := range d.symptoms {
 		for _, b := range t.withheld {
 			if b.Hidden.Kind == kind && !slices.Contains(builds, b) {
 				builds = append(builds, b)
@@ -35,7 +34,7 @@ func reposOf(builds []txn.Build) []string {
 // or a lock.
 func (d *diagnosis) reveal() []remedy {
 	ids := reposOf(d.withheld(txn.Disabled))
-	enable := d.onEach(func(c *replay.Cohort) []action { return d.switchRepos(c, plan.FixEnableRepo, ids) })
+	enable := d.onEach(func(c *replay.Cohort) []change { return switches(c, true, ids) })
 	unexclude, unlock := d.onEach(d.unexclude), d.onEach(d.unlock)
 	return []remedy{
 		{byRevealing, "enable " + prose.Number(len(ids), "repository ", "repositories ") + prose.List(ids), enable,
@@ -47,13 +46,13 @@ func (d *diagnosis) reveal() []remedy {
 	}
 }
 
-func (d *diagnosis) unexclude(c *replay.Cohort) []action {
+func (d *diagnosis) unexclude(c *replay.Cohort) []change {
 	var words []string
 	for _, b := range d.withheld(txn.Excluded) {
 		words = append(words, b.Hidden.Pattern.Text)
 	}
-	lift := func(section string, patterns []repo.Pattern) action {
-		a := action{kind: plan.FixUnexclude, section: section}
+	lift := func(section string, patterns []repo.Pattern) change {
+		a := liftExcludes{place: place{section: section}}
 		for _, p := range patterns {
 			if slices.Contains(words, p.Text) {
 				a.values, a.file = append(a.values, p.Text), p.At.File
@@ -62,7 +61,7 @@ func (d *diagnosis) unexclude(c *replay.Cohort) []action {
 		return a
 	}
 	start := c.Moment().Start()
-	actions := []action{lift(mainSection, start.Config.Exclude)}
+	actions := []change{lift(mainSection, start.Config.Exclude)}
 	for _, r := range start.Repos {
 		if slices.Contains(reposOf(d.withheld(txn.Excluded)), r.ID) {
 			actions = append(actions, lift(r.ID, r.Exclude))

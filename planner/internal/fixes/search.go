@@ -2,10 +2,13 @@ package fixes
 
 import (
 	"cmp"
-	"fmt"
+	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -31,13 +34,13 @@ type search struct {
 
 // Search returns the proved fixes of a judged scenario, least invasive first.
 // Fixes that leave some of the errors are given only if none cures them all.
-func Search(s Scenario, j checks.Judgement) ([]plan.Fix, error) {
+func Search(ctx context.Context, s scenario.Scenario, j checks.Judgement) ([]plan.Fix, error) {
 	q := &search{base: &trial{scenario: s, Judgement: j}, tried: map[string]*trial{}}
 	frontier := []*trial{q.base}
 	for depth := 0; depth < maxRemedies && len(q.cures) < enoughFixes; depth++ {
 		var next []*trial
 		for _, from := range frontier {
-			helped, err := q.expand(from)
+			helped, err := q.expand(ctx, from)
 			if err != nil {
 				return nil, err
 			}
@@ -55,7 +58,7 @@ func Search(s Scenario, j checks.Judgement) ([]plan.Fix, error) {
 	})
 	fixes := []plan.Fix{}
 	for _, t := range found[:min(len(found), maxFixes)] {
-		fix, err := describe(q.base, t)
+		fix, err := describe(ctx, q.base, t)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +69,7 @@ func Search(s Scenario, j checks.Judgement) ([]plan.Fix, error) {
 
 // expand tries each remedy for what is wrong with a trial, and returns the
 // trials that help without curing everything.
-func (q *search) expand(from *trial) ([]*trial, error) {
+func (q *search) expand(ctx context.Context, from *trial) ([]*trial, error) {
 	var helped []*trial
 	settled := map[approach]bool{}
 	for _, r := range remediesFor(from.scenario, from.Judgement) {
@@ -74,7 +77,7 @@ func (q *search) expand(from *trial) ([]*trial, error) {
 		if _, again := q.tried[signature(remedies)]; again || settled[r.approach] || len(q.tried) >= maxTrials {
 			continue
 		}
-		t, err := q.try(from, r)
+		t, err := q.try(ctx, from, r)
 		if err != nil {
 			return nil, err
 		}
@@ -89,7 +92,7 @@ func (q *search) expand(from *trial) ([]*trial, error) {
 		if !goal(t) || slices.ContainsFunc(*kept, t.extends) {
 			continue
 		}
-		minimal, err := q.isMinimal(t, goal)
+		minimal, err := q.isMinimal(ctx, t, goal)
 		if err != nil {
 			return nil, err
 		}
@@ -101,21 +104,22 @@ func (q *search) expand(from *trial) ([]*trial, error) {
 }
 
 // try plans with one more remedy. It returns nil if that cannot be carried out.
-func (q *search) try(from *trial, r remedy) (*trial, error) {
+func (q *search) try(ctx context.Context, from *trial, r remedy) (*trial, error) {
 	t := &trial{remedies: append(slices.Clone(from.remedies), r), scenario: from.scenario}
 	key := signature(t.remedies)
 	if known, ok := q.tried[key]; ok {
 		return known, nil
 	}
 	q.tried[key] = nil
+	var err error
 	for _, a := range r.actions {
-		var ok bool
-		if t.scenario, ok = t.scenario.apply(a); !ok {
+		if t.scenario, err = a.Apply(ctx, t.scenario, a.hosts); errors.Is(err, errImpossible) {
 			return nil, nil
+		} else if err != nil {
+			return nil, err
 		}
 	}
-	var err error
-	if t.Judgement, err = t.scenario.Judge(); err != nil {
+	if t.Judgement, err = t.scenario.Judge(ctx); err != nil {
 		return nil, err
 	}
 	q.tried[key] = t
@@ -126,14 +130,16 @@ func (q *search) try(from *trial, r remedy) (*trial, error) {
 func signature(remedies []remedy) string {
 	var parts []string
 	for _, r := range remedies {
-		parts = append(parts, fmt.Sprint(r.actions))
+		for _, a := range r.actions {
+			parts = append(parts, a.Key()+"\n"+strings.Join(a.hosts, " "))
+		}
 	}
 	slices.Sort(parts)
-	return fmt.Sprint(parts)
+	return strings.Join(parts, "\n")
 }
 
 // isMinimal reports whether a trial needs each of its remedies to reach a goal.
-func (q *search) isMinimal(t *trial, goal func(*trial) bool) (bool, error) {
+func (q *search) isMinimal(ctx context.Context, t *trial, goal func(*trial) bool) (bool, error) {
 	for skip := range t.remedies {
 		without := q.base
 		for i, r := range t.remedies {
@@ -141,7 +147,7 @@ func (q *search) isMinimal(t *trial, goal func(*trial) bool) (bool, error) {
 				continue
 			}
 			var err error
-			if without, err = q.try(without, r); err != nil {
+			if without, err = q.try(ctx, without, r); err != nil {
 				return false, err
 			}
 		}

@@ -1,82 +1,61 @@
 package fixes
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/updrift/updrift/planner/internal/prose"
 )
 
 // excludeKey matches the start of the option in each way that yum reads it.
 const excludeKey = `^exclude\s*[=:]`
 
+const mainSection = "main"
+
+// place is a section of a file.
+type place struct{ file, section string }
+
 // header and inSection are sed addresses for the action's section of its file.
-func (a action) header() string    { return `/^\[` + sedLiteral(a.section) + `\]/` }
-func (a action) inSection() string { return a.header() + `,/^\[/` }
+func (a place) header() string    { return `/^\[` + sedLiteral(a.section) + `\]/` }
+func (a place) inSection() string { return a.header() + `,/^\[/` }
 
 // addWords puts the words first, since the line may end in a comment.
-func (a action) addWords() []string {
-	words := strings.NewReplacer(`\`, `\\`, `&`, `\&`, `/`, `\/`).Replace(strings.Join(a.values, " "))
+func (a place) addWords(values []string) []string {
+	words := strings.NewReplacer(`\`, `\\`, `&`, `\&`, `/`, `\/`).Replace(strings.Join(values, " "))
 	return []string{
-		shell("sed", "-n", "-E", a.inSection()+"p", a.file) + " | " + shell("grep", "-qi", excludeKey) + " || " +
-			shell("sed", "-i", "-E", a.header()+"a exclude=", a.file),
-		shell("sed", "-i", "-E", a.inSection()+"s/"+excludeKey+"/&"+words+" /I", a.file),
+		prose.Shell("sed", "-n", "-E", a.inSection()+"p", a.file) + " | " + prose.Shell("grep", "-qi", excludeKey) + " || " +
+			prose.Shell("sed", "-i", "-E", a.header()+"a exclude=", a.file),
+		prose.Shell("sed", "-i", "-E", a.inSection()+"s/"+excludeKey+"/&"+words+" /I", a.file),
 	}
 }
 
-func (a action) removeWords() []string {
+func (a place) removeWords(values []string) []string {
 	var commands []string
-	for _, word := range a.values {
+	for _, word := range values {
 		script := a.inSection() + `{/^(exclude|\s)/Is/(^\w+\s*[=:]|[,[:space:]])` + sedLiteral(word) + `([,[:space:]]|$)/\1/g}`
-		commands = append(commands, shell("sed", "-i", "-E", script, a.file))
+		commands = append(commands, prose.Shell("sed", "-i", "-E", script, a.file))
 	}
 	return commands
 }
 
-func switchPlugin(value string) string {
-	return shell("sed", "-i", "-E", `s/^enabled\s*=.*/enabled = `+value+"/", lockConf)
+func switchPlugin(conf, value string) string {
+	return prose.Shell("sed", "-i", "-E", `s/^enabled\s*=.*/enabled = `+value+"/", conf)
 }
 
 // addLines starts with an empty line, in case the file's last one is not ended.
-func (a action) addLines() []string {
-	return []string{shell(append([]string{"printf", `\n%s`}, append(slices.Clone(a.values), "")...)...) + " >> " + shell(a.file)}
+func addLines(file string, values []string) []string {
+	return []string{prose.Shell(append([]string{"printf", `\n%s`}, append(slices.Clone(values), "")...)...) + " >> " + prose.Shell(file)}
 }
 
-func (a action) removeLines() []string {
+func removeLines(file string, values []string) []string {
 	var commands []string
-	for _, line := range a.values {
-		commands = append(commands, shell("sed", "-i", "-E", `/^\s*`+sedLiteral(line)+`\s*$/d`, a.file))
+	for _, line := range values {
+		commands = append(commands, prose.Shell("sed", "-i", "-E", `/^\s*`+sedLiteral(line)+`\s*$/d`, file))
 	}
 	return commands
 }
 
-// switchRepos goes through subscription-manager for the file that it owns,
-// since it writes that file anew.
-func (a action) switchRepos(verb string) []string {
-	if path.Base(a.file) != "redhat.repo" {
-		return []string{shell(append([]string{"yum-config-manager", "--" + verb}, a.values...)...)}
-	}
-	words := []string{"subscription-manager", "repos"}
-	for _, id := range a.values {
-		words = append(words, "--"+verb+"="+id)
-	}
-	return []string{shell(words...)}
-}
-
-func yumLine(args []string) string { return shell(append([]string{"yum", "-y"}, args...)...) }
+func yumLine(args []string) string { return prose.Shell(append([]string{"yum", "-y"}, args...)...) }
 
 func sedLiteral(s string) string { return strings.ReplaceAll(regexp.QuoteMeta(s), "/", `\/`) }
-
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:=,+@%-]+$`)
-
-// shell quotes words for a POSIX shell. Single quotes read better in a ticket
-// than a backslash before every special character.
-func shell(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}

@@ -1,16 +1,18 @@
 package fixes
 
 import (
+	"context"
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // trial is a plan made with some remedies applied.
 type trial struct {
 	remedies []remedy
-	scenario Scenario
+	scenario scenario.Scenario
 	checks.Judgement
 }
 
@@ -64,4 +66,10 @@ func gainsError(findings, base []plan.Finding) bool {
 			return b.Key == f.Key && includes(b.Hosts, f.Hosts)
 		})
 	})
+}
+
+// durable reports whether a trial gains no error once a newer build is published.
+func (t *trial) durable(ctx context.Context) (bool, error) {
+	later, err := t.scenario.Tomorrow(t.Stated).Judge(ctx)
+	return err == nil && !t.Stated.Empty() && !worse(later, t.Judgement), err
 }

@@ -2,7 +2,6 @@ package fixes
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/updrift/updrift/repo/index"
@@ -75,9 +74,3 @@ func numbersAbove(n string) []string {
 }
 
 func isGlob(s string) bool { return strings.ContainsAny(s, "*?[") }
-
-// leadingNumber returns the number that s starts with, or 0.
-func leadingNumber(s string) int {
-	n, _ := strconv.Atoi(s[:len(s)-len(strings.TrimLeft(s, "0123456789"))])
-	return n
-}

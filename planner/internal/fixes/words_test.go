@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/updrift/updrift/planner/internal/prose"
 )
 
 func TestNumbersAboveMatchExactlyTheGreater(t *testing.T) {
@@ -26,7 +28,7 @@ func TestNumbersAboveMatchExactlyTheGreater(t *testing.T) {
 
 func TestShellKeepsWordsAsText(t *testing.T) {
 	words := []string{"plain-1.0", "a*[0-9]", "it's", "$(touch x)", "`id`", "a b\nc", `"\`, "", "~root", "#x", "a;b|c"}
-	out, err := exec.Command("sh", "-c", shell(append([]string{"printf", `%s\0`}, words...)...)).Output()
+	out, err := exec.Command("sh", "-c", prose.Shell(append([]string{"printf", `%s\0`}, words...)...)).Output()
 	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); err != nil || !slices.Equal(got, words) {
 		t.Errorf("the shell saw %q, %v", got, err)
 	}

@@ -46,6 +46,8 @@ type Cluster struct {
 // is safe for concurrent use.
 type Upgrade struct {
 	*facts.Cluster
+	input    Cluster
+	options  Options
 	registry images.Registry
 	table    *playbooks.Table
 	images   *images.Model
@@ -59,7 +61,7 @@ var ErrNoMasters = errors.New("the inventory has no host in the group masters; f
 
 // Prepare reads the inventory. Any error but ErrNoMasters is the options' fault.
 func Prepare(c Cluster, o Options) (*Upgrade, error) {
-	u := &Upgrade{Cluster: facts.NewCluster(c.Inventory, c.Hosts, c.Nodes), registry: c.Registry}
+	u := &Upgrade{Cluster: facts.NewCluster(c.Inventory, c.Hosts, c.Nodes), input: c, options: o, registry: c.Registry}
 	u.Repos, u.Yum = c.Repos, c.Yum
 	if len(u.Masters) == 0 {
 		return nil, ErrNoMasters

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 
 	"github.com/updrift/updrift/planner/internal/goal"
@@ -100,11 +99,4 @@ func (r Recipe) Run(ctx context.Context, hosts replay.Hosts) (replay.Account, er
 		}
 	}
 	return replay.Account{Stated: goal.NewSet(r.Pins...)}, nil
-}
-
-// Amend returns the recipe with arguments added to a step, counted from 1.
-func (r Recipe) Amend(step int, args []string) Recipe {
-	r.Steps = slices.Clone(r.Steps)
-	r.Steps[step-1].Args = slices.Concat(r.Steps[step-1].Args, args)
-	return r
 }

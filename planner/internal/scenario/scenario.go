@@ -30,8 +30,8 @@ func (s Scenario) Judge(ctx context.Context) (checks.Judgement, error) {
 }
 
 // Edit returns the scenario with some hosts in other states. Hosts that start
-// alike are edited once. It stops at the first edit that returns nil.
-func (s Scenario) Edit(hosts []string, edit func(*replay.State) *replay.State) (Scenario, bool) {
+// alike are edited once.
+func (s Scenario) Edit(hosts []string, edit func(*replay.State) (*replay.State, error)) (Scenario, error) {
 	s.Starts = maps.Clone(s.Starts)
 	edited := map[*replay.State]*replay.State{}
 	for _, host := range hosts {
@@ -40,11 +40,13 @@ func (s Scenario) Edit(hosts []string, edit func(*replay.State) *replay.State) (
 			continue
 		}
 		if edited[before] == nil {
-			if edited[before] = edit(before); edited[before] == nil {
-				return s, false
+			after, err := edit(before)
+			if err != nil {
+				return s, err
 			}
+			edited[before] = after
 		}
 		s.Starts[host] = edited[before]
 	}
-	return s, true
+	return s, nil
 }

@@ -6,7 +6,6 @@ package txn
 import (
 	"context"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -23,13 +22,6 @@ type Manager interface {
 	// View returns what the manager sees under a command's options, or under
 	// none if the command is nil.
 	View(h Host, c Command) View
-}
-
-// Dialect is how a manager's program, files and options are spelled.
-type Dialect struct {
-	Name pkgconf.Manager
-	// Conf is the file that holds the [main] section.
-	Conf string
 }
 
 // Options say what Resolve does besides resolving.

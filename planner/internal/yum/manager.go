@@ -3,7 +3,6 @@ package yum
 import (
 	"context"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
@@ -12,8 +11,6 @@ type manager struct{ memo memo }
 
 // New returns yum 3.4.3. Hosts that share one save each other work.
 func New() txn.Manager { return new(manager) }
-
-var dialect = txn.Dialect{Name: pkgconf.Yum, Conf: "/etc/yum.conf"}
 
 func (*manager) Dialect() *txn.Dialect { return &dialect }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
-// aim is the build that a name should end on.
-type aim struct {
+// target is the build that a name should end on.
+type target struct {
 	name string
 	// want is that build. It is zero if any but the strays will do.
 	want txn.Build
@@ -23,16 +23,16 @@ type aim struct {
 	turn bool
 }
 
-func (t *trouble) aimFor(name string) *aim {
-	i := slices.IndexFunc(t.aims, func(a aim) bool { return a.name == name })
+func (t *symptom) targetFor(name string) *target {
+	i := slices.IndexFunc(t.targets, func(a target) bool { return a.name == name })
 	if i < 0 {
-		i, t.aims = len(t.aims), append(t.aims, aim{name: name})
+		i, t.targets = len(t.targets), append(t.targets, target{name: name})
 	}
-	return &t.aims[i]
+	return &t.targets[i]
 }
 
-func (t *trouble) aimAtPin(name string, pin goal.Pin) *aim {
-	a := t.aimFor(name)
+func (t *symptom) wantPin(name string, pin goal.Pin) *target {
+	a := t.targetFor(name)
 	if a.pin.Version != "" {
 		return a
 	}
@@ -46,8 +46,8 @@ func (t *trouble) aimAtPin(name string, pin goal.Pin) *aim {
 	return a
 }
 
-func (t *trouble) aimAtBuild(want txn.Build) *aim {
-	a := t.aimFor(want.Package.Name())
+func (t *symptom) wantBuild(want txn.Build) *target {
+	a := t.targetFor(want.Package.Name())
 	a.want = want
 	a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b txn.Build) bool {
 		return b.Package.EVR().Compare(want.Package.EVR()) <= 0
@@ -55,20 +55,20 @@ func (t *trouble) aimAtBuild(want txn.Build) *aim {
 	return a
 }
 
-// aimAwayFrom makes a stray of a build, unless its name has a better aim.
-func (t *trouble) aimAwayFrom(p index.Package) {
-	if a := t.aimFor(p.Name()); a.want.Package.IsZero() {
+// avoid makes a stray of a build, unless its name has a better target.
+func (t *symptom) avoid(p index.Package) {
+	if a := t.targetFor(p.Name()); a.want.Package.IsZero() {
 		a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b txn.Build) bool { return b.Package.EVR() != p.EVR() })
 	}
 }
 
-// agrees reports whether the builds on the pins, and those aimed at, can meet
+// agrees reports whether the builds on the pins, and those wanted, can meet
 // all that p requires of their names.
-func (t *trouble) agrees(p index.Package) bool {
+func (t *symptom) agrees(p index.Package) bool {
 	return !slices.ContainsFunc(p.Requires(), func(need index.Capability) bool {
 		pin, pinned := t.pins.For(need.Name)
 		if !pinned {
-			return slices.ContainsFunc(t.aims, func(a aim) bool {
+			return slices.ContainsFunc(t.targets, func(a target) bool {
 				return a.name == need.Name && !a.want.Package.IsZero() && !a.want.Package.Gives(need)
 			})
 		}
@@ -77,15 +77,15 @@ func (t *trouble) agrees(p index.Package) bool {
 	})
 }
 
-func (d *diagnosis) addAims(aims []aim) {
-	for _, a := range aims {
-		i := slices.IndexFunc(d.aims, func(o aim) bool { return o.name == a.name })
+func (d *diagnosis) addTargets(targets []target) {
+	for _, a := range targets {
+		i := slices.IndexFunc(d.targets, func(o target) bool { return o.name == a.name })
 		if i < 0 {
 			a.strays = slices.Clone(a.strays)
-			d.aims = append(d.aims, a)
+			d.targets = append(d.targets, a)
 			continue
 		}
-		known := &d.aims[i]
+		known := &d.targets[i]
 		known.turn = known.turn || a.turn
 		if known.want.Package.IsZero() {
 			known.want = a.want
@@ -98,8 +98,8 @@ func (d *diagnosis) addAims(aims []aim) {
 	}
 }
 
-// spec names an aim's build in a yum command.
-func (a aim) spec() string {
+// spec names a target's build in a yum command.
+func (a target) spec() string {
 	n := a.want.Package.NEVRA()
 	sameVersion := slices.ContainsFunc(a.strays, func(b txn.Build) bool { return b.Package.EVR().Version == n.Version })
 	if sameVersion || strings.Contains(a.pin.Version, "-") {

@@ -1,4 +1,4 @@
-package fixes
+package scenario
 
 import (
 	"iter"
@@ -118,4 +118,18 @@ func betterModel(p, than cause.Pinned) bool {
 		return p.Holds()
 	}
 	return p.Holds() == (p.EVR().Compare(than.EVR()) > 0)
+}
+
+// cutSegment splits 3.10.148 into "3.10." and "148".
+func cutSegment(version string) (series, last string) {
+	i := strings.LastIndex(version, ".") + 1
+	return version[:i], version[i:]
+}
+
+func isGlob(s string) bool { return strings.ContainsAny(s, "*?[") }
+
+// leadingNumber returns the number that s starts with, or 0.
+func leadingNumber(s string) int {
+	n, _ := strconv.Atoi(s[:len(s)-len(strings.TrimLeft(s, "0123456789"))])
+	return n
 }

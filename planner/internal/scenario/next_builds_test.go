@@ -1,4 +1,4 @@
-package fixes
+package scenario
 
 import (
 	"slices"

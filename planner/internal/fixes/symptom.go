@@ -12,14 +12,14 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
-// trouble is what the record of a run says is wrong on one cohort.
-type trouble struct {
+// symptom is what the record of a run says is wrong on one cohort.
+type symptom struct {
 	*replay.Cohort
 	pins  *goal.Set
 	sight cause.Sight
 
-	// aims are the names for which yum takes a wrong build, or none.
-	aims []aim
+	// targets are the names for which yum takes a wrong build, or none.
+	targets []target
 	// withheld are the hidden builds that the run needs.
 	withheld []txn.Build
 	// leftovers are installed packages that no step names and that stand in the way.
@@ -29,15 +29,15 @@ type trouble struct {
 	obsoletes bool
 }
 
-// troublesOf returns a trouble for each cohort with drift or a failure.
-func troublesOf(j checks.Judgement) []*trouble {
-	var troubles []*trouble
+// symptomsOf returns a symptom for each cohort with drift or a failure.
+func symptomsOf(j checks.Judgement) []*symptom {
+	var symptoms []*symptom
 	for _, c := range j.Known() {
 		drifts, failed := cause.Drifts(c), c.FailedStep()
 		if len(drifts) == 0 && failed == nil && !has(j, plan.PinMalformed) {
 			continue
 		}
-		t := &trouble{Cohort: c, pins: c.Pins, sight: cause.SightOf(c)}
+		t := &symptom{Cohort: c, pins: c.Pins, sight: cause.SightOf(c)}
 		for _, d := range drifts {
 			t.readDrift(d)
 		}
@@ -48,22 +48,22 @@ func troublesOf(j checks.Judgement) []*trouble {
 		if steps := c.Moment().Steps(); t.step == nil && len(steps) > 0 {
 			t.step = steps[len(steps)-1]
 		}
-		troubles = append(troubles, t)
+		symptoms = append(symptoms, t)
 	}
-	return troubles
+	return symptoms
 }
 
-func (t *trouble) readDrift(d cause.Drift) {
+func (t *symptom) readDrift(d cause.Drift) {
 	if d.Step != nil {
 		t.step = d.Step
 		t.readChain(d.Chain)
 	}
-	if a := t.aimAtPin(d.Name(), d.Pin); a.want.Package.IsZero() && d.Step == nil {
+	if a := t.wantPin(d.Name(), d.Pin); a.want.Package.IsZero() && d.Step == nil {
 		t.addLeftover(d.Name())
 	}
 }
 
-func (t *trouble) readFailure(step *replay.Step) {
+func (t *symptom) readFailure(step *replay.Step) {
 	t.step = step
 	for _, b := range cause.Withheld(step) {
 		if _, past := t.pastPin(b.Package); !past {
@@ -73,7 +73,7 @@ func (t *trouble) readFailure(step *replay.Step) {
 	// An abort or a failure may come from a later release that is merely in sight.
 	for _, p := range cause.Judged(t.Moment().State, t.pins) {
 		if step.Failure.Kind == replay.Aborted || p.Pin.Behind(p.NEVRA()) {
-			t.aimAtPin(p.Name(), p.Pin)
+			t.wantPin(p.Name(), p.Pin)
 		}
 	}
 	if step.Result == nil {
@@ -87,9 +87,9 @@ func (t *trouble) readFailure(step *replay.Step) {
 
 // readProblem aims at the build that meets a need which yum's own earlier
 // choice rules out, or else away from the package that has the problem.
-func (t *trouble) readProblem(step *replay.Step, p txn.Problem) {
+func (t *symptom) readProblem(step *replay.Step, p txn.Problem) {
 	if pin, past := t.pastPin(p.Other); past {
-		t.aimAtPin(p.Other.Name(), pin).turn = true
+		t.wantPin(p.Other.Name(), pin).turn = true
 		t.obsoletes = t.obsoletes || len(p.Other.Obsoletes()) > 0
 	}
 	provider, provided := txn.Build{}, false
@@ -101,17 +101,17 @@ func (t *trouble) readProblem(step *replay.Step, p txn.Problem) {
 	case step.Before.Installed.Has(p.Package):
 		t.addLeftover(p.Package.Name())
 	case provided && !t.pinned(provider.Package):
-		t.aimAtBuild(provider).turn = true
+		t.wantBuild(provider).turn = true
 		// What asked for the newer build may have to go back too.
 		t.readChain(cause.Chain(step.Result, cause.Rival(step.Result, p)))
 	case !t.pinned(p.Package):
-		t.aimAwayFrom(p.Package)
+		t.avoid(p.Package)
 	}
 }
 
 // readChain notes the turn of a chain, and aims its unpinned links at builds
 // that agree with the pins.
-func (t *trouble) readChain(chain []txn.Decision) {
+func (t *symptom) readChain(chain []txn.Decision) {
 	turn := cause.Turn(chain, t.pins)
 	if turn.Kind == txn.Dependant {
 		t.addLeftover(turn.Old.Name())
@@ -124,12 +124,12 @@ func (t *trouble) readChain(chain []txn.Decision) {
 		name := d.Package.Name()
 		if pin, pinned := t.pins.For(name); pinned {
 			if !pin.Holds(d.Package.NEVRA()) && d == turn {
-				t.aimAtPin(name, pin).turn = true
+				t.wantPin(name, pin).turn = true
 			}
 		} else if !t.agrees(d.Package) {
 			fitting := slices.DeleteFunc(cause.Visible(t.sight.Builds(name)), func(b txn.Build) bool { return !t.agrees(b.Package) })
 			if b, ok := cause.Newest(fitting); ok {
-				t.aimAtBuild(b).turn = true
+				t.wantBuild(b).turn = true
 			}
 		}
 	}
@@ -137,21 +137,21 @@ func (t *trouble) readChain(chain []txn.Decision) {
 
 // readSteps aims at the pin wherever any step overshoots it, since an early
 // step can spoil a later one, and wherever a pinned name is asked for in vain.
-func (t *trouble) readSteps() {
+func (t *symptom) readSteps() {
 	for _, step := range t.Moment().Steps() {
 		if step.Result == nil {
 			continue
 		}
 		for _, d := range step.Result.Decisions {
 			if pin, past := t.pastPin(d.Package); past {
-				t.aimAtPin(d.Package.Name(), pin)
+				t.wantPin(d.Package.Name(), pin)
 			}
 		}
 		for _, spec := range step.Asks() {
 			name := step.Before.Spec(spec).Name
 			if pin, pinned := t.pins.For(name); pinned && !t.Stopped() && len(t.Installed().Named(name)) == 0 {
 				t.obsoletes = t.obsoletes || slices.ContainsFunc(step.Result.Decisions, isObsoletion)
-				t.aimAtPin(name, pin)
+				t.wantPin(name, pin)
 			}
 		}
 	}
@@ -160,18 +160,18 @@ func (t *trouble) readSteps() {
 func isObsoletion(d txn.Decision) bool { return d.Kind == txn.Obsoletes || d.Kind == txn.Successor }
 
 // pastPin returns the pin that a build is too new for, if there is one.
-func (t *trouble) pastPin(p index.Package) (goal.Pin, bool) {
+func (t *symptom) pastPin(p index.Package) (goal.Pin, bool) {
 	pin, pinned := t.pins.For(p.Name())
 	return pin, pinned && !p.IsZero() && pin.Behind(p.NEVRA())
 }
 
-func (t *trouble) pinned(p index.Package) bool {
+func (t *symptom) pinned(p index.Package) bool {
 	_, pinned := t.pins.For(p.Name())
 	return pinned
 }
 
 // addLeftover notes an installed name, unless a step asks for it.
-func (t *trouble) addLeftover(name string) {
+func (t *symptom) addLeftover(name string) {
 	asked := slices.ContainsFunc(t.Moment().Steps(), func(step *replay.Step) bool {
 		return slices.ContainsFunc(step.Asks(), func(spec string) bool { return step.Before.Spec(spec).Name == name })
 	})

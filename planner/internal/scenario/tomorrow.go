@@ -1,6 +1,7 @@
-package fixes
+package scenario
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,11 +17,11 @@ import (
 
 // Fragile reports pins that hold today, and that one newer build would break.
 // No finding names that build, since it does not exist.
-func Fragile(s Scenario, today checks.Judgement) ([]plan.Finding, error) {
+func (s Scenario) Fragile(ctx context.Context, today checks.Judgement) ([]plan.Finding, error) {
 	if today.Stated.Empty() || today.Verdict == plan.Fails || today.Verdict == plan.Drift {
 		return nil, nil
 	}
-	later, err := s.tomorrow(today.Stated).Judge()
+	later, err := s.Tomorrow(today.Stated).Judge(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -54,15 +55,9 @@ func Fragile(s Scenario, today checks.Judgement) ([]plan.Finding, error) {
 	return []plan.Finding{f}, nil
 }
 
-// durable reports whether a trial gains no error once a newer build is published.
-func (t *trial) durable() (bool, error) {
-	later, err := t.scenario.tomorrow(t.Stated).Judge()
-	return err == nil && !t.Stated.Empty() && !worse(later, t.Judgement), err
-}
-
-// tomorrow returns the scenario with one newer build of each pinned family, in
+// Tomorrow returns the scenario with one newer build of each pinned family, in
 // every repository that has the family at its pin or past it.
-func (s Scenario) tomorrow(pins *goal.Set) Scenario {
+func (s Scenario) Tomorrow(pins *goal.Set) Scenario {
 	indexes := map[*index.Index]bool{}
 	for _, state := range s.Starts {
 		for _, r := range state.Repos {
@@ -90,3 +85,5 @@ func (s Scenario) tomorrow(pins *goal.Set) Scenario {
 	s.Starts = starts
 	return s
 }
+
+func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }

@@ -1,0 +1,36 @@
+package yum
+
+import (
+	"slices"
+
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
+)
+
+var dialect = txn.Dialect{
+	Name:        pkgconf.Yum,
+	Conf:        "/etc/yum.conf",
+	Versionlock: txn.Plugin{Package: "yum-plugin-versionlock", Conf: "/etc/yum/pluginconf.d/versionlock.conf"},
+	LockList:    "/etc/yum/pluginconf.d/versionlock.list",
+	LockLine:    func(n index.NEVRA) string { return n.Epoch + ":" + n.Name + "-" + n.Version + "-" + n.Release + ".*" },
+	Reveal:      reveal,
+}
+
+func reveal(h txn.Host, b txn.Build) []string {
+	switch b.Hidden.Kind {
+	case txn.Disabled:
+		return []string{"--enablerepo=" + b.Repo}
+	case txn.Locked:
+		return []string{"--disableplugin=versionlock"}
+	case txn.Priority:
+		return []string{"--disableplugin=priorities"}
+	case txn.Excluded:
+		if b.Hidden.Pattern.At.File == txn.CommandLine || slices.Contains(h.Config.Exclude, b.Hidden.Pattern) {
+			return []string{"--disableexcludes=main"}
+		}
+		return []string{"--disableexcludes=" + b.Repo}
+	default:
+		return nil
+	}
+}
