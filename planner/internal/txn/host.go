@@ -44,6 +44,9 @@ func (h Host) InstallOnly(p index.Package) bool {
 type Repo struct {
 	repo.Definition
 	Content *index.Repository // nil if it is not at hand
+	// Withdrawn are builds of Content that a fix takes off the mirror. No option
+	// brings them back, and no view lists them.
+	Withdrawn map[index.Package]bool
 }
 
 // The defaults for a repository.

@@ -65,6 +65,9 @@ func (s *source) appendOffers(offers []offer, name, lower string) []offer {
 	visible := new(txn.Hiding)
 	offers = slices.Grow(offers, len(builds))
 	for _, p := range builds {
+		if s.Withdrawn[p] {
+			continue
+		}
 		hidden := visible
 		if !s.Enabled {
 			hidden = &txn.Hiding{Kind: txn.Disabled}
