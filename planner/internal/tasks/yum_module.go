@@ -4,65 +4,114 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// Ansible's yum module drops the specs that need no work, and calls yum once
-// for the rest. It never checks what was installed.
-
 // Present is Ansible's yum module with state=present.
-func Present(specs ...string) replay.Op {
-	return newOp("present", specs, func(ctx context.Context, s *replay.State) (*replay.State, *replay.Step) {
-		return install(ctx, s, specs, false)
-	})
-}
+func Present(specs ...string) replay.Op { return yumModule{PackageTask: PackageTask{Names: specs}} }
 
 // Latest is Ansible's yum module with state=latest.
 func Latest(specs ...string) replay.Op {
-	return newOp("latest", specs, func(ctx context.Context, s *replay.State) (*replay.State, *replay.Step) {
-		return install(ctx, s, specs, true)
-	})
+	return yumModule{PackageTask: PackageTask{Names: specs, State: StateLatest}}
 }
 
 // Absent is Ansible's yum module with state=absent.
 func Absent(specs ...string) replay.Op {
-	return newOp("absent", specs, func(ctx context.Context, s *replay.State) (*replay.State, *replay.Step) {
-		specs := slices.DeleteFunc(slices.Clone(specs), func(spec string) bool { return !has(s.View(), spec) })
-		if len(specs) == 0 {
-			return s, nil
-		}
-		after, step := s.Run(ctx, append([]string{"remove"}, specs...))
-		if i := slices.IndexFunc(specs, func(spec string) bool { return has(after.View(), spec) }); i >= 0 && step.Failure == nil {
-			step.Failure = &replay.Failure{Kind: replay.TaskFailed, Message: specs[i] + " is still installed after its removal"}
-		}
-		return after, step
-	})
+	return yumModule{PackageTask: PackageTask{Names: specs, State: StateAbsent}}
 }
 
-func install(ctx context.Context, s *replay.State, specs []string, latest bool) (*replay.State, *replay.Step) {
-	view := s.View()
+// YumModule is Ansible's yum module, as one operation for each time that it may call yum.
+// It drops the specs that need no work, and never checks what was installed.
+func YumModule(t PackageTask) []replay.Op {
+	if t.AllowDowngrade && t.State == StatePresent && !t.UpdateOnly {
+		return []replay.Op{yumModule{PackageTask: t, downgrades: true}, yumModule{PackageTask: t}}
+	}
+	return []replay.Op{yumModule{PackageTask: t}}
+}
+
+type yumModule struct {
+	PackageTask
+	// downgrades makes it the call that comes first under allow_downgrade.
+	downgrades bool
+}
+
+func (m yumModule) Key() string { return fmt.Sprint("yum module ", m.downgrades, m.PackageTask.Key()) }
+
+func (m yumModule) Apply(ctx context.Context, s *replay.State) (*replay.State, *replay.Step) {
+	view, options := s.View(), m.Options()
+	upgrades := m.State == StateLatest || m.UpdateOnly
+	if upgrades && m.Security {
+		options = append(options, "--security")
+	}
+	if upgrades && m.Bugfix {
+		options = append(options, "--bugfix")
+	}
+	if len(options) > 0 {
+		c, err := s.Manager.Parse(append([]string{"update"}, options...))
+		if err != nil {
+			return s.Fail(replay.Failure{Kind: replay.NotModelled, Message: err.Error()})
+		}
+		view = s.Manager.View(s.Host, c)
+	}
+	run := func(verb string, specs ...string) (*replay.State, *replay.Step) {
+		return s.Run(ctx, slices.Concat([]string{verb}, options, specs))
+	}
+	switch {
+	case upgrades && slices.Contains(m.Names, "*"):
+		return run("update")
+	case m.State == StateAbsent && !upgrades:
+		return m.remove(s, view, run)
+	}
 	var missing, installed []string
-	for _, spec := range specs {
+	for _, spec := range m.Names {
 		switch {
 		case has(view, spec):
 			installed = append(installed, spec)
-		case len(view.Available(spec)) > 0:
+		case len(view.Available(spec)) > 0, !isPackageSpec(spec):
 			missing = append(missing, spec)
 		default:
 			message := fmt.Sprintf("no package matching %s is available or installed", spec)
 			return s.Fail(replay.Failure{Kind: replay.TaskFailed, Message: message, Wanted: []string{spec}})
 		}
 	}
-	if latest && (len(missing) > 0 || slices.ContainsFunc(installed, func(spec string) bool { return due(view, spec) })) {
-		missing = append(missing, installed...)
+	verb, specs := "install", missing
+	switch {
+	case m.downgrades:
+		verb, specs = "downgrade", slices.DeleteFunc(missing, func(spec string) bool { return !older(view, spec) })
+	case m.UpdateOnly:
+		verb, specs = "update", installed
+	case upgrades && (len(missing) > 0 || slices.ContainsFunc(installed, func(spec string) bool { return due(view, spec) })):
+		specs = append(missing, installed...)
 	}
-	if len(missing) == 0 {
+	if len(specs) == 0 {
 		return s, nil
 	}
-	return s.Run(ctx, append([]string{"install"}, missing...))
+	return run(verb, specs...)
+}
+
+func (m yumModule) remove(s *replay.State, view txn.View, run func(string, ...string) (*replay.State, *replay.Step)) (*replay.State, *replay.Step) {
+	specs := slices.DeleteFunc(slices.Clone(m.Names), func(spec string) bool { return isPackageSpec(spec) && !has(view, spec) })
+	if len(specs) == 0 {
+		return s, nil
+	}
+	verb := "remove"
+	if m.Autoremove {
+		verb = "autoremove"
+	}
+	after, step := run(verb, specs...)
+	if i := slices.IndexFunc(specs, func(spec string) bool { return has(after.View(), spec) }); i >= 0 && step.Failure == nil && !m.DownloadOnly {
+		step.Failure = &replay.Failure{Kind: replay.TaskFailed, Message: specs[i] + " is still installed after its removal"}
+	}
+	return after, step
+}
+
+// isPackageSpec is false for a group, a file or a URL, which yum alone can judge.
+func isPackageSpec(spec string) bool {
+	return !strings.HasPrefix(spec, "@") && !strings.HasSuffix(spec, ".rpm") && !strings.Contains(spec, "://")
 }
 
 func has(v txn.View, spec string) bool { return len(v.Installed(spec)) > 0 }
@@ -72,4 +121,17 @@ func has(v txn.View, spec string) bool { return len(v.Installed(spec)) > 0 }
 func due(v txn.View, spec string) bool {
 	matches := slices.Concat(v.Installed(spec), v.Available(spec))
 	return slices.ContainsFunc(matches, func(p index.Package) bool { return len(v.Updates(p.Name())) > 0 })
+}
+
+// older reports whether a spec has matches that are older than what is installed, and none that is not.
+func older(v txn.View, spec string) bool {
+	found := false
+	for _, p := range v.Available(spec) {
+		if installed := v.Installed(p.Name()); len(installed) > 0 {
+			if found = installed[0].EVR().CompareAsYum(p.EVR()) > 0; !found {
+				return false
+			}
+		}
+	}
+	return found
 }
