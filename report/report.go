@@ -6,7 +6,6 @@
 package report
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/updrift/updrift/planner/plan"
@@ -20,6 +19,8 @@ type Options struct {
 	Colour bool
 	// Width is in columns. Zero means 80.
 	Width int
+	// Verbose asks for the whole report, in place of one screen.
+	Verbose bool
 }
 
 // Prose is hard to read in lines that are much longer or shorter than the default.
@@ -27,6 +28,9 @@ const minWidth, defaultWidth, maxWidth = 40, 80, 120
 
 // Plan writes a plan or a simulation.
 func Plan(w io.Writer, p *plan.Plan, f Format, o Options) error {
+	if f == JUnit {
+		return write(w, p, compose.PlanCases, f, o)
+	}
 	return write(w, p, compose.Plan, f, o)
 }
 
@@ -40,43 +44,29 @@ func Verification(w io.Writer, v *plan.Verification, f Format, o Options) error 
 	return write(w, v, compose.Verification, f, o)
 }
 
-// Data writes any value that encoding/json takes, as JSON or YAML, with the
-// layout and the escapes of a plan.
-func Data(w io.Writer, value any, f Format) error { return data(w, value, f, markup.KeepNulls) }
-
-func data(w io.Writer, value any, f Format, nulls markup.Nulls) error {
-	switch f {
-	case JSON:
-		return markup.JSON(w, value, nulls)
-	case YAML:
-		return markup.YAML(w, value, nulls)
-	}
-	return fmt.Errorf("%s is no format for data; use json or yaml", f)
-}
-
-func write[D any](w io.Writer, document D, outlineOf func(D) outline.Document, f Format, o Options) (err error) {
+func write[D any](w io.Writer, document D, outlineOf func(D) outline.Document, f Format, o Options) error {
 	var text string
 	switch f {
-	case JSON, YAML:
-		return data(w, document, f, markup.NullsAreLists)
+	case JSON:
+		return markup.JSON(w, document)
+	case YAML:
+		return markup.YAML(w, document)
+	case HTML:
+		return markup.HTML(w, outlineOf(document))
+	case JUnit:
+		return markup.JUnit(w, outlineOf(document))
 	case Table:
-		text = markup.Terminal(outlineOf(document), o.width(), o.Colour)
+		return markup.Terminal{Width: o.width(), Colour: o.Colour, Verbose: o.Verbose}.Write(w, outlineOf(document))
 	case Text:
 		text = markup.Text(outlineOf(document))
 	case Markdown:
 		text = markup.Markdown(outlineOf(document))
 	case Jira:
 		text = markup.Jira(outlineOf(document))
-	case HTML:
-		text, err = markup.HTML(outlineOf(document))
-	case JUnit:
-		text, err = markup.JUnit(outlineOf(document))
 	default:
-		err = unknownFormat(string(f))
+		return unknownFormat(string(f))
 	}
-	if err == nil {
-		_, err = io.WriteString(w, text)
-	}
+	_, err := io.WriteString(w, text)
 	return err
 }
 

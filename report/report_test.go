@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -43,19 +44,38 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-func TestFirstScreenIsEnoughToAct(t *testing.T) {
-	for name, p := range map[string]*plan.Plan{"cluster": driftingPlan(), "fleet": fleetPlan()} {
-		screen := strings.Split(planReport(p)(t, report.Table), "\n")[:23]
-		for _, line := range screen {
-			if len(line) > 80 {
+func TestOneScreenIsEnoughToAct(t *testing.T) {
+	wordy := driftingPlan()
+	wordy.Summary = strings.Repeat("word ", 5000)
+	wordy.Assumptions = slices.Repeat([]string{wordy.Summary}, 100)
+	wordy.Findings[0].Chain = wordy.Assumptions
+	for name, p := range map[string]*plan.Plan{"cluster": driftingPlan(), "fleet": fleetPlan(), "wordy": wordy} {
+		got := planReport(p)(t, report.Table)
+		for line := range strings.Lines(got) {
+			if len(line) > 81 && !strings.Contains(line, longCommand) {
 				t.Errorf("%s: wider than the screen: %q", name, line)
 			}
 		}
-		want := regexp.MustCompile(`(?s)^DRIFT: .*Cause: .*sdn-ovs.*atomic-openshift-node +3.9.83 +3.10.148 +3.10.149 +DRIFT.*Fix 1 of 2: .*durable\.`)
-		if text := strings.Join(screen, "\n"); !want.MatchString(text) {
-			t.Errorf("%s: the first screen lacks the verdict, cause, packages or fix:\n%s", name, text)
+		want := regexp.MustCompile(`(?s)^DRIFT with \d+ warnings?: .* of \d+ hosts affected.*Cause: .*atomic-openshift +3.9.83 +3.10.148 +3.10.149 +DRIFT` +
+			`.*Why.*Warning.*Fix 1 of 2: .*durable\..*` + regexp.QuoteMeta(longCommand) + `\n.*--verbose`)
+		if !want.MatchString(got) {
+			t.Errorf("%s: the screen lacks the verdict, cause, packages, why, a warning or the fix:\n%s", name, got)
+		}
+		for _, width := range []int{1, 60, 80, 200} {
+			if got := terminalReport(t, p, report.Options{Width: width}); strings.Count(got, "\n") > 50 {
+				t.Errorf("%s has %d lines at width %d", name, strings.Count(got, "\n"), width)
+			}
 		}
 	}
+}
+
+func terminalReport(t *testing.T, p *plan.Plan, o report.Options) string {
+	t.Helper()
+	var out strings.Builder
+	if err := report.Plan(&out, p, report.Table, o); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
 }
 
 func TestReleaseIsShownWhereItIsWhatDrifts(t *testing.T) {
@@ -73,13 +93,7 @@ func TestReleaseIsShownWhereItIsWhatDrifts(t *testing.T) {
 }
 
 func TestColourAndWidthChangeNoWord(t *testing.T) {
-	render := func(o report.Options) string {
-		var out strings.Builder
-		if err := report.Plan(&out, driftingPlan(), report.Table, o); err != nil {
-			t.Fatal(err)
-		}
-		return out.String()
-	}
+	render := func(o report.Options) string { return terminalReport(t, driftingPlan(), o) }
 	plain, coloured := render(report.Options{}), render(report.Options{Colour: true})
 	if strings.Contains(plain, "\x1b") || !strings.Contains(coloured, "\x1b[31matomic-openshift ") {
 		t.Error("colour does not follow the option")
@@ -88,7 +102,7 @@ func TestColourAndWidthChangeNoWord(t *testing.T) {
 		t.Errorf("colour changes the text:\n%s", diff)
 	}
 	for _, width := range []int{1, 50, 80, 500} {
-		if !strings.Contains(render(report.Options{Width: width}), longCommand+"\n") {
+		if !strings.Contains(render(report.Options{Width: width, Verbose: true}), longCommand+"\n") {
 			t.Errorf("at width %d a command is not whole", width)
 		}
 	}
@@ -136,7 +150,10 @@ func TestTicketsFitTheirDestinations(t *testing.T) {
 
 func TestCutAccountsForEveryFinding(t *testing.T) {
 	p := fleetPlan()
-	for _, f := range []report.Format{report.Table, report.Text, report.Jira, report.Markdown} {
+	if shown := regexp.MustCompile(`(?m)^(ERROR|WARNING) `).FindAllString(terminalReport(t, p, report.Options{Verbose: true}), -1); len(shown) != len(p.Findings) {
+		t.Errorf("the whole report shows %d of %d findings", len(shown), len(p.Findings))
+	}
+	for _, f := range []report.Format{report.Text, report.Jira, report.Markdown} {
 		got := planReport(p)(t, f)
 		shown := len(regexp.MustCompile(`(?m)^(h4\. |#### )?(ERROR|WARNING) `).FindAllString(got, -1))
 		notice := regexp.MustCompile(`Left out to fit: (\d+) findings`).FindStringSubmatch(got)

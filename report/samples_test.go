@@ -73,7 +73,7 @@ func family() []string {
 
 // upgradedGroup takes the family from 3.9.83 to a version, and removes a leftover.
 func upgradedGroup(id plan.GroupID, hosts []string, version string, roles ...string) plan.Group {
-	g := plan.Group{ID: id, Hosts: hosts, Roles: roles, Status: plan.StatusCompletes}
+	g := plan.Group{ID: id, Hosts: hosts, Manager: "yum", Roles: roles, Status: plan.StatusCompletes}
 	for _, name := range family() {
 		from, to := build(name, "3.9.83"), build(name, version)
 		g.Changes = append(g.Changes, plan.Change{Action: plan.Update, From: from, To: to, Repo: "ose-3.10", Size: 30 << 20})
@@ -227,7 +227,7 @@ func simulation() *plan.Plan {
 			"--> Running transaction check",
 			"---> Package atomic-openshift-node.x86_64 0:3.10.149-1.git.0.eb0262c.el7 will be an update",
 		}},
-		Groups: []plan.Group{{ID: 1, Hosts: []string{"node1"}, Status: plan.StatusCompletes, Steps: []plan.Step{step}, Changes: changes}},
+		Groups: []plan.Group{{ID: 1, Hosts: []string{"node1"}, Manager: "yum", Status: plan.StatusCompletes, Steps: []plan.Step{step}, Changes: changes}},
 	}
 }
 

@@ -14,8 +14,8 @@ func Why(w io.Writer, explanations []plan.Explanation, f Format, o Options) erro
 		Explanations []plan.Explanation `json:"explanations"`
 	}{explanations}
 	if f == JSON || f == YAML {
-		return data(w, document, f, markup.NullsAreLists)
+		return write(w, document, nil, f, o)
 	}
-	_, err := io.WriteString(w, markup.Passages(compose.Why(explanations), o.width(), o.Colour))
+	_, err := io.WriteString(w, markup.Terminal{Width: o.width(), Colour: o.Colour, Verbose: o.Verbose}.Passages(compose.Why(explanations)))
 	return err
 }

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"github.com/updrift/updrift/repo"
 )
 
 // flagsFirst moves a command's flags ahead of its positional arguments, since
@@ -79,11 +77,7 @@ func unknownOption(command *cli.Command, arg string) error {
 func wantArgs(c *cli.Context, names ...string) error {
 	switch {
 	case c.NArg() > len(names):
-		extra := c.Args().Get(len(names))
-		if strings.Contains(extra, "://") {
-			extra = repo.NewURL(extra).String() // without its password
-		}
-		return usagef("unexpected argument %q", extra)
+		return usagef("unexpected argument %q", c.Args().Get(len(names)))
 	case c.NArg() < len(names):
 		return usagef("missing %s", strings.Join(names[c.NArg():], " and "))
 	}

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/urfave/cli/v2"
 
 	"github.com/updrift/updrift/inventory"
@@ -106,11 +107,17 @@ func printCollector(c *cli.Context) error {
 	if c.NArg() > 0 || c.IsSet("inventory") {
 		return usagef("--script takes no inventory: the script captures the host that it runs on")
 	}
-	if file := c.String("output"); file != "" {
-		return renameio.WriteFile(file, []byte(inventory.CollectScript()), 0o777)
+	file, err := newOutputFile(c, cmp.Or(c.String("output"), standardStream), func(start []byte) bool {
+		return bytes.HasPrefix(start, []byte("#!/bin/sh\n# updrift's collector."))
+	})
+	if err != nil {
+		return err
 	}
-	_, err := io.WriteString(c.App.Writer, inventory.CollectScript())
-	return err
+	file.mode = 0o777
+	return file.write(c, func(w io.Writer) error {
+		_, err := io.WriteString(w, inventory.CollectScript())
+		return err
+	})
 }
 
 func ansibleArgs(c *cli.Context) []string {

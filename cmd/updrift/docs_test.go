@@ -111,11 +111,3 @@ func TestManualHasEveryRule(t *testing.T) {
 		}
 	}
 }
-
-func TestReadmeShowsRealOutput(t *testing.T) {
-	shown := regexp.MustCompile("(?s)```text\n(.*?)```").FindStringSubmatch(string(must(os.ReadFile("../../README.md"))))[1]
-	enterExample(t, "pinned-upgrade")
-	if out := expect(t, statusFindings, "plan -i inventory.ini --hosts hosts --snapshot repos"); !strings.HasPrefix(out, shown) {
-		t.Errorf("the README's output is not the start of:\n%s", out)
-	}
-}

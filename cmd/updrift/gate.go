@@ -83,7 +83,7 @@ func (g gate) conclude(c *cli.Context, p *plan.Plan, out outputs) error {
 		return err
 	}
 	if !slices.ContainsFunc(out, func(d destination) bool { return d.path == standardStream }) {
-		fmt.Fprintf(c.App.ErrWriter, "Verdict: %s. The report is in %s.\n", p.Verdict, printable(out[0].path))
+		fmt.Fprintf(c.App.ErrWriter, "Verdict: %s. The report is in %s.\n", p.Verdict, printable(out[0].name))
 	}
 	var failed, unknown bool
 	for _, f := range p.Findings {

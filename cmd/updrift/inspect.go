@@ -1,24 +1,13 @@
 package main
 
 import (
+	"io"
 	"slices"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/report"
 )
-
-// inspection is what was read from one input: data for programs, and tables for people.
-type inspection struct {
-	data   func() any
-	tables func() []inspectionTable
-}
-
-type inspectionTable struct {
-	title  string
-	header []string
-	rows   [][]string
-}
-
-func (t *inspectionTable) add(cells ...string) { t.rows = append(t.rows, cells) }
 
 func inspectCommand() *cli.Command {
 	return &cli.Command{
@@ -49,7 +38,7 @@ Examples:
 
 func runInspect(c *cli.Context) error {
 	kind, paths := c.Args().First(), c.Args().Tail()
-	read := map[string]func(*cli.Context, []string) (inspection, error){
+	read := map[string]func(*cli.Context, []string) (report.Inspection, error){
 		"inventory": inspectInventory,
 		"repo":      inspectRepo,
 		"host":      inspectHost,
@@ -68,5 +57,6 @@ func runInspect(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return out.write(c, found.write)
+	found.Subject = kind
+	return out.write(c, func(w io.Writer, f report.Format, o report.Options) error { return report.Inspect(w, found, f, o) })
 }

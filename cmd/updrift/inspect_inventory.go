@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/report"
 )
 
 // inventoryView shows an inventory's variables, masked unless showSecrets.
@@ -23,14 +24,14 @@ type inventoryData struct {
 	Hosts  map[string]map[string]inventory.Value `json:"hosts"`
 }
 
-func inspectInventory(c *cli.Context, paths []string) (inspection, error) {
+func inspectInventory(c *cli.Context, paths []string) (report.Inspection, error) {
 	inv, err := inventory.Load(inventory.Options{
 		Sources:            paths,
 		ExtraVars:          c.StringSlice("extra-vars"),
 		VaultPasswordFiles: c.StringSlice("vault-password-file"),
 	})
 	if err != nil {
-		return inspection{}, err
+		return report.Inspection{}, err
 	}
 	for _, message := range inv.Warnings() {
 		warn(c, message)
@@ -38,11 +39,11 @@ func inspectInventory(c *cli.Context, paths []string) (inspection, error) {
 	// A list without these files' variables would look complete.
 	for _, host := range inv.Hosts() {
 		if sealed := inv.Sealed(host); len(sealed) > 0 {
-			return inspection{}, fmt.Errorf("%s: encrypted with Ansible Vault; give --vault-password-file", sealed[0].Name)
+			return report.Inspection{}, fmt.Errorf("%s: encrypted with Ansible Vault; give --vault-password-file", sealed[0].Name)
 		}
 	}
 	view := inventoryView{inv, c.Bool("show-secrets")}
-	return inspection{data: view.data, tables: view.tables}, nil
+	return report.Inspection{Data: view.data, Sheets: view.tables}, nil
 }
 
 func (v inventoryView) shown(variable inventory.Variable, _ bool) inventory.Variable {
@@ -66,17 +67,17 @@ func (v inventoryView) data() any {
 	return data
 }
 
-func (v inventoryView) tables() []inspectionTable {
-	groups := inspectionTable{title: "Groups", header: []string{"GROUP", "SIZE", "HOSTS"}}
+func (v inventoryView) tables() []report.Sheet {
+	groups := report.Sheet{Title: "Groups", Header: []string{"Group", "Size", "Hosts"}}
 	for _, group := range v.Groups() {
 		hosts := v.Group(group)
-		groups.add(group, strconv.Itoa(len(hosts)), strings.Join(hosts, " "))
+		groups.Add(group, strconv.Itoa(len(hosts)), strings.Join(hosts, " "))
 	}
-	return []inspectionTable{groups, v.variables()}
+	return []report.Sheet{groups, v.variables()}
 }
 
 // variables has a row for each definition that wins somewhere, and for each value that it renders to.
-func (v inventoryView) variables() inspectionTable {
+func (v inventoryView) variables() report.Sheet {
 	type row struct{ name, kind, place, value string }
 	var rows []row
 	hostsOf := map[row][]string{}
@@ -101,7 +102,7 @@ func (v inventoryView) variables() inspectionTable {
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.name, b.name) })
-	table := inspectionTable{title: "Variables", header: []string{"VARIABLE", "TYPE", "SET AT", "ON", "VALUE"}}
+	table := report.Sheet{Title: "Variables", Header: []string{"Variable", "Type", "Set at", "On", "Value"}}
 	for _, r := range rows {
 		on := hostsOf[r][0]
 		if n := len(hostsOf[r]); n == len(hosts) {
@@ -109,7 +110,7 @@ func (v inventoryView) variables() inspectionTable {
 		} else if n > 1 {
 			on += fmt.Sprintf(" +%d", n-1)
 		}
-		table.add(r.name, r.kind, r.place, on, r.value)
+		table.Add(r.name, r.kind, r.place, on, r.value)
 	}
 	return table
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
+	"github.com/updrift/updrift/report"
 )
 
 type repoData struct {
@@ -38,31 +39,31 @@ func listPackages(packages []index.NEVRA) []string {
 	return names
 }
 
-func packagesTable(names []string) inspectionTable {
-	table := inspectionTable{title: "Packages (" + strconv.Itoa(len(names)) + ")", header: []string{"PACKAGE"}}
+func packagesTable(names []string) report.Sheet {
+	table := report.Sheet{Title: "Packages (" + strconv.Itoa(len(names)) + ")", Header: []string{"Package"}}
 	for _, name := range names {
-		table.add(name)
+		table.Add(name)
 	}
 	return table
 }
 
-func inspectRepo(c *cli.Context, paths []string) (inspection, error) {
+func inspectRepo(c *cli.Context, paths []string) (report.Inspection, error) {
 	given, err := repo.ParseGiven("repo=" + paths[0])
 	if err != nil {
-		return inspection{}, usagef("inspect repo takes a directory or a URL")
+		return report.Inspection{}, usagef("inspect repo takes a directory or a URL")
 	}
 	sources, err := parseSources(c)
 	if err != nil {
-		return inspection{}, err
+		return report.Inspection{}, err
 	}
 	sources.Given = []repo.Given{given}
 	catalog, err := repo.Load(c.Context, sources, nil)
 	if err != nil { // the id is of no use to the user, who gave none
-		return inspection{}, errors.New(strings.TrimPrefix(err.Error(), "repository "+given.ID+": "))
+		return report.Inspection{}, errors.New(strings.TrimPrefix(err.Error(), "repository "+given.ID+": "))
 	}
 	content, err := catalog.Find(repo.Definition{ID: given.ID, Enabled: true})
 	if err != nil {
-		return inspection{}, err
+		return report.Inspection{}, err
 	}
 	var packages []index.NEVRA
 	for p := range content.Index().All() {
@@ -71,16 +72,16 @@ func inspectRepo(c *cli.Context, paths []string) (inspection, error) {
 		}
 	}
 	data := repoData{Checksum: content.Checksum().Hex, Packages: listPackages(packages)}
-	return inspection{
-		data:   func() any { return data },
-		tables: func() []inspectionTable { return []inspectionTable{packagesTable(data.Packages)} },
+	return report.Inspection{
+		Data:   func() any { return data },
+		Sheets: func() []report.Sheet { return []report.Sheet{packagesTable(data.Packages)} },
 	}, nil
 }
 
-func inspectHost(_ *cli.Context, paths []string) (inspection, error) {
+func inspectHost(_ *cli.Context, paths []string) (report.Inspection, error) {
 	host, err := inventory.LoadHost(paths[0])
 	if err != nil {
-		return inspection{}, err
+		return report.Inspection{}, err
 	}
 	data := hostData{
 		Packages:    listPackages(host.Listing.NEVRAs()),
@@ -92,22 +93,22 @@ func inspectHost(_ *cli.Context, paths []string) (inspection, error) {
 	for _, gap := range host.Gaps {
 		data.Unknown = append(data.Unknown, gap.Message)
 	}
-	return inspection{
-		data: func() any { return data },
-		tables: func() []inspectionTable {
-			return []inspectionTable{hostTable(host, data), repositoriesTable(host.Settings.Repos), packagesTable(data.Packages)}
+	return report.Inspection{
+		Data: func() any { return data },
+		Sheets: func() []report.Sheet {
+			return []report.Sheet{hostTable(host, data), repositoriesTable(host.Settings.Repos), packagesTable(data.Packages)}
 		},
 	}, nil
 }
 
 func yesNo(b bool) string { return map[bool]string{true: "yes", false: "no"}[b] }
 
-func hostTable(host *inventory.Host, data hostData) inspectionTable {
-	table := inspectionTable{title: "Host", header: []string{"FACT", "VALUE"}}
+func hostTable(host *inventory.Host, data hostData) report.Sheet {
+	table := report.Sheet{Title: "Host", Header: []string{"Fact", "Value"}}
 	addEach := func(fact string, values ...string) {
 		for _, v := range values {
 			if v != "" {
-				table.add(fact, v)
+				table.Add(fact, v)
 			}
 		}
 	}
@@ -134,8 +135,8 @@ func hostTable(host *inventory.Host, data hostData) inspectionTable {
 	return table
 }
 
-func repositoriesTable(definitions []repo.Definition) inspectionTable {
-	table := inspectionTable{title: "Repositories", header: []string{"ID", "ENABLED", "SET AT", "SOURCE AND FILTERS"}}
+func repositoriesTable(definitions []repo.Definition) report.Sheet {
+	table := report.Sheet{Title: "Repositories", Header: []string{"Id", "Enabled", "Set at", "Source and filters"}}
 	for _, d := range definitions {
 		var details []string
 		for _, url := range slices.Concat(d.BaseURLs, []repo.URL{d.MirrorList, d.Metalink}) {
@@ -149,7 +150,7 @@ func repositoriesTable(definitions []repo.Definition) inspectionTable {
 		for _, p := range d.IncludePkgs {
 			details = append(details, "includepkgs="+p.Text)
 		}
-		table.add(d.ID, yesNo(d.Enabled), d.At.String(), strings.Join(details, " "))
+		table.Add(d.ID, yesNo(d.Enabled), d.At.String(), strings.Join(details, " "))
 	}
 	return table
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,9 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/urfave/cli/v2"
 
@@ -71,25 +70,25 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code status) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			fmt.Fprintf(stderr, "updrift: internal error: %v\n%s", fault, debug.Stack())
+			fmt.Fprintf(stderr, "updrift: internal error: %s\n%s", printable(fmt.Sprint(fault)), debug.Stack())
 			code = statusError
 		}
 	}()
 	app := newApp(stdout, stderr)
+	var unknownTopic error
+	app.CommandNotFound = func(c *cli.Context, _ string) { unknownTopic = unknownCommand(c) }
 	args, err := flagsFirst(app, args)
 	if err == nil {
-		err = app.RunContext(ctx, args)
+		err = cmp.Or(app.RunContext(ctx, args), unknownTopic)
 	}
 
-	var usage usageError
-	var refused *planner.UsageError
-	var unknownTopic cli.ExitCoder
+	var usage *planner.UsageError
 	switch {
 	case err == nil:
 		return statusOK
 	case errors.As(err, &code):
 		return code
-	case errors.As(err, &usage), errors.As(err, &refused), errors.As(err, &unknownTopic) && strings.HasPrefix(err.Error(), "No help topic"):
+	case errors.As(err, &usage):
 		fmt.Fprintf(stderr, "updrift: %s\nSee '%s --help'.\n", printable(err.Error()), helpTopic(app, args))
 		return statusUsage
 	default:
@@ -103,19 +102,4 @@ func helpTopic(app *cli.App, args []string) string {
 		return "updrift " + args[1]
 	}
 	return "updrift"
-}
-
-// printable keeps users' text from driving the terminal.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && !unicode.IsGraphic(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
-}
-
-// warn prints a line on standard error.
-func warn(c *cli.Context, message string) {
-	fmt.Fprintf(c.App.ErrWriter, "updrift: warning: %s\n", printable(message))
 }

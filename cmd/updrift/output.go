@@ -1,17 +1,13 @@
 package main
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
@@ -26,14 +22,15 @@ func outputFlags() []cli.Flag {
 		&cli.StringFlag{Name: "format", Category: "Output",
 			Usage: "`FORMAT` is table, json, yaml, text, markdown, jira, html or junit (default: by -o's extension, else table)"},
 		&cli.StringSliceFlag{Name: "output", Aliases: []string{"o"}, Category: "Output", KeepSpace: true,
-			Usage: "write to `FILE`, or to FORMAT=FILE; repeat it for several formats, with - for standard output"},
+			Usage: "write to `FILE`, or to FORMAT=FILE; repeat it for several formats, with - for standard output; a FILE.gz or FILE.zst is compressed"},
+		&cli.BoolFlag{Name: "verbose", Category: "Output", DisableDefaultText: true, Usage: "print the whole report, and not one screen of it"},
 	}
 }
 
 // destination is a report to write.
 type destination struct {
 	format report.Format
-	path   string
+	outputFile
 }
 
 // outputs are the reports that a command line asks for.
@@ -41,58 +38,53 @@ type outputs []destination
 
 // parseOutputs reads the flags of outputFlags. Call it before any long work.
 func parseOutputs(c *cli.Context) (outputs, error) {
-	paths := c.StringSlice("output")
-	if len(paths) == 0 {
-		paths = []string{standardStream}
+	values := c.StringSlice("output")
+	if len(values) == 0 {
+		values = []string{standardStream}
 	}
 	var all outputs
-	taken := map[string]bool{}
-	for _, path := range paths {
-		d := destination{report.Table, path}
-		byExtension, known := report.FormatOf(path)
-		if known {
-			d.format = byExtension
-		}
-		if c.IsSet("format") {
-			format, err := report.ParseFormat(c.String("format"))
-			if err != nil {
-				return nil, usageError{err}
-			}
-			if !known || len(paths) == 1 {
-				d.format = format
-			}
-		}
-		if name, file, ok := strings.Cut(path, "="); ok {
-			if format, err := report.ParseFormat(name); err == nil {
-				d = destination{format, file}
-			}
-		}
-		if d.path == "" || taken[filepath.Clean(d.path)] {
-			return nil, usagef("-o %q: give each report a file of its own", path)
-		}
-		if err := checkWritable(c, d.path); err != nil {
+	for _, value := range values {
+		format, name, err := formatOf(c, value, len(values) == 1)
+		if err != nil {
 			return nil, err
 		}
-		taken[filepath.Clean(d.path)] = true
-		all = append(all, d)
+		if name == "" {
+			return nil, usagef("-o %q: give each report a file of its own", value)
+		}
+		file, err := newOutputFile(c, name, report.Recognize)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(all, func(d destination) bool { return d.path == file.path }) {
+			return nil, usagef("-o %q: give each report a file of its own", value)
+		}
+		if c.Bool("show-secrets") {
+			file.mode = ownerOnly
+		}
+		all = append(all, destination{format, file})
 	}
 	return all, nil
 }
 
-// checkWritable refuses a report that has no directory, or would replace one of the command's inputs.
-func checkWritable(c *cli.Context, path string) error {
-	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot write %s: there is no directory %s", path, filepath.Dir(path))
-	}
-	inputs := slices.Concat(c.Args().Slice(), c.StringSlice("inventory"), c.StringSlice("vault-password-file"),
-		[]string{c.String("recipe"), c.String("waivers"), c.String("nodes"), c.String("host")})
-	old, _ := os.Stat(path)
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && path != standardStream && info.Mode().IsRegular() && os.SameFile(old, info) {
-			return usagef("-o %s would overwrite an input; name another file", path)
+// formatOf reads one -o. Among several, --format is for those whose extension says nothing.
+func formatOf(c *cli.Context, value string, alone bool) (format report.Format, name string, err error) {
+	_, plain := compressionOf(value)
+	format, known := report.FormatOf(plain)
+	if c.IsSet("format") {
+		chosen, err := report.ParseFormat(c.String("format"))
+		if err != nil {
+			return "", "", usagef("%v", err)
+		}
+		if alone || !known {
+			format = chosen
 		}
 	}
-	return nil
+	if prefix, name, ok := strings.Cut(value, "="); ok {
+		if format, err := report.ParseFormat(prefix); err == nil {
+			return format, name, nil
+		}
+	}
+	return cmp.Or(format, report.Table), value, nil
 }
 
 // renderer writes one document in a format.
@@ -104,11 +96,8 @@ func (all outputs) write(c *cli.Context, render renderer) error {
 		if d.path == standardStream {
 			options = terminalOptions(c.App.Writer)
 		}
-		var text bytes.Buffer
-		if err := render(&text, d.format, options); err != nil {
-			return err
-		}
-		if err := writeTo(c, d.path, text.Bytes()); err != nil {
+		options.Verbose = c.Bool("verbose")
+		if err := d.write(c, func(w io.Writer) error { return render(w, d.format, options) }); err != nil {
 			return err
 		}
 	}
@@ -117,24 +106,6 @@ func (all outputs) write(c *cli.Context, render renderer) error {
 
 func (all outputs) writePlan(c *cli.Context, p *plan.Plan) error {
 	return all.write(c, func(w io.Writer, f report.Format, o report.Options) error { return report.Plan(w, p, f, o) })
-}
-
-// writeTo replaces a file atomically. Devices and pipes are written in place.
-func writeTo(c *cli.Context, path string, data []byte) (err error) {
-	if path == standardStream {
-		_, err = c.App.Writer.Write(data)
-		return err
-	}
-	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, data, 0o666)
-	}
-	if target, linkErr := filepath.EvalSymlinks(path); linkErr == nil {
-		path = target
-	}
-	if err = renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
 }
 
 func terminalOptions(w io.Writer) report.Options {
@@ -146,7 +117,7 @@ func terminalOptions(w io.Writer) report.Options {
 	return report.Options{Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: width}
 }
 
-// readPlan reads a saved plan from a file, or from standard input for "-".
+// readPlan reads a saved plan, compressed or not, from a file, or from standard input for "-".
 func readPlan(path string) (*plan.Plan, error) {
 	file := os.Stdin
 	if path != standardStream {
@@ -156,7 +127,11 @@ func readPlan(path string) (*plan.Plan, error) {
 		}
 		defer func() { _ = file.Close() }()
 	}
-	p, err := plan.Read(file)
+	content, err := unpacked(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	p, err := plan.Read(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -71,7 +71,7 @@ func parseSources(c *cli.Context) (repo.Sources, error) {
 	for _, text := range c.StringSlice("repo") {
 		given, err := repo.ParseGiven(text)
 		if err != nil {
-			return s, usageError{err}
+			return s, usagef("%v", err)
 		}
 		s.Given = append(s.Given, given)
 	}

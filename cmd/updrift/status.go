@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/updrift/updrift/planner"
 )
 
 // status is an exit status. A command returns one as its error to end with it
@@ -21,12 +23,12 @@ const (
 
 func (s status) Error() string { return "exit status " + strconv.Itoa(int(s)) }
 
-// usageError is a fault in the command line.
-type usageError struct{ error }
+// usagef returns a fault in the command line.
+func usagef(format string, args ...any) error {
+	return &planner.UsageError{Message: fmt.Sprintf(format, args...)}
+}
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-func onUsageError(_ *cli.Context, err error, _ bool) error { return usageError{err} }
+func onUsageError(_ *cli.Context, err error, _ bool) error { return usagef("%v", err) }
 
 // The ends of the commands' help texts.
 const (

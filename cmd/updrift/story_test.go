@@ -129,7 +129,7 @@ func TestChangeProcess(t *testing.T) {
 	expect(t, statusOK, "diff approved.json fixed.json")
 	carryOut(t, "fixed.json", "upgraded")
 	expect(t, statusOK, "verify fixed.json --hosts upgraded")
-	if out := expect(t, statusFindings, "verify fixed.json --hosts drifted"); !strings.Contains(out, "atomic-openshift-node is at 3.10.149") {
+	if out := expect(t, statusFindings, "verify fixed.json --hosts drifted --verbose"); !strings.Contains(out, "atomic-openshift-node is at 3.10.149") {
 		t.Errorf("verify does not name the drift:\n%s", out)
 	}
 	if err := os.RemoveAll("upgraded/node2.example.com"); err != nil {

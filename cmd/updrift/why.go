@@ -44,7 +44,7 @@ func runWhy(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return outputs{{format, standardStream}}.write(c, func(w io.Writer, f report.Format, o report.Options) error {
+	return outputs{{format, outputFile{path: standardStream}}}.write(c, func(w io.Writer, f report.Format, o report.Options) error {
 		return report.Why(w, explanations, f, o)
 	})
 }

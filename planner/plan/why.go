@@ -9,6 +9,8 @@ import (
 // Explanation tells what happens to a package on some hosts, and why.
 type Explanation struct {
 	Hosts []string `json:"hosts"`
+	// Manager runs the events' commands.
+	Manager Manager `json:"manager,omitempty"`
 	// Result is what happens, in a sentence.
 	Result string `json:"result"`
 	// Events are the steps that bear on the package, in order.
@@ -20,6 +22,7 @@ type Explanation struct {
 // Event is what one step does to a package.
 type Event struct {
 	Task    string   `json:"task"`
+	Source  *Source  `json:"source,omitempty"`
 	Command []string `json:"command,omitempty"`
 	// Chain leads from the command to the change or the failure.
 	Chain []string `json:"chain"`
@@ -65,7 +68,7 @@ func nameOf(pkg string) string {
 }
 
 func (e Explanation) sameStory(o Explanation) bool {
-	return e.Result == o.Result && slices.Equal(e.Held, o.Held) &&
+	return e.Result == o.Result && e.Manager == o.Manager && slices.Equal(e.Held, o.Held) &&
 		slices.EqualFunc(e.Events, o.Events, func(a, b Event) bool { return a.Task == b.Task && slices.Equal(a.Chain, b.Chain) })
 }
 
@@ -76,7 +79,7 @@ func (p *Plan) explain(g *Group, name string) (Explanation, bool) {
 	}
 	other := func(pkg Package) bool { return pkg.Name() != name }
 	before, after := slices.DeleteFunc(p.Start(g), other), slices.DeleteFunc(p.End(g), other)
-	e := Explanation{Hosts: g.Hosts, Result: result(name, before, after)}
+	e := Explanation{Hosts: g.Hosts, Manager: g.Manager, Result: result(name, before, after)}
 	concerned := len(before)+len(after) > 0
 	for i := range g.Steps {
 		s := &g.Steps[i]
@@ -86,7 +89,7 @@ func (p *Plan) explain(g *Group, name string) (Explanation, bool) {
 			chain = p.Failure(g, s)
 		}
 		if len(chain) > 0 {
-			e.Events = append(e.Events, Event{Task: s.Task, Command: s.Command, Chain: chain})
+			e.Events = append(e.Events, Event{Task: s.Task, Source: s.Source, Command: s.Command, Chain: chain})
 		}
 	}
 	for _, h := range p.Held {

@@ -71,7 +71,28 @@ func passedOver(c *replay.Cohort, pins *goal.Set) []waiting {
 			all = append(all, w)
 		}
 	}
-	return append(all, neverInstalled(c, sight, pins)...)
+	return slices.Concat(all, neverInstalled(c, sight, pins), keptOnPin(c, sight, pins))
+}
+
+// keptOnPin returns the newer builds that an exclude or a lock hides from the pinned
+// packages which the run moves or removes: a clean verdict may rest on those holds.
+func keptOnPin(c *replay.Cohort, sight cause.Sight, pins *goal.Set) []waiting {
+	start, end := c.Moment().Start().Installed, c.Installed()
+	var all []waiting
+	for _, p := range slices.Concat(start.Packages(), end.Packages()) {
+		pin, pinned := pins.For(p.Name())
+		if !pinned || start.Has(p) == end.Has(p) {
+			continue
+		}
+		b, ok := cause.Newest(sight.Builds(p.Name()))
+		if !ok || !pin.Behind(b.Package.NEVRA()) {
+			continue
+		}
+		if kind := cause.Hold(b).Kind; kind == plan.HoldExcluded || kind == plan.HoldLocked {
+			all = append(all, waiting{Build: b})
+		}
+	}
+	return all
 }
 
 // hasNewer reports whether any repository has a build of p's name that is

@@ -2,15 +2,14 @@ package compose
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/report/internal/outline"
 )
 
 // planCases is the verdict, then a case for each finding and for each pinned package that has none.
-func planCases(p *plan.Plan, d outline.Document) []outline.Case {
-	cases := findingCases("updrift.findings", p.Findings)
+func planCases(p *plan.Plan, d outline.Document, tell storyteller) []outline.Case {
+	cases := casesWith("updrift.findings", p.Findings, tell)
 	return slices.Concat([]outline.Case{verdictCase(d, planStatus(p))}, cases, pinCases(p), waiverCases(p.IdleWaivers))
 }
 
@@ -44,14 +43,18 @@ func findingStatus(f plan.Finding) outline.Status {
 func verdictCase(d outline.Document, status outline.Status) outline.Case {
 	return outline.Case{
 		Suite: "updrift", Name: "verdict", Status: status,
-		Message: strings.ToUpper(d.Verdict.Word) + ": " + d.Meaning,
+		Message: d.Headline() + ": " + d.Meaning,
 		Body:    slices.Concat([]outline.Block{outline.Field(d.Title, d.Tally)}, d.Lead, []outline.Block{outline.Note(d.Footer)}),
 	}
 }
 
 func findingCases(suite string, findings []plan.Finding) []outline.Case {
+	return casesWith(suite, findings, recordedStory)
+}
+
+func casesWith(suite string, findings []plan.Finding, tell storyteller) []outline.Case {
 	return each(findings, func(f plan.Finding) outline.Case {
-		item := findingItem([]plan.Finding{f}, "", map[string]plan.Rule{})
+		item := findingItem([]plan.Finding{f}, "", map[string]plan.Rule{}, tell)
 		if f.Message != "" {
 			item.Blocks = item.Blocks[1:]
 		}

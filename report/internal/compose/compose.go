@@ -3,8 +3,6 @@
 package compose
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -71,14 +69,22 @@ func groupBy[T any, K comparable](values []T, key func(T) K) [][]T {
 	return groups
 }
 
-// likeness is a key that is equal for equal plain data.
-func likeness(values ...any) [sha256.Size]byte {
-	return sha256.Sum256(fmt.Appendf(nil, "%#v", values))
-}
-
 func few(names []string, width int) string { return outline.Names{Names: names}.Short(width).String() }
 
 func commas(parts ...string) string { return strings.Join(distinct(parts), ", ") }
+
+// series reads "a, b and c".
+func series(parts []string) string {
+	if n := len(parts) - 1; n > 0 {
+		return strings.Join(parts[:n], ", ") + " and " + parts[n]
+	}
+	return strings.Join(parts, "")
+}
+
+func capital(s string) string {
+	_, size := utf8.DecodeRuneInString(s)
+	return strings.ToUpper(s[:size]) + s[size:]
+}
 
 // counted is outline.Count, or nothing for none.
 func counted(n int, noun string) string {
@@ -113,7 +119,14 @@ func (b *blocks) names(label string, names []string) {
 	}
 }
 
-func (b *blocks) hosts(hosts []string) { b.names(outline.Count(len(hosts), "host"), hosts) }
+func (b *blocks) hosts(hosts []string) { b.onHosts("", hosts) }
+
+// onHosts names hosts behind a label that leads up to their count, such as "Fails on".
+func (b *blocks) onHosts(label string, hosts []string) {
+	if len(hosts) > 0 {
+		b.add(outline.OnHosts{Label: label, Hosts: hosts})
+	}
+}
 
 func (b *blocks) list(label string, lines []string) {
 	if len(lines) == 1 {
@@ -131,7 +144,27 @@ func (b *blocks) table(rows [][]outline.Span, header ...string) {
 
 func (b *blocks) listing(label, language string, lines ...string) {
 	if text := strings.Join(lines, "\n"); text != "" {
-		b.add(outline.Listing{Label: label, Language: language, Text: text})
+		l := outline.Listing{Label: label, Language: language, Text: text}
+		if language == "sh" {
+			l.Commands = lines
+		}
+		b.add(l)
+	}
+}
+
+// screen collects the parts of a one-screen report, and leaves out those that would be empty.
+type screen []outline.Part
+
+func (s *screen) add(b ...outline.Block) {
+	if len(b) > 0 {
+		*s = append(*s, outline.Part{Blocks: b})
+	}
+}
+
+// spare adds a part that goes when room is short.
+func (s *screen) spare(b ...outline.Block) {
+	if len(b) > 0 {
+		*s = append(*s, outline.Part{Blocks: b, Spare: true})
 	}
 }
 

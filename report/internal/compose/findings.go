@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,15 +14,30 @@ import (
 // findingSection has an item for the findings of each rule and cause, waived ones last.
 // A cause that the report has already given, in told, is not repeated.
 func findingSection(title string, weight outline.Weight, findings []plan.Finding, told string) outline.Section {
-	ordered := slices.Concat(only(findings, open), only(findings, waived))
+	return findingsWith(title, weight, findings, told, recordedStory)
+}
+
+func findingsWith(title string, weight outline.Weight, findings []plan.Finding, told string, tell storyteller) outline.Section {
 	s := outline.Section{Title: title, Noun: "finding", Weight: weight}
 	printed := map[string]plan.Rule{}
-	for _, alike := range groupBy(ordered, causeOf) {
-		item := findingItem(alike, told, printed)
-		item.Stands = len(alike)
-		s.Items = append(s.Items, item)
+	for _, alike := range cardsOf(findings) {
+		s.Items = append(s.Items, findingItem(alike, told, printed, tell))
 	}
 	return s
+}
+
+// cardsOf merges the findings of one rule and cause. Reports for people count these, and not the findings.
+func cardsOf(findings []plan.Finding) [][]plan.Finding {
+	return groupBy(slices.Concat(only(findings, open), only(findings, waived)), causeOf)
+}
+
+func findingHosts(findings []plan.Finding) []string {
+	return gather(findings, func(f plan.Finding) []string { return f.Hosts })
+}
+
+// findingAnchor names the card that a finding is on.
+func findingAnchor(f plan.Finding) string {
+	return fmt.Sprintf("finding-%.4x", sha256.Sum256(fmt.Append(nil, causeOf(f))))
 }
 
 func open(f plan.Finding) bool   { return f.Waived == nil }
@@ -46,10 +62,10 @@ func causeOf(f plan.Finding) cause {
 }
 
 // findingItem adds its snippets to printed, and only points to one that is there.
-func findingItem(alike []plan.Finding, told string, printed map[string]plan.Rule) outline.Item {
+func findingItem(alike []plan.Finding, told string, printed map[string]plan.Rule, tell storyteller) outline.Item {
 	first := alike[0]
 	subjects := distinct(each(alike, func(f plan.Finding) string { return f.Subject }))
-	hosts := gather(alike, func(f plan.Finding) []string { return f.Hosts })
+	hosts := findingHosts(alike)
 	culprits := gather(alike, func(f plan.Finding) []string { return f.Culprits })
 
 	var b blocks
@@ -59,13 +75,15 @@ func findingItem(alike []plan.Finding, told string, printed map[string]plan.Rule
 	}
 	b.hosts(hosts)
 	b.field("Stops at", stopsAt(first, first.Message))
-	b.names("Culprits", culprits)
-	if chain := shortestChain(alike); len(chain) > 1 {
-		b.add(outline.List{Label: "Why", Lines: outline.Lines(chain), Chain: true})
-	} else {
-		b.list("Why", chain)
+	b.names("Written at", placesOf(alike))
+	stories := tell(alike)
+	if len(stories) < 2 { // or else each story names its own
+		b.names("Culprits", culprits)
 	}
-	b.names("Set at", distinct(each(alike, func(f plan.Finding) string { return place(f.Source) })))
+	gist := slices.Concat(b, firstStory(stories, len(hosts)), adviceOf(first))
+	for _, s := range stories {
+		b.add(s.blocks(len(s.hosts) < len(hosts))...)
+	}
 	b.list("Advice", distinct(each(alike, func(f plan.Finding) string { return f.Advice })))
 	for _, snippet := range distinct(each(alike, func(f plan.Finding) string { return f.Snippet })) {
 		if rule, ok := printed[snippet]; ok {
@@ -84,7 +102,7 @@ func findingItem(alike []plan.Finding, told string, printed map[string]plan.Rule
 		title += ": " + few(subjects, 50)
 	}
 	return outline.Item{
-		Badge: severityBadge(first), Title: title, Blocks: b,
+		Badge: severityBadge(first), Title: title, Anchor: findingAnchor(first), Blocks: b, Gist: gist,
 		Hosts: hosts, Packages: slices.Concat(subjects, culprits),
 	}
 }
@@ -92,7 +110,7 @@ func findingItem(alike []plan.Finding, told string, printed map[string]plan.Rule
 // messages says each thing once, with its hosts where they are not all of the item's.
 func messages(alike []plan.Finding, allHosts int) []string {
 	return each(groupBy(alike, func(f plan.Finding) string { return f.Message }), func(same []plan.Finding) string {
-		hosts := gather(same, func(f plan.Finding) []string { return f.Hosts })
+		hosts := findingHosts(same)
 		if len(hosts) == 0 || len(hosts) == allHosts {
 			return same[0].Message
 		}
@@ -100,14 +118,9 @@ func messages(alike []plan.Finding, allHosts int) []string {
 	})
 }
 
-func shortestChain(alike []plan.Finding) []string {
-	var shortest []string
-	for _, f := range alike {
-		if len(f.Chain) > 0 && (shortest == nil || len(f.Chain) < len(shortest)) {
-			shortest = f.Chain
-		}
-	}
-	return shortest
+// placesOf returns the lines that some findings are about: tasks, or else settings.
+func placesOf(alike []plan.Finding) []string {
+	return distinct(each(alike, func(f plan.Finding) string { return place(f.Source) }))
 }
 
 func severityBadge(f plan.Finding) outline.Badge {
@@ -141,11 +154,11 @@ func place(s *plan.Source) string {
 	return s.String()
 }
 
-// findingTally counts findings by severity, with an adjective such as "new ".
+// findingTally counts the cards of findings by severity, with an adjective such as "new ".
 func findingTally(findings []plan.Finding, adjective string) string {
 	n := map[string]int{}
-	for _, f := range findings {
-		if f.Waived != nil {
+	for _, card := range cardsOf(findings) {
+		if f := card[0]; f.Waived != nil {
 			n["waived"]++
 		} else {
 			n[severityBadge(f).Word]++
@@ -178,13 +191,15 @@ func idleWaiverTally(idle []plan.IdleWaiver) string {
 	return commas(counted(expired, "expired waiver"), counted(len(idle)-expired, "unused waiver"))
 }
 
+func idleWaiverText(w plan.IdleWaiver) outline.Text {
+	state := "Unused: "
+	if w.Expired {
+		state = "Expired: "
+	}
+	return outline.Text{outline.Plain(state), outline.Code(w.Target), outline.Plain(". " + waiverText(w.Waived))}
+}
+
 func idleWaiverSection(idle []plan.IdleWaiver) outline.Section {
-	items := each(idle, func(w plan.IdleWaiver) outline.Item {
-		state := "Unused: "
-		if w.Expired {
-			state = "Expired: "
-		}
-		return outline.Bullet(outline.Plain(state), outline.Code(w.Target), outline.Plain(". "+waiverText(w.Waived)))
-	})
+	items := each(idle, func(w plan.IdleWaiver) outline.Item { return outline.Bullet(idleWaiverText(w)...) })
 	return outline.Section{Title: "Waivers to review", Noun: "idle waiver", Weight: outline.Notable, Items: items}
 }

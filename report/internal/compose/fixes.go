@@ -24,11 +24,36 @@ func firstFix(fixes []plan.Fix) []outline.Block {
 	if a := fixes[0].Actions; len(a) == 1 && len(a[0].Commands) > 0 && a[0].Kind != plan.FixRun && len(a[0].Summary) <= 120 {
 		what = cmp.Or(a[0].Summary, what)
 	}
-	text := sentence(brief(what, leadLength)) + " " + proof(fixes[0])
-	if i := slices.IndexFunc(fixes, func(f plan.Fix) bool { return f.Durable }); i > 0 {
-		text += fmt.Sprintf(" Fix %d is durable.", i+1)
+	text := outline.Text{{Text: sentence(brief(what, leadLength)), Link: fixAnchor(0)}, outline.Plain(" " + proof(fixes[0]))}
+	if i := firstDurable(fixes); i > 0 {
+		text = append(text, outline.Plain(" "), outline.Span{Text: fmt.Sprintf("Fix %d", i+1), Link: fixAnchor(i)}, outline.Plain(" is durable."))
 	}
-	return []outline.Block{outline.Field(label, text)}
+	return []outline.Block{outline.Paragraph{Label: label, Text: text}}
+}
+
+func firstDurable(fixes []plan.Fix) int {
+	return slices.IndexFunc(fixes, func(f plan.Fix) bool { return f.Durable })
+}
+
+func fixAnchor(i int) string { return fmt.Sprintf("fix-%d", i+1) }
+
+// bestFix is firstFix with all that it takes to carry it out.
+func bestFix(fixes []plan.Fix, nameHosts bool) []outline.Block {
+	if len(fixes) == 0 {
+		return nil
+	}
+	b := blocks(firstFix(fixes))
+	f := fixes[0]
+	for j, a := range f.Actions {
+		if len(f.Actions) > 1 {
+			b.field(fmt.Sprintf("Step %d", j+1), sentence(a.Summary))
+		} else if len(a.Commands) == 0 && sentence(a.Summary) != sentence(f.Summary) {
+			b.field("Change", sentence(a.Summary))
+		}
+		b.add(actionBlocks(a, nameHosts, f.Actions[:j])...)
+	}
+	b.list("Side effects", f.SideEffects)
+	return b
 }
 
 func proof(f plan.Fix) string {
@@ -71,33 +96,43 @@ func fixSection(fixes []plan.Fix, nameHosts bool) outline.Section {
 			undo = slices.Concat(a.Undo, undo)
 		}
 		b.list("Side effects", f.SideEffects)
+		gist := slices.Clone(b)
 		b.add(undoBlocks(f.Actions, undo)...)
 		badge := outline.Badge{Word: fmt.Sprintf("fix %d", i+1), Tone: outline.Good}
 		if f.Durable {
 			badge.Word += ", durable"
 		}
-		s.Items = append(s.Items, outline.Item{Badge: badge, Title: f.Summary, Blocks: b, Hosts: fixHosts(f)})
+		s.Items = append(s.Items, outline.Item{
+			Badge: badge, Title: f.Summary, Anchor: fixAnchor(i), Blocks: b, Hosts: fixHosts(f),
+			Keep: i == 0 || i == firstDurable(fixes), Gist: gist, // the two that the lead recommends
+		})
 	}
 	return s
 }
 
 func actionBlocks(a plan.FixAction, nameHosts bool, earlier []plan.FixAction) []outline.Block {
 	var b blocks
-	label := "On " + outline.Count(len(a.Hosts), "host")
 	same := slices.IndexFunc(earlier, func(e plan.FixAction) bool { return len(e.Commands) > 0 && slices.Equal(e.Hosts, a.Hosts) })
 	switch {
 	case !nameHosts || len(a.Commands) == 0 || len(a.Hosts) == 0:
 	case same >= 0:
-		b.field(label, fmt.Sprintf("as in step %d", same+1))
+		b.field("On", fmt.Sprintf("the hosts of step %d", same+1))
 	default:
-		b.add(outline.Names{Label: label, Names: a.Hosts, Exact: true})
+		b.add(outline.OnHosts{Label: "On", Hosts: a.Hosts, Exact: true})
 	}
 	b.listing("Run as root", "sh", a.Commands...)
-	b.listing("Write", "", a.Edit...)
+	b.listing(editLabel(a.Kind), "", a.Edit...)
 	if len(a.Commands)+len(a.Edit) == 0 {
 		b.listing(string(a.Kind), "", a.Values...)
 	}
 	return b
+}
+
+func editLabel(kind plan.FixKind) string {
+	if kind == plan.FixAmend {
+		return "Replace the command with"
+	}
+	return "Replace the old lines with"
 }
 
 // undoBlocks takes the actions back, last first: in one listing if they are all on the same hosts.
@@ -109,7 +144,7 @@ func undoBlocks(actions []plan.FixAction, all []string) []outline.Block {
 		return b
 	}
 	for _, a := range slices.Backward(actions) {
-		b.add(outline.Names{Label: "Undo on", Names: a.Hosts, Exact: true})
+		b.add(outline.OnHosts{Label: "Undo on", Hosts: a.Hosts, Exact: true})
 		b.listing("", "sh", a.Undo...)
 	}
 	return b

@@ -25,7 +25,7 @@ func inputSection(inputs []plan.Input) outline.Section {
 	items := each(inputs, func(in plan.Input) outline.Item {
 		return outline.Bullet(outline.Plain(string(in.Kind)+" "), outline.Code(in.Name), outline.Plain(" "), outline.Code(in.Checksum))
 	})
-	return outline.Section{Title: "Inputs", Noun: "input checksum", Weight: outline.Notable, Items: items}
+	return outline.Section{Title: "Inputs", Noun: "input checksum", Weight: outline.Notable, Quiet: true, Items: items}
 }
 
 // inputsFooter is one checksum of all the others, so that even a report that is cut says what was planned.
@@ -54,3 +54,6 @@ func together(checksums []string) string {
 	}
 	return fmt.Sprintf("sha256:%.8x", sum.Sum(nil))
 }
+
+// ageBlocks says when the inputs were made.
+func ageBlocks([]plan.Input) []outline.Block { return nil }

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,15 +20,15 @@ type pinRow struct {
 func (r pinRow) drifts() bool { return r.mark.Tone == outline.Bad }
 
 // pinRows returns a group's pinned packages and drifting images, those off their pin first.
-func pinRows(g plan.Group, imagePin string) []pinRow {
+func (v *planView) pinRows(g plan.Group) []pinRow {
 	rows := each(g.Pinned, func(p plan.Pinned) pinRow {
 		// A release is too long for the table, and is shown only where it is what drifts.
 		pin, _, _ := strings.Cut(p.Pin, "-")
-		byRelease := p.Drift && pin == p.After.Version()
-		if byRelease {
-			pin = p.Pin
+		least := versionOnly
+		if p.Drift && pin == p.After.Version() {
+			pin, least = p.Pin, withRelease
 		}
-		before, after := versions(p.Before, p.After, byRelease)
+		before, after := v.spell.pair(&g, p.Before, p.After, least)
 		if g.Status == plan.StatusNotPlanned {
 			return pinRow{p.Name, before, pin, "?", outline.Badge{}}
 		}
@@ -36,7 +37,7 @@ func pinRows(g plan.Group, imagePin string) []pinRow {
 	for _, image := range g.Images {
 		if image.Drift {
 			before, after := cmp.Or(imageTag(image.Before), "?"), cmp.Or(image.Resolves, imageTag(image.Image))
-			rows = append(rows, pinRow{image.Component + " (image)", before, imagePin, after, driftMark()})
+			rows = append(rows, pinRow{image.Component + " (image)", before, v.Target.ImageTag, after, driftMark()})
 		}
 	}
 	return slices.Concat(only(rows, pinRow.drifts), only(rows, func(r pinRow) bool { return !r.drifts() }))
@@ -60,23 +61,16 @@ func pinMark(p plan.Pinned) outline.Badge {
 	return outline.Badge{}
 }
 
-// versions spells two builds with no more detail than it takes to tell them apart.
-func versions(from, to plan.Package, withRelease bool) (before, after string) {
-	switch {
-	case !withRelease && (from == to || from.Version() != to.Version()):
-		return from.Version(), to.Version()
-	case from == to || from.VersionRelease() != to.VersionRelease():
-		return from.VersionRelease(), to.VersionRelease()
+// statusBadge marks the groups on which the run does not complete.
+func statusBadge(s plan.Status) outline.Badge {
+	switch s {
+	case plan.StatusCompletes:
+		return outline.Badge{}
+	case plan.StatusFails:
+		return outline.Badge{Word: "fails", Tone: outline.Bad}
+	default:
+		return outline.Badge{Word: strings.ReplaceAll(string(s), "-", " "), Tone: outline.Caution}
 	}
-	return fullVersion(from) + "." + from.Arch(), fullVersion(to) + "." + to.Arch()
-}
-
-// fullVersion is as yum prints it: with the epoch unless that is 0.
-func fullVersion(p plan.Package) string {
-	if p.Epoch() == "0" || p.Epoch() == "" {
-		return p.VersionRelease()
-	}
-	return p.Epoch() + ":" + p.VersionRelease()
 }
 
 func imageTag(image string) string {
@@ -88,21 +82,17 @@ func imageTag(image string) string {
 }
 
 // pinComparison writes each row once, under all the hosts for which it holds.
-func pinComparison(p *plan.Plan) outline.Comparison {
+func (v *planView) pinComparison() outline.Comparison {
 	var rows []sharedRow
-	for _, g := range p.Groups {
-		for _, r := range pinRows(g, p.Target.ImageTag) {
+	for _, g := range v.Groups {
+		for _, r := range v.pinRows(g) {
 			rows = append(rows, sharedRow{hosts: g.Hosts, urgent: r.drifts(), cells: []outline.Span{
 				outline.Code(r.name), codeOr(r.before, "-"), codeOr(r.pin, "-"), codeOr(r.after, "-"),
 				{Text: r.mark.Word, Tone: r.mark.Tone},
 			}})
 		}
 	}
-	c := shareRows(rows, "Package", "Before", "Pinned", "Predicted", "")
-	if p.Simulation != nil && len(c.Groups) == 1 {
-		c.Groups[0].Hosts = nil
-	}
-	return c
+	return v.unnamedIfAlone(shareRows(rows, "Package", "Before", "Pinned", "Predicted", ""))
 }
 
 // sharedRow is a row of a table that holds for some hosts.
@@ -112,15 +102,21 @@ type sharedRow struct {
 	urgent bool
 }
 
+func (r sharedRow) key() string {
+	return strings.Join(each(r.cells, func(s outline.Span) string { return s.Text + string(rune(s.Tone)) }), "\x00")
+}
+
 // shareRows merges equal rows, and makes a table of the rows that hold for the same hosts.
 // Tables with bad news come first, then those of more hosts.
 func shareRows(rows []sharedRow, header ...string) outline.Comparison {
-	merged := each(groupBy(rows, func(r sharedRow) string { return fmt.Sprintf("%+v", r.cells) }), func(same []sharedRow) sharedRow {
-		same[0].hosts = gather(same, func(r sharedRow) []string { return r.hosts })
+	merged := each(groupBy(rows, sharedRow.key), func(same []sharedRow) sharedRow {
+		if len(same) > 1 {
+			same[0].hosts = gather(same, func(r sharedRow) []string { return r.hosts })
+		}
 		return same[0]
 	})
 	var c outline.Comparison
-	for _, same := range groupBy(merged, func(r sharedRow) string { return strings.Join(r.hosts, "\x00") }) {
+	for _, same := range groupBy(merged, func(r sharedRow) [sha256.Size]byte { return sha256.Sum256([]byte(strings.Join(r.hosts, "\x00"))) }) {
 		urgent := only(same, func(r sharedRow) bool { return r.urgent })
 		same = slices.Concat(urgent, only(same, func(r sharedRow) bool { return !r.urgent }))
 		table := outline.Table{Header: header, Rows: each(same, func(r sharedRow) []outline.Span { return r.cells })}
@@ -132,19 +128,25 @@ func shareRows(rows []sharedRow, header ...string) outline.Comparison {
 	return c
 }
 
+// matrixColumns is how many kinds of host fit across a page. Past it, the comparison serves alone.
+const matrixColumns = 3
+
 // matrix sets each pinned package against each set of groups that are alike in them.
-func matrix(p *plan.Plan) *outline.Matrix {
+func (v *planView) matrix() *outline.Matrix {
 	var m outline.Matrix
-	relevant := only(p.Groups, func(g plan.Group) bool {
-		return g.Status != plan.StatusCompletes || len(pinRows(g, p.Target.ImageTag)) > 0
+	relevant := only(v.Groups, func(g plan.Group) bool {
+		return g.Status != plan.StatusCompletes || len(v.pinRows(g)) > 0
 	})
-	alike := groupBy(relevant, func(g plan.Group) [32]byte { return likeness(g.Status, pinRows(g, p.Target.ImageTag)) })
+	alike := groupBy(relevant, func(g plan.Group) string { return fmt.Sprint(g.Status, v.pinRows(g)) })
+	if len(alike) > matrixColumns {
+		return nil
+	}
 	index := map[[2]string]int{}
 	for column, groups := range alike {
 		m.Columns = append(m.Columns, outline.MatrixColumn{
-			Title: groupTitle(groups), Hosts: groupHosts(groups), Status: statusBadge(groups[0].Status),
+			Title: commas(gather(groups, func(g plan.Group) []string { return g.Roles })...), Hosts: groupHosts(groups), Status: statusBadge(groups[0].Status),
 		})
-		for _, r := range pinRows(groups[0], p.Target.ImageTag) {
+		for _, r := range v.pinRows(groups[0]) {
 			key := [2]string{r.name, r.pin}
 			if _, ok := index[key]; !ok {
 				index[key] = len(m.Rows)
@@ -156,7 +158,7 @@ func matrix(p *plan.Plan) *outline.Matrix {
 			}
 		}
 	}
-	if len(m.Rows) == 0 {
+	if len(m.Rows) == 0 || v.Verdict == plan.Fails {
 		return nil
 	}
 	return &m

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,95 +10,133 @@ import (
 	"github.com/updrift/updrift/report/internal/outline"
 )
 
+// planView is a plan with what several parts of its report look up.
+type planView struct {
+	*plan.Plan
+	hosts   []string
+	groupOf map[string]*plan.Group
+	spell   speller
+	// held is the plan's holds, by package name.
+	held map[string][]plan.Held
+
+	pins    outline.Comparison
+	changes []fleetChange
+}
+
+func newPlanView(p *plan.Plan) *planView {
+	v := &planView{Plan: p, hosts: groupHosts(p.Groups), groupOf: map[string]*plan.Group{}, spell: newSpeller(p), held: map[string][]plan.Held{}}
+	for i, g := range p.Groups {
+		for _, host := range g.Hosts {
+			v.groupOf[host] = &p.Groups[i]
+		}
+	}
+	for _, h := range p.Held {
+		v.held[h.Build.Name()] = append(v.held[h.Build.Name()], h)
+	}
+	v.pins, v.changes = v.pinComparison(), v.fleetChanges()
+	return v
+}
+
 // Plan outlines a plan or a simulation.
 func Plan(p *plan.Plan) outline.Document {
+	v := newPlanView(p)
 	d := outline.Document{
-		Title:   brief(planTitle(p), 200),
-		Verdict: verdictBadge(p.Verdict),
-		Meaning: meaning(p),
-		Tally:   planTally(p),
-		Lead:    planLead(p),
-		Matrix:  matrix(p),
-		Footer:  inputsFooter(p.Inputs),
+		Title:    brief(v.title(), 200),
+		Verdict:  verdictBadge(p.Verdict),
+		Warnings: len(v.warnings()),
+		Meaning:  v.meaning(),
+		Tally:    v.tally(),
+		Hosts:    v.hosts,
+		Lead:     v.lead(),
+		Screen:   v.screen(),
+		Matrix:   v.matrix(),
+		Footer:   inputsFooter(p.Inputs),
 	}
-	outcome := []outline.Section{groupSection(p), nodeSection(p.Nodes), stepSection(p)}
+	if d.Warnings > 0 && p.Verdict == plan.Clean {
+		d.Verdict.Tone = outline.Caution
+	}
+	outcome := []outline.Section{v.changeSection(), v.imageSection(), nodeSection(p.Nodes), v.stepSection()}
 	if p.Simulation != nil {
 		d.Trace = p.Trace
-		d.Sections = append(d.Sections, transactionSection(p))
+		d.Sections = append(d.Sections, v.transactionSection())
 		outcome = []outline.Section{traceSection(p.Trace)}
 	}
 	d.Sections = slices.Concat(d.Sections, []outline.Section{
-		findingSection("Findings", outline.Essential, p.Findings, brief(p.Summary, leadLength)),
+		findingsWith("Findings", outline.Essential, p.Findings, brief(p.Summary, leadLength), v.stories),
 		fixSection(p.Fixes, p.Simulation == nil),
 		playbookSection(p.Fixes),
+		v.holdSection(),
 		idleWaiverSection(p.IdleWaivers),
 		bulletSection("Assumptions", "assumption", outline.Notable, p.Assumptions),
 		bulletSection("Not checked", "unmade check", outline.Notable, p.NotChecked),
 	}, outcome, []outline.Section{variableSection(p.Variables), inputSection(p.Inputs)})
-	d.Cases = planCases(p, d)
+	return d
+}
+
+// PlanCases is Plan with its test cases, which tell a story for each finding and so take longer.
+func PlanCases(p *plan.Plan) outline.Document {
+	d := Plan(p)
+	d.Cases = planCases(p, d, newPlanView(p).stories)
 	return d
 }
 
 func verdictBadge(v plan.Verdict) outline.Badge {
 	tone := outline.Bad
-	switch v {
-	case plan.Clean:
+	if v == plan.Clean {
 		tone = outline.Good
-	case plan.Unknown:
+	} else if v == plan.Unknown {
 		tone = outline.Caution
 	}
 	return outline.Badge{Word: string(v), Tone: tone}
 }
 
-func meaning(p *plan.Plan) string {
+func (v *planView) meaning() string {
 	run := "The run"
-	switch p.Kind {
-	case plan.KindUpgrade:
+	if v.Kind == plan.KindUpgrade {
 		run = "The upgrade"
-	case plan.KindSimulate:
+	} else if v.Kind == plan.KindSimulate {
 		run = "The command"
 	}
-	switch p.Verdict {
-	case plan.Fails:
+	switch {
+	case v.Verdict == plan.Fails:
 		return run + " would stop with an error."
-	case plan.Drift:
+	case v.Verdict == plan.Drift:
 		return run + " would finish, but not on the pinned versions."
-	case plan.Unsafe:
-		return run + " would finish, but is not safe to run as it stands."
-	case plan.Clean:
-		if p.Simulation != nil && p.Outcome == plan.OutcomeNothing {
-			return run + " would change nothing."
-		}
-		if slices.ContainsFunc(p.Findings, func(f plan.Finding) bool { return f.Rule == plan.FloatingPackagePin }) {
-			return run + " would finish, on whichever build is newest that day."
-		}
-		if len(p.Pins) == 0 {
-			return run + " would finish."
-		}
-		return run + " would finish on the pinned versions."
+	case v.Verdict == plan.Unsafe:
+		return run + " would finish, but is not safe as it stands."
+	case v.Verdict != plan.Clean:
+		return "The answer rests on something missing or uncertain."
+	case v.Simulation != nil && v.Outcome == plan.OutcomeNothing:
+		return run + " would change nothing."
+	case slices.ContainsFunc(v.Findings, func(f plan.Finding) bool { return f.Rule == plan.FloatingPackagePin }):
+		return run + " would finish, on that day's newest build."
+	case len(v.Pins)+len(v.pins.Groups) == 0:
+		return run + " would finish."
 	}
-	return "The answer rests on something missing or uncertain."
+	return run + " would finish on the pinned versions."
 }
 
-func planTitle(p *plan.Plan) string {
-	switch p.Kind {
-	case plan.KindSimulate:
-		if len(p.Groups) > 0 && len(p.Groups[0].Steps) > 0 {
-			return yumCommand(p.Groups[0].Steps[0].Command)
-		}
-		return "yum"
-	case plan.KindRecipe:
-		for _, in := range p.Inputs {
-			if in.Kind == plan.InputRecipe {
-				return "Recipe " + in.Name
-			}
-		}
-		return "Recipe"
+// title names what was planned. A kind that it does not know goes by its own name.
+func (v *planView) title() string {
+	if v.Kind == plan.KindUpgrade {
+		return upgradeTitle(v.Target)
 	}
-	t := p.Target
-	to := cmp.Or(strings.TrimPrefix(t.PkgVersion, "-"), t.Version, t.Release)
+	kind := capital(string(v.Kind))
+	if i := slices.IndexFunc(v.Inputs, func(in plan.Input) bool { return string(in.Kind) == string(v.Kind) }); i >= 0 {
+		return kind + " " + v.Inputs[i].Name
+	}
+	stepped := only(v.Groups, func(g plan.Group) bool { return len(g.Steps) > 0 })
+	if len(stepped) > 0 && v.Kind != plan.KindRecipe && !slices.ContainsFunc(stepped, func(g plan.Group) bool {
+		return len(g.Steps) > 1 || !slices.Equal(g.Steps[0].Command, stepped[0].Steps[0].Command)
+	}) {
+		return cmp.Or(command(stepped[0].Manager, stepped[0].Steps[0].Command), kind)
+	}
+	return kind
+}
+
+func upgradeTitle(t plan.Target) string {
 	title := strings.Join(distinct([]string{"OpenShift", t.From}), " ")
-	if to != "" {
+	if to := cmp.Or(strings.TrimPrefix(t.PkgVersion, "-"), t.Version, t.Release); to != "" {
 		title += " to " + to
 	}
 	if t.Playbook != "" && t.Playbook != "upgrade" {
@@ -106,19 +145,31 @@ func planTitle(p *plan.Plan) string {
 	return title
 }
 
-func planTally(p *plan.Plan) string {
+func (v *planView) tally() string {
 	hosts := ""
-	if p.Simulation == nil {
-		hosts = outline.Count(len(groupHosts(p.Groups)), "host")
+	if v.Simulation == nil {
+		hosts = outline.Count(len(v.hosts), "host")
+		if n := len(v.affected()); n > 0 && len(v.hosts) > 1 {
+			hosts = fmt.Sprintf("%d of %s affected", n, hosts)
+		}
 		notes := commas(
-			hostsThatAre("assumed", only(p.Groups, func(g plan.Group) bool { return g.Assumed })),
-			hostsThatAre("not planned", only(p.Groups, func(g plan.Group) bool { return g.Status == plan.StatusNotPlanned })),
+			hostsThatAre("assumed", only(v.Groups, func(g plan.Group) bool { return g.Assumed })),
+			hostsThatAre("not planned", only(v.Groups, func(g plan.Group) bool { return g.Status == plan.StatusNotPlanned })),
 		)
 		if notes != "" {
 			hosts += " (" + notes + ")"
 		}
 	}
-	return commas(hosts, findingTally(p.Findings, ""), idleWaiverTally(p.IdleWaivers))
+	return commas(hosts, findingTally(v.Findings, ""), idleWaiverTally(v.IdleWaivers))
+}
+
+// affected returns the hosts of the findings that are as grave as the verdict: the errors, or
+// else what is unknown, or else the warnings.
+func (v *planView) affected() []string {
+	grave := only(v.Findings, func(f plan.Finding) bool {
+		return f.Severity == plan.Error || f.Rule.Verdict() == v.Verdict
+	})
+	return only(findingHosts(grave), func(host string) bool { return v.groupOf[host] != nil })
 }
 
 func hostsThatAre(what string, groups []plan.Group) string {
@@ -127,47 +178,4 @@ func hostsThatAre(what string, groups []plan.Group) string {
 
 func groupHosts(groups []plan.Group) []string {
 	return gather(groups, func(g plan.Group) []string { return g.Hosts })
-}
-
-// planLead is the first screen: the cause, the packages or the place of failure, and the way out.
-func planLead(p *plan.Plan) []outline.Block {
-	var lead blocks
-	label := "Cause"
-	if p.Verdict == plan.Clean {
-		label = ""
-	}
-	lead.field(label, brief(p.Summary, leadLength))
-
-	var worst plan.Finding
-	if len(p.Findings) > 0 && p.Verdict != plan.Clean {
-		worst = p.Findings[0]
-	}
-	// After a failure the versions are only those at which the run happened to stop.
-	c := pinComparison(p)
-	compared := len(c.Groups) > 0 && p.Verdict != plan.Fails
-	if p.Simulation == nil && p.Verdict != plan.Drift {
-		if !compared || !slices.Equal(slices.Sorted(slices.Values(worst.Hosts)), slices.Sorted(slices.Values(c.Groups[0].Hosts))) {
-			lead.hosts(worst.Hosts)
-		}
-		lead.field("Stops at", brief(stopsAt(worst, p.Summary), leadLength))
-	}
-	if compared {
-		lead.add(c)
-	}
-	lead.add(firstFix(p.Fixes)...)
-	if len(p.Fixes) == 0 {
-		lead.field("Fix", noFix(p.FixSearch))
-		lead.field("Advice", brief(worst.Advice, leadLength))
-	}
-	return lead
-}
-
-func noFix(search plan.FixSearch) string {
-	switch search {
-	case plan.FixesNoneFound:
-		return "None could be proved."
-	case plan.FixesSkipped:
-		return "None was looked for. Plan again without --no-fixes."
-	}
-	return ""
 }

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,43 +10,49 @@ import (
 	"github.com/updrift/updrift/report/internal/outline"
 )
 
-// verb is how yum speaks of an action: as a heading in its table, and in its summary.
+// verb is how yum and dnf speak of an action: as a heading in their table, in their summary, and once it is done.
 type verb struct {
-	action           plan.Action
-	heading, summary string
+	action                 plan.Action
+	heading, summary, done string
 }
 
 func verbs() []verb {
 	return []verb{
-		{plan.Install, "Installing", "Install"},
-		{plan.Update, "Updating", "Upgrade"},
-		{plan.Remove, "Removing", "Remove"},
-		{plan.Reinstall, "Reinstalling", "Reinstall"},
-		{plan.Downgrade, "Downgrading", "Downgrade"},
+		{plan.Install, "Installing", "Install", "installed"},
+		{plan.Update, "Updating", "Upgrade", "updated"},
+		{plan.Remove, "Removing", "Remove", "removed"},
+		{plan.Reinstall, "Reinstalling", "Reinstall", "reinstalled"},
+		{plan.Downgrade, "Downgrading", "Downgrade", "downgraded"},
 	}
 }
 
-// transactionSection is a simulation as yum's users know it.
-func transactionSection(p *plan.Plan) outline.Section {
+// transactionSection is a simulation as the users of yum and dnf know it.
+func (v *planView) transactionSection() outline.Section {
 	var b blocks
-	if p.Outcome == plan.OutcomeError {
-		var reasons []string
-		for _, g := range p.Groups {
-			reasons = append(reasons, gather(g.Steps, problems)...)
-		}
-		b.field("", "yum would fail, and change nothing.")
-		b.list("Error", reasons)
-	} else if len(p.Changes) == 0 {
+	switch {
+	case v.Outcome == plan.OutcomeError:
+		b.field("", cmp.Or(string(v.Manager), "The command")+" would fail, and change nothing.")
+		b.list("Error", gather(v.Groups, func(g plan.Group) []string { return gather(g.Steps, problems) }))
+	case v.Outcome == "":
+		b.field("", "What the command would do is not known.")
+	case len(v.Changes) > 0:
+		b.add(v.transaction()...)
+	case len(v.Modules) == 0:
 		b.field("", "Nothing to do.")
-	} else {
-		b.table(transactionRows(p.Changes), "Package", "Arch", "Version", "Repository", "Size")
-		b.add(transactionSummary(p.Changes)...)
-		for _, g := range p.Groups {
-			b.names("Removed by rpm, though yum does not list them", each(only(g.Changes, func(c plan.Change) bool { return c.Unlisted }), plan.Change.Name))
-		}
 	}
-	item := outline.Item{Blocks: b, Packages: each(p.Changes, plan.Change.Name)}
-	return outline.Section{Title: "Transaction", Noun: "transaction", Weight: outline.Essential, Items: []outline.Item{item}}
+	b.add(v.moduleBlocks()...)
+	item := outline.Item{Blocks: b, Stands: len(v.Changes)}
+	return outline.Section{Title: "Transaction", Noun: "change", Weight: outline.Essential, Quiet: len(v.Changes) == 0, Items: []outline.Item{item}}
+}
+
+func (v *planView) transaction() []outline.Block {
+	var b blocks
+	b.table(transactionRows(v.Changes), "Package", "Arch", "Version", "Repository", "Size")
+	b.add(transactionSummary(v.Changes)...)
+	for _, g := range v.Groups {
+		b.names("Removed by rpm, though "+string(g.Manager)+" does not list them", each(only(g.Changes, func(c plan.Change) bool { return c.Unlisted }), plan.Change.Name))
+	}
+	return b
 }
 
 func changesOf(changes []plan.Change, action plan.Action, dependency bool) []plan.Change {
@@ -101,7 +108,7 @@ func transactionSummary(changes []plan.Change) []outline.Block {
 		total += c.Size
 	}
 	var b blocks
-	b.list("Transaction summary", lines)
+	b.field("Transaction summary", strings.Join(lines, "; "))
 	if total > 0 {
 		b.field("Total download size", yumSize(total))
 	}

@@ -1,8 +1,6 @@
 package compose
 
 import (
-	"strings"
-
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/report/internal/outline"
 )
@@ -14,9 +12,9 @@ func Why(explanations []plan.Explanation) [][]outline.Block {
 		b.add(outline.Note(e.Result))
 		b.hosts(e.Hosts)
 		for _, event := range e.Events {
-			b.field("Step", event.Task)
+			b.field("Step", taskText(plan.Step{Task: event.Task, Source: event.Source}))
 			if len(event.Command) > 0 {
-				b.field("Command", "yum "+strings.Join(event.Command, " "))
+				b.field("Command", command(e.Manager, event.Command))
 			}
 			b.add(outline.List{Lines: outline.Lines(event.Chain), Chain: true})
 		}

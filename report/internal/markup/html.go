@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ type page struct {
 }
 
 // HTML writes one page that needs no other file. Its policy lets only its own style and script run.
-func HTML(d outline.Document) (string, error) {
+func HTML(w io.Writer, d outline.Document) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"v":      visible,
 		"lines":  visibleLines,
@@ -52,7 +53,7 @@ func HTML(d outline.Document) (string, error) {
 		"count":  func(s outline.Section) string { return s.CountFrom(0) },
 	}).Parse(pageTemplate)
 	if err != nil {
-		return "", err
+		return err
 	}
 	p := page{
 		Document: d, Matrices: splitMatrix(d.Matrix),
@@ -67,9 +68,12 @@ func HTML(d outline.Document) (string, error) {
 		})
 	}
 	p.Lead = expand(p.Lead, math.MaxInt32)
-	var out strings.Builder
-	err = t.Execute(&out, p)
-	return out.String(), err
+	for _, s := range p.Sections {
+		for i := range s.Items {
+			s.Items[i].Blocks = expand(s.Items[i].Blocks, math.MaxInt32)
+		}
+	}
+	return t.Execute(w, p)
 }
 
 // foldedNames is the start of a list and, if that is not all of it, the whole list.

@@ -19,7 +19,7 @@ type jira struct{}
 func (jira) folds() bool { return false }
 
 func (j jira) head(d outline.Document) string {
-	return "h2. " + jiraEscape(strings.ToUpper(d.Verdict.Word)+": "+d.Meaning) + "\n\n" + j.blocks(paragraph(subtitle(d)))
+	return "h2. " + jiraEscape(headline(d)) + "\n\n" + j.blocks(paragraph(subtitle(d)))
 }
 
 func (jira) section(s outline.Section, items string) string {
@@ -126,18 +126,22 @@ func jiraEscape(s string) string {
 		case c == '\\': // two backslashes are a line break
 			out.WriteString("&bsol;")
 			continue
-		case strings.IndexByte("|+^~", c) >= 0: // not every parser honours a backslash before these
+		case c == '&': // Jira would show a backslash before it
+			out.WriteString("&amp;")
+			continue
+		// Not every parser honours a backslash before these, and Jira does not before : and ;.
+		case strings.IndexByte("|+^~", c) >= 0, (c == ':' || c == ';') && (jiraIcon.MatchString(s[i:]) || strings.HasPrefix(s[i:], "://")):
 			fmt.Fprintf(&out, "&#%d;", c)
 			continue
 		case c == '-' || c == '_':
 			if !insideWord(s, i) {
 				out.WriteByte('\\')
 			}
-		case c == '(' || c == ':' || c == ';':
-			if jiraIcon.MatchString(s[i:]) || strings.HasPrefix(s[i:], "://") {
+		case c == '(':
+			if jiraIcon.MatchString(s[i:]) {
 				out.WriteByte('\\')
 			}
-		case strings.IndexByte("*[]{}?!&", c) >= 0:
+		case strings.IndexByte("*[]{}?!", c) >= 0:
 			out.WriteByte('\\')
 		}
 		out.WriteByte(s[i])

@@ -3,6 +3,7 @@ package markup
 import (
 	"encoding/xml"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -50,27 +51,30 @@ type junitResult struct {
 }
 
 // JUnit writes the document's cases, which must start with the verdict so that no cut loses it.
-func JUnit(d outline.Document) (string, error) {
+func JUnit(w io.Writer, d outline.Document) error {
 	root := junitSuites{junitCounts: junitCounts{Name: "updrift"}}
 	room := budget(JUnitLimit)
 	seen := map[string]int{}
 	for i, c := range d.Cases {
-		written := newJUnitCase(c)
+		written := newJUnitCase(c, rowsOf(d, leadRows))
 		// GitLab drops all but the first case of a name.
 		if seen[written.Name]++; seen[written.Name] > 1 {
 			written.Name += fmt.Sprintf(" (%d)", seen[written.Name])
 		}
 		if encoded, err := xml.MarshalIndent(written, "    ", "  "); err != nil {
-			return "", err
+			return err
 		} else if !room.spend(len(encoded)+1) && i > 0 {
 			rest := omittedCases(d.Cases[i:])
-			root.add(newJUnitCase(rest), rest.Status)
+			root.add(newJUnitCase(rest, 0), rest.Status)
 			break
 		}
 		root.add(written, c.Status)
 	}
 	encoded, err := xml.MarshalIndent(root, "", "  ")
-	return xml.Header + string(encoded) + "\n", err
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, encoded)
+	}
+	return err
 }
 
 // omittedCases stands for cases that do not fit, and ends as badly as the worst of them.
@@ -83,9 +87,9 @@ func omittedCases(rest []outline.Case) outline.Case {
 	return c
 }
 
-func newJUnitCase(c outline.Case) junitCase {
+func newJUnitCase(c outline.Case, rows int) junitCase {
 	result := &junitResult{Message: visible(c.Message)}
-	result.Body = strings.TrimSpace(result.Message + "\n" + plainBlocks(clip(c.Body, leadRows), junitNames))
+	result.Body = strings.TrimSpace(result.Message + "\n" + plainBlocks(clip(c.Body, rows), junitNames))
 	written := junitCase{Class: visible(c.Suite), Name: visible(c.Name)}
 	switch c.Status {
 	case outline.Passed:

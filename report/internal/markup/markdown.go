@@ -21,7 +21,7 @@ type markdown struct{}
 func (markdown) folds() bool { return true }
 
 func (m markdown) head(d outline.Document) string {
-	return "## " + markdownProse(strings.ToUpper(d.Verdict.Word)+": "+d.Meaning) + "\n\n" + m.blocks(paragraph(subtitle(d)))
+	return "## " + markdownProse(headline(d)) + "\n\n" + m.blocks(paragraph(subtitle(d)))
 }
 
 func (markdown) section(s outline.Section, items string) string {

@@ -1,66 +1,73 @@
 package markup
 
 import (
-	"math"
+	"bufio"
+	"io"
 	"strings"
 
 	"github.com/updrift/updrift/report/internal/outline"
 )
 
-const (
-	// firstScreen is the lines of a 24-line terminal that a pager leaves.
-	firstScreen = 23
-	// mostItems and mostDetails bound a section, so that a fleet's report can still be scrolled.
-	mostItems, mostDetails = 100, 10
-)
+// Terminal writes for a fixed-width screen. Prose is wrapped to Width; listings never are.
+type Terminal struct {
+	Width  int
+	Colour bool
+	// Verbose asks for everything, in place of one screen.
+	Verbose bool
+}
 
-// Terminal writes for a fixed-width screen. Prose is wrapped to width; listings never are.
-func Terminal(d outline.Document, width int, colour bool) string {
-	t := terminal{width: width, colour: colour}
-	var b strings.Builder
+// firstScreen is the lines of a 24-line terminal that a pager leaves.
+const firstScreen = 23
+
+// Write writes a report.
+func (t Terminal) Write(w io.Writer, d outline.Document) error {
+	out := bufio.NewWriter(w) // keeps the first error for Flush
+	put := func(s string) { _, _ = out.WriteString(s) }
 	if len(d.Trace) > 0 {
-		b.WriteString(visibleLines(strings.Join(d.Trace, "\n")) + "\n\n")
+		put(visibleLines(strings.Join(d.Trace, "\n")) + "\n\n")
 	}
-	b.WriteString(t.lead(d, shrink(d.Lead, firstScreen, func(blocks []outline.Block) bool {
-		return strings.Count(t.lead(d, blocks), "\n") <= firstScreen
-	})))
-	for _, s := range shownSections(d.Sections, false) {
-		b.WriteString(t.section(s))
+	if !t.Verbose && !d.Whole {
+		put(t.screen(d))
+		return out.Flush()
 	}
-	if closing := t.blocks(closingNotes(d), ""); closing != "" {
-		b.WriteString("\n" + closing)
+	put(t.head(d))
+	for _, part := range partsOf(expand(d.Lead, unlimited)) {
+		put("\n" + t.blocks(part.Blocks, ""))
 	}
-	// The end of a long report is what stays on the screen.
-	if strings.Count(b.String(), "\n") > firstScreen {
-		b.WriteString("\n" + t.verdict(d))
-	}
-	return b.String()
-}
-
-func (t terminal) verdict(d outline.Document) string {
-	return t.wrap(t.badge(d.Verdict)+": ", "", outline.Text{outline.Plain(d.Meaning)})
-}
-
-func closingNotes(d outline.Document) []outline.Block {
-	var notes []outline.Block
-	var elsewhere []string
-	for _, s := range shownSections(d.Sections, true) {
-		if s.Weight == outline.Bulky {
-			elsewhere = append(elsewhere, s.Title)
+	for _, s := range shownSections(d.Sections, len(d.Trace) == 0) {
+		put("\n" + t.paint(bold, s.Title) + "\n" + strings.Repeat("=", len(s.Title)) + "\n")
+		for i, item := range s.Items {
+			if i > 0 && !item.IsBullet() {
+				put("\n")
+			}
+			put(t.item(item))
 		}
 	}
-	if len(elsewhere) > 0 && len(d.Trace) == 0 {
-		notes = paragraph("With --format html or markdown: " + strings.Join(elsewhere, "; ") + ".")
+	// The end of a long report is what stays on the screen.
+	if d.Verdict.Word != "" {
+		put("\n" + t.blocks(paragraph(d.Footer), "") + t.verdict(d))
 	}
-	if d.Footer != "" {
-		notes = append(notes, outline.Note(d.Footer))
-	}
-	return notes
+	return out.Flush()
 }
 
-type terminal struct {
-	width  int
-	colour bool
+// Passages writes runs of blocks, with a blank line between them and no verdict.
+func (t Terminal) Passages(passages [][]outline.Block) string {
+	written := make([]string, len(passages))
+	for i, blocks := range passages {
+		written[i] = t.blocks(blocks, "")
+	}
+	return strings.Join(written, "\n")
+}
+
+func (t Terminal) head(d outline.Document) string {
+	return t.verdict(d) + t.blocks(paragraph(subtitle(d)), "")
+}
+
+func (t Terminal) verdict(d outline.Document) string {
+	if d.Verdict.Word == "" {
+		return t.blocks(paragraph(d.Title), "")
+	}
+	return t.wrap(t.strong(d.Verdict.Tone, d.Headline())+": ", "  ", outline.Text{outline.Plain(d.Meaning)})
 }
 
 // A style is the parameters of an SGR escape sequence.
@@ -72,31 +79,32 @@ func toneStyle(tone outline.Tone) style {
 	return [...]style{outline.Neutral: "", outline.Good: "32", outline.Caution: "33", outline.Bad: "31"}[tone]
 }
 
-func (t terminal) paint(s style, text string) string {
-	if !t.colour || s == "" || text == "" {
+func (t Terminal) paint(s style, text string) string {
+	if !t.Colour || s == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 }
 
-func (t terminal) badge(b outline.Badge) string {
+func (t Terminal) strong(tone outline.Tone, text string) string {
 	s := bold
-	if b.Tone != outline.Neutral {
-		s += ";" + toneStyle(b.Tone)
+	if tone != outline.Neutral {
+		s += ";" + toneStyle(tone)
 	}
-	return t.paint(s, visible(strings.ToUpper(b.Word)))
+	return t.paint(s, visible(text))
 }
 
-// lead writes the verdict and the lead, with a blank line before each labelled part.
-func (t terminal) lead(d outline.Document, blocks []outline.Block) string {
-	out := t.verdict(d) + t.blocks(paragraph(subtitle(d)), "")
-	for i, block := range blocks {
-		if i == 0 || startsPart(blocks[i-1], block) {
-			out += "\n"
+// partsOf cuts a lead where a blank line belongs: before each labelled block.
+func partsOf(lead []outline.Block) []outline.Part {
+	var parts []outline.Part
+	for i, block := range lead {
+		if i == 0 || startsPart(lead[i-1], block) {
+			parts = append(parts, outline.Part{})
 		}
-		out += t.blocks([]outline.Block{block}, "")
+		last := &parts[len(parts)-1]
+		last.Blocks = append(last.Blocks, block)
 	}
-	return out
+	return parts
 }
 
 func startsPart(previous, block outline.Block) bool {
@@ -112,36 +120,20 @@ func startsPart(previous, block outline.Block) bool {
 	return true
 }
 
-func (t terminal) section(s outline.Section) string {
-	var out strings.Builder
-	out.WriteString("\n" + t.paint(bold, s.Title) + "\n" + strings.Repeat("=", len(s.Title)) + "\n")
-	for i, item := range s.Items {
-		if i > 0 && !item.IsBullet() {
-			out.WriteString("\n")
-		}
-		if i == mostItems || i == mostDetails && s.Weight == outline.Detail && !item.IsBullet() {
-			out.WriteString(t.blocks(leftOut(s.CountFrom(i)), ""))
-			break
-		}
-		out.WriteString(t.item(item))
-	}
-	return out.String()
-}
-
-func (t terminal) item(i outline.Item) string {
+func (t Terminal) item(i outline.Item) string {
 	if i.IsBullet() {
 		return t.blocks(i.Blocks, "")
 	}
 	prefix := ""
 	if i.Badge.Word != "" {
-		prefix = t.badge(i.Badge) + " "
+		prefix = t.strong(i.Badge.Tone, strings.ToUpper(i.Badge.Word)) + " "
 	}
 	return t.wrap(prefix, "  ", outline.Text{outline.Plain(i.Title)}) + t.blocks(i.Blocks, "  ")
 }
 
-func (t terminal) blocks(blocks []outline.Block, indent string) string {
+func (t Terminal) blocks(blocks []outline.Block, indent string) string {
 	var out strings.Builder
-	for _, block := range expand(blocks, math.MaxInt32) {
+	for _, block := range expand(blocks, unlimited) {
 		switch b := block.(type) {
 		case outline.Paragraph:
 			hang := indent
@@ -150,8 +142,11 @@ func (t terminal) blocks(blocks []outline.Block, indent string) string {
 			}
 			out.WriteString(t.wrap(indent+t.label(b.Label), hang, b.Text))
 		case outline.Names:
-			prefix := indent + t.label(b.Label)
-			out.WriteString(t.wrap(prefix, indent+"  ", b.Short(t.width-columns(prefix))))
+			prefix, room := indent+t.label(b.Label), unlimited
+			if !t.Verbose {
+				room = t.Width - columns(prefix)
+			}
+			out.WriteString(t.wrap(prefix, indent+"  ", b.Short(room)))
 		case outline.List:
 			out.WriteString(t.list(b, indent))
 		case outline.Table:
@@ -163,14 +158,14 @@ func (t terminal) blocks(blocks []outline.Block, indent string) string {
 	return out.String()
 }
 
-func (t terminal) label(label string) string {
+func (t Terminal) label(label string) string {
 	if label == "" {
 		return ""
 	}
 	return t.paint(bold, visible(label)+":") + " "
 }
 
-func (t terminal) list(l outline.List, indent string) string {
+func (t Terminal) list(l outline.List, indent string) string {
 	var out strings.Builder
 	if l.Label != "" {
 		out.WriteString(t.wrap(indent+t.label(l.Label), "", nil))
@@ -183,7 +178,7 @@ func (t terminal) list(l outline.List, indent string) string {
 	return out.String()
 }
 
-func (t terminal) listing(l outline.Listing, indent string) string {
+func (t Terminal) listing(l outline.Listing, indent string) string {
 	var out strings.Builder
 	if l.Label != "" {
 		out.WriteString(t.wrap(indent+t.label(l.Label), "", nil))

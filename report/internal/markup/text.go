@@ -25,7 +25,7 @@ var codeTag = regexp.MustCompile(`(?i)\[(/?code)\]`)
 func defuse(s string) string { return codeTag.ReplaceAllString(s, "[ $1 ]") }
 
 func (plain) head(d outline.Document) string {
-	return defuse(visible(strings.ToUpper(d.Verdict.Word)+": "+d.Meaning) + "\n" + visible(subtitle(d)) + "\n")
+	return defuse(visible(headline(d)) + "\n" + plainBlocks(paragraph(subtitle(d)), 0))
 }
 
 func (plain) section(s outline.Section, items string) string {

@@ -11,6 +11,8 @@ type Span struct {
 	Text string
 	Code bool // a name, version or path
 	Tone Tone
+	// Link is the anchor of an item. Formats with no links ignore it.
+	Link string
 }
 
 // Text is a line of spans.
@@ -30,7 +32,7 @@ func (t Text) String() string {
 	return b.String()
 }
 
-// Block is one of Paragraph, Names, List, Table, Comparison and Listing.
+// Block is one of Paragraph, Names, OnHosts, List, Table, Comparison and Listing.
 type Block interface{ block() }
 
 // Paragraph is prose, with an optional label such as "Cause".
@@ -40,12 +42,27 @@ type Paragraph struct {
 	Text  Text
 }
 
-// Names is a labelled list of hosts or packages, which a format may shorten.
+// Names is a labelled list of packages or places, which a format may shorten.
 type Names struct {
 	Label string
 	Names []string
 	// Exact is set where the reader has to act on each name, so that they are worth more room.
 	Exact bool
+}
+
+// OnHosts counts and names some hosts, and holds what is true of them alone.
+type OnHosts struct {
+	// Label goes before the count, as in "Why, on 3 hosts".
+	Label string
+	Hosts []string
+	// Exact is as for Names.
+	Exact  bool
+	Blocks []Block
+}
+
+// Names returns the line that counts and names the hosts.
+func (o OnHosts) Names() Names {
+	return Names{Label: strings.TrimSpace(o.Label + " " + Count(len(o.Hosts), "host")), Names: o.Hosts, Exact: o.Exact}
 }
 
 // List is bullet points or, as a Chain, numbered lines each of which leads to the next.
@@ -80,10 +97,13 @@ type Listing struct {
 	Label    string
 	Language string
 	Text     string
+	// Commands is Text cut into shell commands, some of which may span lines.
+	Commands []string
 }
 
 func (Paragraph) block()  {}
 func (Names) block()      {}
+func (OnHosts) block()    {}
 func (List) block()       {}
 func (Table) block()      {}
 func (Comparison) block() {}
@@ -131,7 +151,7 @@ func (c Comparison) Top(rows int) []Block {
 			continue
 		}
 		if len(g.Hosts) > 0 {
-			blocks = append(blocks, Names{Label: Count(len(g.Hosts), "host"), Names: g.Hosts})
+			blocks = append(blocks, OnHosts{Hosts: g.Hosts}.Names())
 		}
 		blocks = append(blocks, Table{Header: g.Table.Header, Rows: g.Table.Rows[:n]})
 	}

@@ -2,25 +2,53 @@
 // It holds raw text: escaping is the business of each format's writer.
 package outline
 
+import "strings"
+
 // Document is a whole report.
 type Document struct {
 	Title   string // what was planned, compared or verified
-	Verdict Badge
-	Meaning string // the verdict as a sentence
-	Tally   string // counts of hosts and findings
+	Verdict Badge  // absent from a report that judges nothing
+	// Warnings is how many the report has. The first line says so.
+	Warnings int
+	Meaning  string // the verdict as a sentence
+	Tally    string // counts of hosts and findings
+
+	// Hosts are those that the report covers, whether or not it names them.
+	Hosts []string
 
 	// Trace is printed on a terminal before all else, so that it can be compared with a log.
 	Trace []string
 	// Lead is what a reader needs in order to decide: the cause, the packages, the first fix.
 	Lead []Block
+	// Screen is the terminal's report unless all is asked for, in place of Lead and Sections.
+	// It may be of any length: its tables, lists and prose are shortened until it fits.
+	// With none, the lead is used.
+	Screen []Part
 	// Matrix is drawn only by formats that have room for it.
 	Matrix   *Matrix
 	Sections []Section
 	// Footer survives every cut.
 	Footer string
+	// Whole forbids cutting, whatever the format.
+	Whole bool
 
 	// Cases is the report as test results.
 	Cases []Case
+}
+
+// Headline is the verdict in capitals, with its warnings: "CLEAN with 1 warning".
+func (d Document) Headline() string {
+	if d.Warnings == 0 {
+		return strings.ToUpper(d.Verdict.Word)
+	}
+	return strings.ToUpper(d.Verdict.Word) + " with " + Count(d.Warnings, "warning")
+}
+
+// Part is some blocks of the one-screen report, set off by blank lines.
+type Part struct {
+	Blocks []Block
+	// Spare parts are left out, last first, before the others are cut to the bone.
+	Spare bool
 }
 
 // Tone says whether something is good or bad news. It only ever reinforces words.
@@ -46,6 +74,10 @@ type Section struct {
 	Noun   string // one item, as in "3 findings were left out"
 	Items  []Item
 	Weight Weight
+	// PerHost marks the section that a host's name leads to.
+	PerHost bool
+	// Quiet keeps the section out of a screen's count of what more there is to see.
+	Quiet bool
 }
 
 // CountFrom counts what the items from the i'th on stand for, as in "3 findings".
@@ -74,6 +106,12 @@ type Item struct {
 	Badge  Badge
 	Title  string
 	Blocks []Block
+	// Gist is written where a ticket has no room for Blocks.
+	Gist []Block
+	// Keep puts the item before all others in a ticket's budget.
+	Keep bool
+	// Anchor is what a span's Link names.
+	Anchor string
 	// Stands counts the things that are merged in the item. Zero means one.
 	Stands int
 
@@ -116,7 +154,7 @@ type Matrix struct {
 
 // MatrixColumn is a group of hosts with the same outcome.
 type MatrixColumn struct {
-	Title  string
+	Title  string // may be empty
 	Hosts  []string
 	Status Badge
 }
