@@ -15,7 +15,7 @@ import (
 type Advisory struct {
 	ID, Type, Severity, Title string
 	Issued                    string // a date and perhaps a time, or seconds since 1970
-	RebootSuggested           bool   // by the advisory, or by any of its packages
+	RebootSuggested           bool   // for the advisory as a whole; dnf passes over the flags of single packages
 	References                []Reference
 	Collections               []Collection
 }
@@ -95,7 +95,8 @@ func (p *advisoryParser) advisory() Advisory {
 		case "issued":
 			a.Issued = p.attr("date")
 		case "reboot_suggested":
-			p.reboot(&a)
+			word := p.Word() // libsolv goes by the first letter
+			a.RebootSuggested = word != "" && strings.Contains("Tt1", word[:1])
 		case "references":
 			for range p.Children {
 				p.count()
@@ -103,14 +104,14 @@ func (p *advisoryParser) advisory() Advisory {
 			}
 		case "pkglist":
 			for range p.Children {
-				a.Collections = append(a.Collections, p.collection(&a))
+				a.Collections = append(a.Collections, p.collection())
 			}
 		}
 	}
 	return a
 }
 
-func (p *advisoryParser) collection(a *Advisory) (c Collection) {
+func (p *advisoryParser) collection() (c Collection) {
 	p.count()
 	for element := range p.Children {
 		switch string(element) {
@@ -118,11 +119,6 @@ func (p *advisoryParser) collection(a *Advisory) (c Collection) {
 			c.Module = AdvisoryModule{p.attr("name"), p.attr("stream"), p.attr("version"), p.attr("context"), p.attr("arch")}
 		case "package":
 			c.Packages = append(c.Packages, p.build())
-			for element := range p.Children {
-				if string(element) == "reboot_suggested" {
-					p.reboot(a)
-				}
-			}
 		}
 	}
 	return c
@@ -146,11 +142,4 @@ func (p *advisoryParser) build() (n NEVRA) {
 	}
 	n.Epoch = cmp.Or(strings.TrimPrefix(n.Epoch, "None"), "0") // createrepo's Python wrote that for no epoch
 	return n
-}
-
-// reboot goes by the first letter, as libsolv does.
-func (p *advisoryParser) reboot(a *Advisory) {
-	if word := p.Word(); word != "" && strings.Contains("Tt1", word[:1]) {
-		a.RebootSuggested = true
-	}
 }

@@ -46,7 +46,7 @@ const groupsText = `<?xml version="1.0"?><!DOCTYPE comps PUBLIC "-//Red Hat, Inc
 const advisoriesText = `<updates><update type="security"><id>SA-1</id><title>A &amp; B</title><severity>Low</severity><issued date="2024-01-02"/>
 <references><reference type="cve" id="CVE-2"/><reference type="bugzilla" id="7"/><reference type="cve" id="CVE-1"/></references>
 <pkglist><collection><name>x</name><module name="web" stream="1.10" version="1" context="c" arch="x86_64"/>
-<package name="web" version="1" release="2" arch="noarch"><reboot_suggested>True</reboot_suggested></package></collection></pkglist></update>
+<package name="web" version="1" release="2" arch="noarch"></package></collection></pkglist><reboot_suggested>True</reboot_suggested></update>
 <update type="bugfix"><id>BA-2</id><reboot_suggested>False</reboot_suggested></update></updates>`
 
 func TestOtherMetadata(t *testing.T) {
