@@ -94,7 +94,7 @@ func (s *loader) readGPGKeys() error {
 func (s *loader) client(d Definition, given bool) (*fetch.Client, error) {
 	a := d.Access
 	o := fetch.Options{
-		Root: a.Root, Offline: s.noNetwork() != "", NoVerify: a.SSLNoVerify, Logins: slices.Clone(s.logins),
+		Secrets: a.secrets.lines(), Root: a.Root, Offline: s.noNetwork() != "", NoVerify: a.SSLNoVerify, Logins: slices.Clone(s.logins),
 		Timeout: cmp.Or(max(s.Timeout, 0), a.Timeout), Retries: a.Retries, Progress: s.progress,
 	}
 	for _, u := range d.urls() {

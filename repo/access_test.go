@@ -153,3 +153,19 @@ func TestDefinitionsPrintNoCredentials(t *testing.T) {
 		mentions(t, fmt.Sprintf(verb, struct{ unexported repo.Definition }{d}), "base")
 	}
 }
+
+func TestSecretVariableIsUsedAndNeverShown(t *testing.T) {
+	m := startMirror(t, published("app"), func(_ http.ResponseWriter, r *http.Request, _ int) bool {
+		r.URL.Path = strings.TrimPrefix(r.URL.Path, "/s3cret")
+		return false
+	})
+	good, bad, dir := enabledAt("base", m.URL+"/s3cret"), enabledAt("base", m.URL+"/x/s3cret"), t.TempDir()
+	for _, d := range []*repo.Definition{&good, &bad} {
+		d.SetVariables(map[string]string{"authtoken": "s3cret", "user": "1"})
+		mentions(t, fmt.Sprintf("%+v", *d), "/$authtoken")
+	}
+	takeSnapshot(t, dir, repo.Sources{}, good)
+	mentions(t, treeOf(dir), m.URL+"/$authtoken")
+	mentions(t, outcome(t, repo.Sources{Snapshot: dir}, good), "has app.")
+	mentions(t, outcome(t, repo.Sources{}, bad), m.URL+"/x/$authtoken/repodata/repomd.xml: HTTP 404")
+}

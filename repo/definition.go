@@ -55,9 +55,9 @@ type Access struct {
 	// below, and file: URLs of keys, are looked for in it. It may be empty.
 	Root string
 
-	// Variables are the host's yum variables, by lower-case name, for the
-	// addresses in a mirror list.
-	Variables map[string]string
+	// Variables are the host's, for the addresses in a mirror list. SetVariables fills both.
+	Variables map[string]Secret
+	secrets   Secret
 
 	Proxy         URL // "_none_" rules out the environment's proxy too
 	ProxyUsername string

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -55,5 +56,9 @@ func (u URL) parse() (*url.URL, error) {
 	if text := u.text.reveal(); strings.HasPrefix(text, "/") {
 		return &url.URL{Scheme: "file", Path: text}, nil
 	}
-	return fetch.Parse(u.text.reveal())
+	address, err := fetch.Parse(u.text.reveal())
+	if err != nil && !u.secrets.IsZero() {
+		err = fmt.Errorf("%s is not a valid http, https or file URL", u)
+	}
+	return address, err
 }

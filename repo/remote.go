@@ -79,7 +79,7 @@ func (r *remoteRepo) findMirrors(ctx context.Context, d Definition) (list mirror
 	return list, nil
 }
 
-func (r *remoteRepo) addListed(ctx context.Context, source URL, variables map[string]string) (mirrorlist.List, error) {
+func (r *remoteRepo) addListed(ctx context.Context, source URL, variables map[string]Secret) (mirrorlist.List, error) {
 	data, err := r.small(ctx, source, maxMirrorList)
 	if err != nil {
 		return mirrorlist.List{}, err
@@ -89,7 +89,10 @@ func (r *remoteRepo) addListed(ctx context.Context, source URL, variables map[st
 		return list, fmt.Errorf("%s: %w", source, err)
 	}
 	for _, text := range list.URLs {
-		address, err := fetch.Parse(mirrorlist.Expand(text, variables))
+		address, err := fetch.Parse(mirrorlist.Expand(text, func(name string) (string, bool) {
+			value, ok := variables[name]
+			return value.reveal(), ok
+		}))
 		// A server does not get to name files on this machine.
 		if err == nil && (address.Scheme != "file" || source.isFile()) && len(r.mirrors) < maxMirrors {
 			r.mirrors = append(r.mirrors, address)
@@ -229,6 +232,8 @@ func advise(err error, d Definition) error {
 	switch {
 	case errors.Is(err, fetch.ErrUntrusted):
 		return fmt.Errorf("%w; name its authority with --ca-cert", err)
+	case errors.Is(err, fetch.ErrHandshake), errors.Is(err, fetch.ErrBadCertificate):
+		return fmt.Errorf("%w; if the hosts do read it, give a copy of one's cached metadata with --repo", err)
 	case errors.Is(err, fetch.ErrDenied) && d.Access.SSLClientCert != "":
 		return fmt.Errorf("%w; captures hold no keys, so give a valid %s with --client-cert and --client-key", err, d.Access.SSLClientCert)
 	case errors.Is(err, fetch.ErrDenied):

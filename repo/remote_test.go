@@ -111,7 +111,7 @@ func TestMirrorLists(t *testing.T) {
 		{metalink: "absent", base: good.URL, want: "HTTP 404"},
 	} {
 		d := enabledAt("base", strings.Fields(c.base)...)
-		d.Access.Variables = map[string]string{"dir": "."}
+		d.SetVariables(map[string]string{"dir": "."})
 		if c.list != "" {
 			d.MirrorList = repo.NewURL(lists.URL + "/" + c.list)
 		}

@@ -29,7 +29,6 @@ func (r *reader) readRepos(mainFile string, main *values, vars map[string]string
 		files = append(files, found...)
 	}
 	inherited := repo.Definition{Enabled: main.boolean("enabled", true), Access: access(main, repo.Access{})}
-	inherited.Access.Variables = vars
 	first, defined := map[string]repo.Position{}, false
 	for _, file := range files {
 		ini, err := r.parse(file, vars)
@@ -46,6 +45,9 @@ func (r *reader) readRepos(mainFile string, main *values, vars map[string]string
 	// A host with no repository is given all that there are, which this one does not have.
 	if defined && len(r.Repos) == 0 {
 		r.gap("repositories", "yum ignores every repository that the host defines; correct their ids or values")
+	}
+	for i := range r.Repos {
+		r.Repos[i].SetVariables(vars)
 	}
 	r.ReposUnknown = len(r.Repos) == 0
 	return nil

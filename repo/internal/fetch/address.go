@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// Masked stands where a credential was.
-const Masked = "***"
-
 // Parse reads an http, https or file address. Its errors hold no credential.
 func Parse(address string) (*url.URL, error) {
 	u, err := url.Parse(address)
@@ -50,61 +47,4 @@ func ServerOf(u *url.URL) Server {
 // server, or the same host and port once it has redirected from http to https.
 func (s Server) covers(other Server) bool {
 	return s == other || s.scheme == "http" && other == Server{"https", s.host, s.port}
-}
-
-// Redact returns an address without its user and password, and with the values
-// of its query masked, but for those that select a mirror list's repository.
-// It works on text, since a malformed address holds passwords too.
-func Redact(address string) string {
-	scheme, rest, ok := strings.Cut(address, "://")
-	if ok {
-		scheme += "://"
-	} else {
-		scheme, rest = "", scheme
-	}
-	// A password typed without escapes may hold any character, so all up to
-	// each @ goes, until what is left plainly starts with a host.
-	for strings.Contains(rest, "@") && !startsWithHost(rest) {
-		_, rest, _ = strings.Cut(rest, "@")
-	}
-	rest, _, _ = strings.Cut(rest, "#")
-	rest, query, ok := strings.Cut(rest, "?")
-	if !ok {
-		return scheme + rest
-	}
-	return scheme + rest + "?" + maskQuery(query)
-}
-
-// startsWithHost reports whether s opens with a host, an optional port and
-// then a path or query, as opposed to a user and password.
-func startsWithHost(s string) bool {
-	end := strings.IndexAny(s, "/?")
-	if end < 0 || strings.Contains(s[:end], "@") {
-		return false
-	}
-	_, port, hasPort := strings.Cut(s[:end], ":")
-	return !hasPort || port != "" && strings.Trim(port, "0123456789") == ""
-}
-
-func maskQuery(query string) string {
-	fields := strings.Split(query, "&")
-	for i, field := range fields {
-		switch name, value, _ := strings.Cut(field, "="); {
-		case selectsRepository(name):
-		case strings.Trim(value, "=") == "": // a bare token, perhaps with base64's padding
-			fields[i] = Masked
-		default:
-			fields[i] = name + "=" + Masked
-		}
-	}
-	return strings.Join(fields, "&")
-}
-
-// selectsRepository knows the parameters of CentOS's and Fedora's mirror services.
-func selectsRepository(parameter string) bool {
-	switch parameter {
-	case "repo", "release", "arch", "infra", "content", "path", "country", "cc", "protocol":
-		return true
-	}
-	return false
 }

@@ -19,10 +19,49 @@ func TestRedact(t *testing.T) {
 		"https://me:pw@h.test/?key=a@s3cret":   "https://h.test/?key=***",
 		"https://h.test/a?s3cret#s3cret":       "https://h.test/a?***",
 		"https://h.test/a?s3cret==":            "https://h.test/a?***",
+		"https://me:s3 cret@h.test/a":          "https://h.test/a",
+		"https://me:s3cret":                    "https://me:***",
+		"https://[::1]:80/a":                   "https://[::1]:80/a",
 		"file:///srv/a@2":                      "file:///srv/a@2",
 	} {
 		if got := Redact(address); got != want {
 			t.Errorf("%s: got %s, want %s", address, got, want)
+		}
+	}
+}
+
+func TestTokensInPaths(t *testing.T) {
+	for _, token := range []string{
+		"Xk29fLq8ZpT3vB7m", "qTfWzKpRmXbNcVgH", "0123456789abcdef0123456789abcdef", "3f2b8c1e-9d4a-4e6b-8a7c-1b2c3d4e5f60",
+		"glpat-abcdefghijklmnopqrst", "priv/plainwords", "token/plainwords", "access_token=plain",
+	} {
+		got := Redact("https://h.test/" + token + "/el/9")
+		if strings.Contains(got, token) || Redact(got) != got || got == Redact("https://h.test/"+token+"0/el/9") {
+			t.Errorf("%s: got %s", token, got)
+		}
+	}
+	for _, path := range []string{
+		"content/dist/rhel/server/7/7Server/x86_64/ose/3.10/os", "pulp/content/Default_Organization/Library/RHEL8_CV_2024Q1_prod/custom",
+		"yum/repos/kubernetes-el7-x86_64", "core:/stable:/v1.29/rpm", "rhel-9-for-x86_64-appstream-rhui-rpms", "snapshots/20240101T120000Z",
+		"repo/OracleLinux/OL8/UEKR7/HighAvailability/ppc64le", "keys/RPM-GPG-KEY-PGDG-AARCH64-RHEL8", "auth/$authtoken/el7", "MariaDBEnterprise10",
+	} {
+		if address := "https://h.test/" + path; Redact(address) != address {
+			t.Errorf("got %s", Redact(address))
+		}
+	}
+}
+
+func TestRedactText(t *testing.T) {
+	sum := strings.Repeat("a1", 32)
+	for text, want := range map[string]string{
+		`"http_proxy=http://u:s3cret@127.0.0.1:1" is no command`: `"http_proxy=http://127.0.0.1:1" is no command`,
+		"open https:/u:s3 c/r@t@h.test/x: no such file":          "open https:/h.test/x: no such file",
+		"https://u:12 s3cret@h.test?key=s3cret: HTTP 404":        "https://h.test?key=***: HTTP 404",
+		"https://h.test:8443/a failed, so tell me@h.test":        "https://h.test:8443/a failed, so tell me@h.test",
+		"https://h.test/repodata/" + sum + "-primary.xml: gone":  "https://h.test/repodata/" + sum + "-primary.xml: gone",
+	} {
+		if got := RedactText(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

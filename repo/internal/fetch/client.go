@@ -42,6 +42,8 @@ type Options struct {
 	Proxy   *url.URL // nil: the environment's
 	NoProxy bool
 
+	Secrets []string // for Hide, to keep out of errors
+
 	Logins []Login // for servers and proxies; the first that fits is used
 
 	Certificate    *tls.Certificate
@@ -57,7 +59,7 @@ type Options struct {
 // Client fetches the files of one repository. It is safe for concurrent use.
 type Client struct {
 	options               Options
-	anonymous, identified *http.Transport
+	anonymous, identified *transport
 	sleep                 func(context.Context, time.Duration)
 }
 
@@ -66,24 +68,15 @@ func NewClient(o Options) *Client {
 	o.Timeout = cmp.Or(max(o.Timeout, 0), defaultTimeout)
 	o.Retries = min(cmp.Or(max(o.Retries, 0), defaultRetries), maxRetries)
 	c := &Client{options: o, sleep: sleep}
-	c.anonymous = &http.Transport{
-		Proxy:           c.proxyFor,
-		TLSClientConfig: &tls.Config{RootCAs: o.Authorities, InsecureSkipVerify: o.NoVerify},
-		IdleConnTimeout: 10 * time.Second,
-		// Checksums are of the bytes as stored, and some servers label a .gz as encoded.
-		DisableCompression: true,
-	}
+	c.anonymous = newTransport(c.proxyFor, o, nil)
 	if o.Certificate != nil {
-		c.identified = c.anonymous.Clone()
-		// As curl does, offer the certificate whichever authorities the server names,
-		// and let a server ask for it only once it has seen the path, as Satellite does.
-		c.identified.TLSClientConfig.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
-			return o.Certificate, nil
-		}
-		c.identified.TLSClientConfig.Renegotiation = tls.RenegotiateFreelyAsClient
+		c.identified = newTransport(c.proxyFor, o, o.Certificate)
 	}
 	return c
 }
+
+// Anonymous returns a transport with the client's proxy and authorities, that adds no credential.
+func (c *Client) Anonymous() http.RoundTripper { return c.anonymous }
 
 // RoundTrip adds the credentials that fit one request. It runs anew for each
 // redirect, so that none follows a redirect to another server.

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +19,9 @@ var (
 	ErrOffline   = errors.New("no network request is allowed")
 	ErrDenied    = errors.New("access is denied")
 	ErrUntrusted = errors.New("the server's certificate is not trusted")
+	// ErrBadCertificate is for a certificate that no further authority would cure.
+	ErrBadCertificate = errors.New("the server's certificate is not valid")
+	ErrHandshake      = errors.New("the server wants a client certificate, or offers only TLS before 1.2 or DHE ciphers")
 )
 
 var (
@@ -33,6 +37,15 @@ type transient struct {
 
 func (t transient) Unwrap() error { return t.error }
 
+// hidden keeps a secret out of an error that may quote the server's name.
+type hidden struct {
+	error
+	secrets []string
+}
+
+func (h hidden) Error() string { return Hide(h.error.Error(), h.secrets) }
+func (h hidden) Unwrap() error { return h.error }
+
 func connectionError(err error) error {
 	var request *url.Error
 	if errors.As(err, &request) {
@@ -44,8 +57,12 @@ func connectionError(err error) error {
 		lookup    *net.DNSError
 	)
 	switch {
+	case errors.As(err, new(x509.UnknownAuthorityError)):
+		return fmt.Errorf("%w: %w", ErrUntrusted, err)
 	case errors.As(err, &untrusted):
-		return fmt.Errorf("%w: %w", ErrUntrusted, untrusted.Err)
+		return fmt.Errorf("%w: %w", ErrBadCertificate, untrusted.Err)
+	case isAlert(err, alertHandshakeFailure), isAlert(err, alertProtocolVersion):
+		return fmt.Errorf("%w (%w)", ErrHandshake, err)
 	case errors.As(err, &network) && network.Op == "remote error" && strings.Contains(err.Error(), "certificate"),
 		err.Error() == http.StatusText(http.StatusProxyAuthRequired): // all that net/http tells of a refused tunnel
 		return fmt.Errorf("%w: %w", ErrDenied, err)

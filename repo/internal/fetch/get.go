@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -52,7 +53,7 @@ func (c *Client) Get(ctx context.Context, r Request) error {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			failures[i] = fmt.Errorf("%s: %w", Redact(Below(mirror, r.Path).String()), err)
+			failures[i] = fmt.Errorf("%s: %w", c.describe(mirror, r.Path), hidden{err, c.options.Secrets})
 			if errors.Is(err, errStalled) {
 				stalls[i]++
 			}
@@ -66,6 +67,22 @@ func (c *Client) Get(ctx context.Context, r Request) error {
 		}
 		c.sleep(ctx, wait)
 	}
+}
+
+// describe returns the address of a file, fit to print.
+func (c *Client) describe(mirror *url.URL, file string) string {
+	text := mirror.String()
+	if plain, err := url.PathUnescape(text); err == nil && Hide(plain, c.options.Secrets) != plain {
+		text = plain
+	}
+	base, query, hasQuery := strings.Cut(Redact(Hide(text, c.options.Secrets)), "?")
+	if file != "" {
+		base = strings.TrimSuffix(base, "/") + "/" + file
+	}
+	if hasQuery {
+		base += "?" + query
+	}
+	return base
 }
 
 // Bytes returns a small file from one address, past any cache.

@@ -120,15 +120,26 @@ func (v version) matches(sums map[string]string) bool {
 	return matched
 }
 
-var variable = regexp.MustCompile(`\$\w+`)
+// A word that is not in braces has no default.
+var variable = regexp.MustCompile(`\$(?:(\w+)|\{(\w+)(?::([-+])([^{}]*))?\})`)
 
-// Expand replaces yum's variables in a mirror's address. One that is unknown
-// stays as written, and $ARCH is an old name for $basearch.
-func Expand(address string, variables map[string]string) string {
-	return variable.ReplaceAllStringFunc(strings.ReplaceAll(address, "$ARCH", "$BASEARCH"), func(name string) string {
-		if value, ok := variables[strings.ToLower(name[1:])]; ok {
+// Expand replaces variables in a mirror's address: $name and, as dnf has them, ${name},
+// ${name:-default} and ${name:+other}. One that is unknown stays as written. yum
+// ignores the case of a name, and takes $ARCH for $basearch.
+func Expand(address string, lookUp func(name string) (string, bool)) string {
+	return variable.ReplaceAllStringFunc(strings.ReplaceAll(address, "$ARCH", "$basearch"), func(use string) string {
+		parts := variable.FindStringSubmatch(use)
+		name, test, word := parts[1]+parts[2], parts[3], parts[4]
+		value, known := lookUp(name)
+		if !known {
+			value, known = lookUp(strings.ToLower(name))
+		}
+		switch {
+		case test == "-" && value == "", test == "+" && value != "":
+			return Expand(word, lookUp)
+		case known || test != "":
 			return value
 		}
-		return name
+		return use
 	})
 }

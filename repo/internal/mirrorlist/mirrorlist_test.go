@@ -63,3 +63,14 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestExpand(t *testing.T) {
+	variables := map[string]string{"basearch": "x86_64", "releasever_minor": "", "Env": "prod"}
+	got := Expand("$ARCH/$BaseArch/${basearch}a/$Env/${releasever_minor:-$Env}/${Env:+x}${releasever_minor:+y}/$no/${no}", func(name string) (string, bool) {
+		value, ok := variables[name]
+		return value, ok
+	})
+	if want := "x86_64/x86_64/x86_64a/prod/prod/x/$no/${no}"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
