@@ -4,16 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/updrift/updrift/inventory/internal/ansible"
 	"github.com/updrift/updrift/inventory/internal/document"
 	"github.com/updrift/updrift/inventory/internal/text"
 	"github.com/updrift/updrift/inventory/internal/value"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo"
 )
 
-// Recipe is the user's own yum steps, and the versions that packages must end on.
+// Recipe is the user's own yum or dnf steps, and the versions that packages must end on.
 type Recipe struct {
 	Pins  []RecipePin
 	Steps []RecipeStep
@@ -27,13 +26,23 @@ type RecipePin struct {
 	At       repo.Position
 }
 
-// RecipeStep is one yum command.
+// RecipeStep is one line of commands.
 type RecipeStep struct {
-	Name  string   // optional
-	Hosts string   // an Ansible host pattern
-	Args  []string // without "yum"
-	At    repo.Position
+	Name  string // optional
+	Hosts string // an Ansible host pattern
+	// Program is the step's key, yum or dnf. Line is its text for a shell to read, and may
+	// have Jinja in it. A step that is written as a list has Args instead.
+	Program pkgconf.Manager
+	Line    string
+	Args    []string
+	At      repo.Position
 }
+
+// RecipeOf returns the recipe of one command for all hosts.
+func RecipeOf(args []string) *Recipe { return &Recipe{Steps: []RecipeStep{{Hosts: "all", Args: args}}} }
+
+// maxSteps is far more than anybody writes.
+const maxSteps = 2000
 
 // LoadRecipe reads a recipe. It refuses unknown and repeated keys, since a misspelt one would drop a pin.
 func LoadRecipe(path string) (*Recipe, error) {
@@ -65,7 +74,10 @@ func parseRecipe(file File, source string) (*Recipe, error) {
 	}
 	steps, _ := doc.Root.Get("steps")
 	if len(steps.List()) == 0 {
-		return nil, r.errorf(steps, "steps must be a list of at least one step, each with hosts and yum")
+		return nil, r.errorf(steps, "steps must be a list of at least one step, each with hosts, and yum or dnf")
+	}
+	if len(steps.List()) > maxSteps {
+		return nil, r.errorf(steps, "the recipe has more than the limit of %d steps", maxSteps)
 	}
 	for _, step := range steps.List() {
 		if err := r.readStep(step); err != nil {
@@ -110,7 +122,7 @@ func (r *Recipe) readPins(pins Value) error {
 }
 
 func (r *Recipe) readStep(v Value) error {
-	if err := r.checkKeys(v, "a step", "hosts", "yum", "name"); err != nil {
+	if err := r.checkKeys(v, "a step", "hosts", "yum", "dnf", "name"); err != nil {
 		return err
 	}
 	name, _ := v.Get("name")
@@ -122,26 +134,17 @@ func (r *Recipe) readStep(v Value) error {
 	if strings.Trim(step.Hosts, ",: ") == "" {
 		return r.errorf(v, "the step needs hosts, an Ansible host pattern such as all")
 	}
-	command, _ := v.Get("yum")
-	args, err := shellquote.Split(scalarText(command))
-	switch {
-	case err != nil:
-		return r.errorf(command, "the yum command has an unclosed quotation mark, or ends in a backslash")
-	case command.Kind() == List:
-		args = scalarTexts(command)
-	}
-	if len(args) > 0 && args[0] == "yum" {
-		args = args[1:]
-	}
-	if len(args) == 0 || slices.Contains(args, "") {
-		return r.errorf(v, "the step needs yum, the arguments of one command such as: install kubelet-1.19.16")
-	}
-	for _, arg := range args {
-		if slices.Contains([]string{"&&", "||", ";", "|"}, arg) || strings.HasSuffix(arg, ";") || strings.Contains(arg, "{{") {
-			return r.errorf(command, "yum takes the arguments of one command, without shell operators or Jinja; give each command its own step")
+	for _, program := range []pkgconf.Manager{pkgconf.Yum, pkgconf.DNF} {
+		command, given := v.Get(string(program))
+		if given && step.Program != "" {
+			return r.errorf(command, "the step has both yum and dnf; keep one")
+		} else if given {
+			step.Program, step.Line, step.Args = program, scalarText(command), scalarTexts(command)
 		}
 	}
-	step.Args = args
+	if step.Line == "" && (len(step.Args) == 0 || slices.Contains(step.Args, "")) {
+		return r.errorf(v, "the step needs yum or dnf, with a command such as: install kubelet-1.19.16 (in quotes if it begins with {{)")
+	}
 	r.Steps = append(r.Steps, step)
 	return nil
 }

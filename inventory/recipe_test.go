@@ -31,8 +31,8 @@ func TestRecipe(t *testing.T) {
 		File: File{Name: "r"},
 		Pins: []RecipePin{{"kubeadm", "1.20", at(3)}, {"docker-ce*", "19.03.15-3.el7", at(4)}},
 		Steps: []RecipeStep{
-			{"the control plane", "masters:!old", []string{"install", "kubeadm-1.20*", "--exclude=a b"}, at(6)},
-			{"", "a,b", []string{"update", "kubelet"}, at(9)},
+			{"the control plane", "masters:!old", "yum", `install 'kubeadm-1.20*' --exclude="a b"`, nil, at(6)},
+			{"", "a,b", "yum", "", []string{"yum", "update", "kubelet"}, at(9)},
 		},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -48,9 +48,8 @@ func TestRecipeRefusals(t *testing.T) {
 		{": 1.20", ":", "r:3: a pin needs"},
 		{": 1.0", ": 10.1", "r:1: format_version"},
 		{"masters:!old", `""`, "r:6: the step needs hosts"},
-		{"[yum, update, kubelet]", "yum", "r:9: the step needs yum"},
-		{`"a b"`, `"a`, "r:8: the yum command has an unclosed"},
-		{"--exclude", "&& reboot", "r:8: yum takes the arguments of one command"},
+		{"[yum, update, kubelet]", "", "r:9: the step needs yum"},
+		{"name: the control plane", "dnf: upgrade", "r:6: the step has both"},
 		{sampleRecipe, "pins: {a: 1}", "steps must be a list"},
 		{sampleRecipe, "", "must be a mapping"},
 	} {
@@ -64,7 +63,7 @@ func TestRecipeRefusals(t *testing.T) {
 func FuzzRecipe(f *testing.F) {
 	f.Add(sampleRecipe)
 	f.Fuzz(func(t *testing.T, source string) {
-		if r, err := parseRecipe(File{Name: "r"}, source); err == nil && (len(r.Steps) == 0 || len(r.Steps[0].Args) == 0) {
+		if r, err := parseRecipe(File{Name: "r"}, source); err == nil && (len(r.Steps) == 0 || len(r.Steps[0].Args)+len(r.Steps[0].Line) == 0) {
 			t.Error("accepted a recipe that does nothing")
 		}
 	})

@@ -7,49 +7,9 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
-	"github.com/updrift/updrift/planner/internal/recipe"
-	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
-
-// Definitions returns the repository definitions to load for some hosts. Each
-// is enabled if any of the yum commands uses it, or with no commands, if its
-// host enables it.
-func Definitions(hosts map[string]*inventory.Host, commands ...[]string) []repo.Definition {
-	var parsed []txn.Command
-	for _, args := range commands {
-		// A command that is refused needs no repository; planning reports it.
-		if c, err := recipe.Parse(newManagers().of(nil), args); err == nil {
-			parsed = append(parsed, c)
-		}
-	}
-	var definitions []repo.Definition
-	seen := map[*inventory.Settings]bool{}
-	for _, name := range slices.Sorted(maps.Keys(hosts)) {
-		settings := hosts[name].Settings
-		if seen[settings] {
-			continue
-		}
-		seen[settings] = true
-		var repos []txn.Repo
-		for _, d := range settings.Repos {
-			repos = append(repos, txn.Repo{Definition: d})
-		}
-		used := map[string]bool{}
-		for _, c := range parsed {
-			for _, r := range c.EnabledRepos(repos) {
-				used[r.ID] = true
-			}
-		}
-		for _, d := range settings.Repos {
-			d.Enabled = used[d.ID] || len(commands) == 0 && d.Enabled
-			definitions = append(definitions, d)
-		}
-	}
-	return definitions
-}
 
 // inputs names the hosts and the repositories by checksum.
 func (f *fleet) inputs() []plan.Input {

@@ -36,16 +36,41 @@ func (f *fleet) addNewHosts(r recipe.Recipe) recipe.Recipe {
 		m := machine{installed: index.NewSet(nil), settings: inventory.StockSettings(pkgconf.Yum)}
 		note := "A new host is taken to have no package at all."
 		if start := f.starts[model]; start != nil {
-			m = machine{installed: withoutProduct(start, goal.NewSet(r.Pins...)), settings: f.settings[model]}
+			m = machine{installed: withoutProduct(start, productOf(r, start, courses[model])), settings: f.settings[model]}
 			note = "A new host is taken to be like its model, without the pinned packages, their dependants, and what only those require."
 		}
 		f.add(name, m, document.Capture{Assumed: true})
+		if start := f.starts[model]; start != nil { // with its model's manager, architecture and streams
+			h := start.Host
+			h.Installed, h.RunningKernel = m.installed, ""
+			f.starts[name] = start.With(h)
+			f.captures[f.starts[name]] = document.Capture{Assumed: true}
+		}
 		f.note(name, note)
 		for _, i := range courses[model] {
 			r.Steps[i].Hosts = append(slices.Clone(r.Steps[i].Hosts), name)
 		}
 	}
 	return r
+}
+
+// productOf returns the stated pins, and one for each package whose version some steps name.
+func productOf(r recipe.Recipe, s *replay.State, steps []int) *goal.Set {
+	pins := slices.Clone(r.Pins.All())
+	for _, i := range steps {
+		for _, args := range r.Steps[i].Commands() {
+			c, err := s.Manager.Parse(args)
+			if err != nil {
+				continue
+			}
+			for _, text := range c.Asks() {
+				if spec := s.Spec(text); spec.Version != "" {
+					pins = append(pins, goal.Pin{Packages: []string{spec.Name}})
+				}
+			}
+		}
+	}
+	return goal.NewSet(pins...)
 }
 
 // withoutProduct takes away the pinned packages and all that requires them,

@@ -1,20 +1,28 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
+	"github.com/updrift/updrift/planner/internal/shell"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // RecipeOptions adjust the planning of a recipe.
 type RecipeOptions struct {
+	// Pins are judged beside the recipe's own.
+	Pins []plan.Pin
 	// NewHost also plans each distinct course of steps on a host that has none
 	// of the pinned packages.
 	NewHost bool
@@ -22,9 +30,10 @@ type RecipeOptions struct {
 	NoFixes bool
 }
 
-// Recipe plans the user's own yum steps.
+// Recipe plans the user's own yum or dnf steps.
 func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions) (*plan.Plan, error) {
-	procedure, err := procedureOf(r, c.Inventory)
+	c.Hosts = settleManagers(c.Hosts, programOf(r), c.Repos)
+	procedure, err := procedureOf(r, c, o.Pins)
 	if err != nil {
 		return nil, err
 	}
@@ -39,19 +48,60 @@ func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions
 	if err != nil {
 		return nil, err
 	}
-	p.Inputs = slices.Concat(fileInputs(plan.InputInventory, c.Inventory.Files()...), fileInputs(plan.InputRecipe, r.File), p.Inputs)
+	var files []plan.Input
+	if r.Name != "" {
+		files = fileInputs(plan.InputRecipe, r.File)
+	}
+	p.Inputs = slices.Concat(fileInputs(plan.InputInventory, c.Inventory.Files()...), files, p.Inputs)
 	return p, nil
 }
 
-func procedureOf(r *inventory.Recipe, inv *inventory.Inventory) (procedure recipe.Recipe, err error) {
-	for _, p := range r.Pins {
-		if err := procedure.AddPin(p.Packages, p.Version, cause.Source(p.At)); err != nil {
-			return procedure, fmt.Errorf("%s: %w", p.At, err)
+// RecipeCommands returns the commands of a recipe as the cluster's hosts read
+// them, for [Definitions]. It needs no repositories.
+func RecipeCommands(c Cluster, r *inventory.Recipe) [][]string {
+	c.Hosts = settleManagers(c.Hosts, programOf(r), nil)
+	procedure, _ := procedureOf(r, c, nil) // planning reports what is wrong
+	var commands [][]string
+	for _, step := range procedure.Steps {
+		commands = append(commands, step.Commands()...)
+	}
+	return commands
+}
+
+func lineOf(s inventory.RecipeStep) string { return cmp.Or(s.Line, shell.Join(s.Args)) }
+
+// programOf returns the manager that a recipe names first, if it names one.
+func programOf(r *inventory.Recipe) pkgconf.Manager {
+	for _, s := range r.Steps {
+		line, _ := shell.ReadCommand(lineOf(s), shell.Host{Kernel: "0", Arch: "noarch"})
+		for _, call := range append(line.Commands(), shell.Call{}) {
+			if program := cmp.Or(call.Program, s.Program); program != "" {
+				return program
+			}
 		}
 	}
+	return ""
+}
+
+func procedureOf(r *inventory.Recipe, c Cluster, more []plan.Pin) (procedure recipe.Recipe, err error) {
+	var given []plan.Pin
+	for _, p := range r.Pins {
+		given = append(given, plan.Pin{Packages: p.Packages, Version: p.Version, Source: cause.Source(p.At)})
+	}
+	pins, err := statedPins(append(given, more...))
+	if err != nil {
+		return procedure, err
+	}
+	procedure.Pins = goal.NewSet(pins...)
+	managers := newManagers()
 	for _, s := range r.Steps {
-		if err := addStep(&procedure, s, inv); err != nil {
-			return procedure, fmt.Errorf("%s: %w", s.At, err)
+		w := recipe.Written{Name: s.Name, Source: cause.Source(s.At), Program: s.Program, Line: lineOf(s)}
+		hosts, err := hostsOf(s, c)
+		if err == nil {
+			err = procedure.Add(w, hosts, readings(w.Line, c, managers))
+		}
+		if err != nil {
+			return procedure, located(w.Source, err)
 		}
 	}
 	if len(procedure.Hosts()) == 0 {
@@ -60,14 +110,44 @@ func procedureOf(r *inventory.Recipe, inv *inventory.Inventory) (procedure recip
 	return procedure, nil
 }
 
-func addStep(r *recipe.Recipe, s inventory.RecipeStep, inv *inventory.Inventory) error {
-	hosts, err := inv.Match(s.Hosts)
+// hostsOf returns a step's hosts. With no inventory, they are the captured ones.
+func hostsOf(s inventory.RecipeStep, c Cluster) ([]string, error) {
+	if c.Inventory == nil {
+		return slices.Sorted(maps.Keys(c.Hosts)), nil
+	}
+	hosts, err := c.Inventory.Match(s.Hosts)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// A mistyped group would otherwise plan nothing, and pass.
 	if len(hosts) == 0 {
-		return fmt.Errorf("the pattern %q matches no host in the inventory", s.Hosts)
+		return nil, fmt.Errorf("the pattern %q matches no host in the inventory", s.Hosts)
 	}
-	return r.AddStep(newManagers().of(nil), s.Name, slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !inv.InLimit(host) }), s.Args)
+	return slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !c.Inventory.InLimit(host) }), nil
+}
+
+// readings returns how each host reads a line.
+func readings(line string, c Cluster, m managers) func(host string) recipe.Reading {
+	var template *inventory.Template
+	if c.Inventory != nil {
+		template = c.Inventory.Template(line)
+	}
+	asks := strings.ContainsAny(line, "$`")
+	return func(host string) recipe.Reading {
+		r := recipe.Reading{Line: line}
+		if template != nil {
+			v := template.For(host)
+			r.Line, r.Unknown, r.Secret = v.Value.String(), v.Unknown, v.Secret
+			asks = asks || strings.ContainsAny(r.Line, "$`")
+		}
+		if h := c.Hosts[host]; h != nil {
+			if _, unmodelled := m.lack(h); !unmodelled {
+				r.Manager = m.of(h)
+			}
+			if asks { // or else every kernel would make a reading of its own
+				r.Host = shell.Host{Kernel: h.Kernel, Arch: h.Arch}
+			}
+		}
+		return r
+	}
 }

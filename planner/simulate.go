@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"slices"
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/recipe"
@@ -13,7 +14,7 @@ import (
 
 // SimulateOptions adjust the planning of one command.
 type SimulateOptions struct {
-	// Pins make the simulation a check for drift.
+	// Pins are judged beside the versions that the command names.
 	Pins []plan.Pin
 	// Trace keeps the resolver's steps, in yum's own line format.
 	Trace bool
@@ -21,23 +22,27 @@ type SimulateOptions struct {
 	NoFixes bool
 }
 
-// Simulate plans one yum command, given as its arguments, on one host.
+// Simulate plans one yum or dnf command on one host. Args are its words, or a
+// whole line for a shell as the only one.
 func Simulate(ctx context.Context, h *inventory.Host, repos *repo.Catalog, args []string, o SimulateOptions) (*plan.Plan, error) {
-	names := []string{h.Name}
-	var procedure recipe.Recipe
-	if err := procedure.AddStep(newManagers().of(h), "", names, args); err != nil {
-		return nil, &UsageError{err.Error()}
+	r := inventory.RecipeOf(args)
+	c := Cluster{Hosts: settleManagers(map[string]*inventory.Host{h.Name: h}, programOf(r), repos)}
+	procedure, err := procedureOf(r, c, o.Pins)
+	if err != nil {
+		return nil, err
 	}
-	for _, p := range o.Pins {
-		if err := procedure.AddPin(p.Packages, p.Version, p.Source); err != nil {
-			return nil, &UsageError{err.Error()}
-		}
-	}
-	f := newFleet(names, map[string]*inventory.Host{h.Name: h}, repos, replay.Options{Trace: o.Trace, ApplyDownloads: true})
-	if command, _ := recipe.Parse(f.managers.of(h), args); command.NeedsRepos() {
+	f := newFleet(procedure.Hosts(), c.Hosts, repos, replay.Options{Trace: o.Trace, ApplyDownloads: true})
+	if start := f.starts[h.Name]; start != nil && needsRepos(start, procedure.Steps[0]) {
 		if err := f.needRepositories(); err != nil {
 			return nil, err
 		}
 	}
 	return conclude(ctx, plan.KindSimulate, scenario.Scenario{Procedure: procedure, Single: true}, f, o.NoFixes)
+}
+
+func needsRepos(s *replay.State, step recipe.Step) bool {
+	return slices.ContainsFunc(step.Commands(), func(args []string) bool {
+		c, err := s.Manager.Parse(args)
+		return err == nil && c.NeedsRepos()
+	})
 }

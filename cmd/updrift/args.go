@@ -63,8 +63,8 @@ func takesValue(f cli.Flag) bool {
 func unknownOption(command *cli.Command, arg string) error {
 	hint := ""
 	switch name := optionName(arg); {
-	case command.Name == "simulate":
-		hint = "; yum's own options go after --"
+	case command.Name == "simulate" || command.Name == "plan" && !strings.Contains("ileo", strings.TrimLeft(name[:2], "-")):
+		hint = "; yum's and dnf's own options go after --"
 	case command.Name == "collect":
 		hint = "; Ansible's other options go after --"
 	case len(name) > 2 && flagOf(command, name[:2]) != nil && takesValue(flagOf(command, name[:2])):

@@ -26,7 +26,7 @@ func (p *Plan) ancestry(id *MoveID) []Decision {
 	return decisions
 }
 
-func (d Decision) sentence(Manager) string {
+func (d Decision) sentence(manager Manager) string {
 	pkg, old := d.Package.beside(d.Old, d.Evicted), d.Old.beside(d.Package)
 	switch d.Reason {
 	case Requested:
@@ -38,17 +38,43 @@ func (d Decision) sentence(Manager) string {
 		return fmt.Sprintf("Installed %s requires %s, so it has to move too. Yum takes the newest build that it sees, %s%s.",
 			old, d.Need, d.Package.versionBeside(d.Old, d.Evicted), d.eviction())
 	case Dependency:
-		return fmt.Sprintf("%s requires %s, so yum takes %s%s%s.", d.Requirer.beside(), d.Need, pkg, d.openBound(), d.eviction())
+		return fmt.Sprintf("%s requires %s, so %s takes %s%s%s.", d.Requirer.beside(), d.Need, manager, pkg, d.openBound(manager), d.eviction())
 	case Cascade:
-		return fmt.Sprintf("Installed %s requires %s, so yum removes it too.", old, d.Need)
+		return fmt.Sprintf("Installed %s requires %s, so %s removes it too.", old, d.Need, manager)
 	case Obsoletes:
 		return fmt.Sprintf("%s obsoletes %s, and takes its place.", pkg, cmp.Or(d.Evicted, d.Old).beside(d.Package))
 	case Conflict:
 		return fmt.Sprintf("%s conflicts with %s, so yum takes the newest build that it sees, %s%s.", d.Requirer.beside(), d.Need, pkg, d.eviction())
 	case InstallOnlyLimit:
-		return fmt.Sprintf("That passes installonly_limit, so yum removes the oldest, %s.", old)
+		return fmt.Sprintf("That passes installonly_limit, so %s removes the oldest, %s.", manager, old)
+	case Weak:
+		if d.Requirer == d.Package {
+			return fmt.Sprintf("%s supplements %s, so dnf takes it as a weak dependency.", pkg, d.Need)
+		}
+		return fmt.Sprintf("%s recommends %s, so dnf takes %s as a weak dependency.", d.Requirer.beside(), d.Need, pkg)
+	case Displaced:
+		return fmt.Sprintf("%s, so dnf takes the best build that fits, %s.", d.obstacle(old), pkg)
+	case Erased:
+		return d.obstacle(old) + ". Erasing is allowed, so dnf removes it."
+	case Unneeded:
+		return fmt.Sprintf("%s was installed as a dependency and nothing needs it now, so dnf removes it.", old)
+	case LockStep:
+		return fmt.Sprintf("The architectures of a package keep one version, so dnf takes %s for %s.", pkg, d.Package.Arch())
+	case Member:
+		return fmt.Sprintf("The command's %q lists %s.", d.Argument, cmp.Or(d.Package, d.Old).beside(d.Old))
 	}
-	return fmt.Sprintf("Yum takes %s (%s).", pkg, d.Reason)
+	return fmt.Sprintf("The step changes %s.", cmp.Or(d.Package, d.Old).beside())
+}
+
+// obstacle says why an installed package cannot stay.
+func (d Decision) obstacle(old string) string {
+	switch d.Requirer {
+	case "":
+		return "Installed " + old + " cannot stay beside that"
+	case d.Old:
+		return fmt.Sprintf("Installed %s requires %s, which is gone with that", old, d.Need)
+	}
+	return fmt.Sprintf("Installed %s cannot stay, since %s conflicts with %s", old, d.Requirer.beside(), d.Need)
 }
 
 func (d Decision) request(pkg, old string) string {
@@ -68,9 +94,12 @@ func (d Decision) eviction() string {
 	return ", and drops the " + d.Evicted.versionBeside(d.Package) + " that it had chosen"
 }
 
-func (d Decision) openBound() string {
+func (d Decision) openBound(manager Manager) string {
 	if strings.Contains(d.Need, " = ") {
 		return ""
+	}
+	if manager == "dnf" { // priority and what else must be installed come before age
+		return ", the best build that gives it"
 	}
 	return ", the newest build that gives it"
 }
@@ -86,34 +115,4 @@ func (p Package) versionBeside(others ...Package) string {
 		return p.VersionRelease()
 	}
 	return p.Version()
-}
-
-// Sentence says why the build is not taken.
-func (h Hold) Sentence() string { return h.clause() + "." }
-
-func (h Hold) clause() string {
-	build := h.Build.Name() + " " + h.Build.VersionRelease()
-	place := "the command line"
-	if h.Source != nil {
-		place = h.Source.String()
-	}
-	switch h.Kind {
-	case HoldNotAsked:
-		return fmt.Sprintf("%s is in repository %s, but no step selects it", build, h.Repo)
-	case HoldAlreadyNewer:
-		return fmt.Sprintf("%s is older than the installed build, and yum's install and update never go back", build)
-	case HoldExcluded:
-		return fmt.Sprintf("%s is excluded by %q (%s)", build, h.Pattern, place)
-	case HoldNotIncluded:
-		return fmt.Sprintf("%s is left out by the includepkgs of repository %s", build, h.Repo)
-	case HoldLocked:
-		return fmt.Sprintf("%s is locked out by %q (%s)", build, h.Pattern, place)
-	case HoldPriority:
-		return fmt.Sprintf("%s in repository %s is hidden by a repository of better priority", build, h.Repo)
-	case HoldDisabled:
-		return fmt.Sprintf("%s is only in repository %s, which is disabled", build, h.Repo)
-	case HoldSkipped:
-		return fmt.Sprintf("%s is dropped by --skip-broken", build)
-	}
-	return fmt.Sprintf("%s is not taken (%s)", build, h.Kind)
 }

@@ -37,11 +37,20 @@ type Manager string
 
 // Module is the state of one of dnf's modules.
 type Module struct {
-	// State is enabled, disabled or reset.
-	State    string   `json:"state"`
-	Stream   string   `json:"stream,omitempty"`
-	Profiles []string `json:"profiles,omitempty"`
+	State    ModuleState `json:"state"`
+	Stream   string      `json:"stream,omitempty"`
+	Profiles []string    `json:"profiles,omitempty"`
 }
+
+// ModuleState says whether a module has a stream.
+type ModuleState string
+
+// The states of a module.
+const (
+	ModuleEnabled  ModuleState = "enabled"
+	ModuleDisabled ModuleState = "disabled"
+	ModuleReset    ModuleState = "reset"
+)
 
 // Status says how far a run gets on a host.
 type Status string
@@ -86,37 +95,6 @@ type NodeLabels struct {
 	After     []string `json:"after"`
 	// Registered is what remains once the node is deleted and registers again.
 	Registered []string `json:"registered"`
-}
-
-// HoldKind says why a build is not taken.
-type HoldKind string
-
-// The reasons why a build is not taken.
-const (
-	HoldNotAsked     HoldKind = "not-asked" // visible, but no step selects it
-	HoldAlreadyNewer HoldKind = "already-newer"
-	HoldExcluded     HoldKind = "excluded"
-	HoldNotIncluded  HoldKind = "not-included"
-	HoldLocked       HoldKind = "locked"
-	HoldPriority     HoldKind = "priority"
-	HoldDisabled     HoldKind = "repo-disabled"
-	HoldSkipped      HoldKind = "skipped" // by --skip-broken
-)
-
-// Hold says why a build is not taken.
-type Hold struct {
-	Kind  HoldKind `json:"kind"`
-	Build Package  `json:"build"`
-	Repo  string   `json:"repo,omitempty"`
-	// Pattern is the exclude word or lock line at Source that hides the build.
-	Pattern string  `json:"pattern,omitempty"`
-	Source  *Source `json:"source,omitempty"`
-}
-
-// Held is a Hold on some groups.
-type Held struct {
-	Hold
-	Groups []GroupID `json:"groups"`
 }
 
 // Stock is the packages that exactly these groups have at the start.

@@ -54,6 +54,19 @@ const (
 	Conflict Reason = "conflict"
 	// InstallOnlyLimit: Old is removed to make room for the parent.
 	InstallOnlyLimit Reason = "installonly-limit"
+
+	// Weak: Requirer recommends Need, which Package gives; or Package supplements Need.
+	Weak Reason = "weak"
+	// Displaced: Old cannot stay beside the parent, and Package is dnf's best build that can.
+	Displaced Reason = "displaced"
+	// Erased: Old cannot stay beside the parent, nothing can replace it, and erasing is allowed.
+	Erased Reason = "erased"
+	// Unneeded: Old was installed as a dependency, and nothing needs it any more.
+	Unneeded Reason = "unneeded"
+	// LockStep: Package follows the version of Requirer, its other architecture.
+	LockStep Reason = "lock-step"
+	// Member: the group or module profile that Argument names lists the package.
+	Member Reason = "member"
 )
 
 // Decision is one thing that a resolver put into a transaction, even if it took

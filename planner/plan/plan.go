@@ -87,9 +87,11 @@ type Target struct {
 
 // Pin says which version the packages that match a name or glob must end on.
 type Pin struct {
-	Packages string  `json:"packages"`
-	Version  string  `json:"version"`
-	Source   *Source `json:"source,omitempty"`
+	Packages string `json:"packages"`
+	Version  string `json:"version"`
+	// Named is set where a step names the version, on the hosts that take the step.
+	Named  bool    `json:"named,omitempty"`
+	Source *Source `json:"source,omitempty"`
 }
 
 // Variable is an inventory variable that the plan read. Secrets are masked.

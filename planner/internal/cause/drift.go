@@ -1,10 +1,8 @@
-// Package cause reads a replayed run for why it ends as it does: which
-// packages are off their pins, where the resolver left the pins, and what
-// hides a build. The checks, the document and the search for fixes share it.
 package cause
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
@@ -22,22 +20,30 @@ type Pinned struct {
 // Holds reports whether the package is on its pin.
 func (p Pinned) Holds() bool { return p.Pin.Holds(p.NEVRA()) }
 
-// Judged returns a state's pinned packages. Of an install-only name, only the
-// newest counts.
+// Judged returns a state's pinned packages.
 func Judged(s *replay.State, pins *goal.Set) []Pinned {
 	if pins.Empty() {
 		return nil
 	}
 	var judged []Pinned
-	pkgs := s.Installed.Packages()
-	for i, p := range pkgs {
+	for _, p := range s.Installed.Packages() {
 		pin, ok := pins.For(p.Name())
-		superseded := ok && i+1 < len(pkgs) && pkgs[i+1].Name() == p.Name() && s.InstallOnly(p)
-		if ok && !superseded {
+		if ok && (!s.InstallOnly(p) || p == standsFor(s.Installed.Named(p.Name()), pin)) {
 			judged = append(judged, Pinned{p, pin})
 		}
 	}
 	return judged
+}
+
+// standsFor returns the build by which an install-only name is judged: the
+// newest, which is the one that boots. Headers serve one kernel each, so a step
+// that names some has what it wants as long as they are there.
+func standsFor(builds []index.Package, pin goal.Pin) index.Package {
+	i := slices.IndexFunc(builds, func(p index.Package) bool { return pin.Holds(p.NEVRA()) })
+	if i >= 0 && pin.Named && strings.HasSuffix(builds[i].Name(), "-devel") {
+		return builds[i]
+	}
+	return builds[len(builds)-1]
 }
 
 // Drift is a pinned package that ends on another version.
@@ -93,8 +99,8 @@ func Chain(r *txn.Result, decision int) []txn.Decision {
 	return chain
 }
 
-// Turn returns the first link of a chain at which yum goes its own way: it
-// takes a build that is off its pin, or the newest of an unpinned dependant.
+// Turn returns the first link of a chain at which the manager goes its own way:
+// it takes a build that is off its pin, or moves an unpinned dependant.
 // Failing that it is the last link.
 func Turn(chain []txn.Decision, pins *goal.Set) txn.Decision {
 	var turn txn.Decision
@@ -103,7 +109,7 @@ func Turn(chain []txn.Decision, pins *goal.Set) txn.Decision {
 			continue
 		}
 		pin, pinned := pins.For(turn.Package.Name())
-		if pinned && !pin.Holds(turn.Package.NEVRA()) || !pinned && turn.Kind == txn.Dependant {
+		if pinned && !pin.Holds(turn.Package.NEVRA()) || !pinned && (turn.Kind == txn.Dependant || turn.Kind == txn.Displaced) {
 			break
 		}
 	}
@@ -114,7 +120,7 @@ func Turn(chain []txn.Decision, pins *goal.Set) txn.Decision {
 // if the command itself asks for it.
 func Culprit(turn txn.Decision) string {
 	switch {
-	case turn.Kind == txn.Requested:
+	case turn.Kind == txn.Requested || turn.Kind == txn.Member:
 		return ""
 	case turn.Kind == txn.Dependency && turn.Need.Name == turn.Package.Name():
 		return turn.Requirer.Name() // for leaving the version open

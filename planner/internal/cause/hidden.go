@@ -11,7 +11,7 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
-// Sight is what yum sees on a host at the steps of a run, in order. The views
+// Sight is what the manager sees on a host at the steps of a run, in order. The views
 // differ as excludes are switched and as commands enable repositories.
 type Sight []txn.View
 
@@ -45,7 +45,7 @@ func (s Sight) Builds(name string) []txn.Build {
 	return builds
 }
 
-// Hidden reports whether yum cannot see a build.
+// Hidden reports whether the manager cannot see a build.
 func Hidden(b txn.Build) bool { return b.Hidden.Kind != txn.Visible }
 
 // Usable drops the builds that no setting could bring into play: those of
@@ -67,16 +67,18 @@ func Newest(builds []txn.Build) (txn.Build, bool) {
 	if len(builds) == 0 {
 		return txn.Build{}, false
 	}
-	nearness := map[txn.HidingKind]int{txn.Visible: 1, txn.Disabled: -1}
+	nearness := func(b txn.Build) int {
+		return slices.Index([]bool{b.Hidden.Kind == txn.Disabled, Hidden(b), true}, true)
+	}
 	return slices.MaxFunc(builds, func(a, b txn.Build) int {
 		if order := a.Package.EVR().Compare(b.Package.EVR()); order != 0 {
 			return order
 		}
-		return nearness[a.Hidden.Kind] - nearness[b.Hidden.Kind]
+		return nearness(a) - nearness(b)
 	}), true
 }
 
-// Visible keeps the builds that yum can see.
+// Visible keeps the builds that the manager can see.
 func Visible(builds []txn.Build) []txn.Build {
 	return slices.DeleteFunc(slices.Clone(builds), Hidden)
 }
@@ -106,10 +108,19 @@ func Withheld(step *replay.Step) []txn.Build {
 
 // WithheldFrom returns the hidden build, if any, that would meet a problem's need.
 func WithheldFrom(step *replay.Step, p txn.Problem) []txn.Build {
-	if p.Kind != txn.MissingNeed {
-		return nil
+	if p.Kind == txn.MissingNeed {
+		return hiddenBest(step.View().Providers(p.Need))
 	}
-	return hiddenBest(step.View().Providers(p.Need))
+	for _, fact := range p.Because {
+		if fact.Kind == txn.Unavailable && len(fact.Packages) > 0 {
+			last := fact.Packages[len(fact.Packages)-1]
+			return []txn.Build{{Package: last, Repo: repoOf(step, last), Hidden: fact.Hidden}}
+		}
+		if fact.Kind == txn.Requires && len(fact.Others) == 0 {
+			return hiddenBest(step.View().Providers(fact.Need))
+		}
+	}
+	return nil
 }
 
 func hiddenBest(builds []txn.Build) []txn.Build {
@@ -119,18 +130,18 @@ func hiddenBest(builds []txn.Build) []txn.Build {
 	return nil
 }
 
+var holdKinds = map[txn.HidingKind]plan.HoldKind{
+	txn.Visible: plan.HoldNotAsked, txn.Cost: plan.HoldNotAsked, txn.OtherArch: plan.HoldOtherArch,
+	txn.Disabled: plan.HoldDisabled, txn.Excluded: plan.HoldExcluded, txn.NotIncluded: plan.HoldNotIncluded,
+	txn.Locked: plan.HoldLocked, txn.Priority: plan.HoldPriority,
+	txn.InactiveStream: plan.HoldInactiveStream, txn.Modular: plan.HoldModular,
+}
+
 // Hold says, for the document, why a build is not taken.
 func Hold(b txn.Build) plan.Hold {
-	kinds := map[txn.HidingKind]plan.HoldKind{
-		txn.Visible:     plan.HoldNotAsked,
-		txn.Disabled:    plan.HoldDisabled,
-		txn.Excluded:    plan.HoldExcluded,
-		txn.NotIncluded: plan.HoldNotIncluded,
-		txn.Locked:      plan.HoldLocked,
-		txn.Priority:    plan.HoldPriority,
-	}
 	return plan.Hold{
-		Kind:    kinds[b.Hidden.Kind],
+		By:      b.Hidden.By,
+		Kind:    holdKinds[b.Hidden.Kind],
 		Build:   Written(b.Package),
 		Repo:    b.Repo,
 		Pattern: b.Hidden.Pattern.Text,

@@ -3,7 +3,9 @@ package cause
 import (
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Rival returns the decision by which yum took another build of the very
@@ -16,4 +18,14 @@ func Rival(r *txn.Result, p txn.Problem) int {
 	return slices.IndexFunc(r.Decisions, func(d txn.Decision) bool {
 		return !d.Undone && !d.Package.IsZero() && len(d.Package.ProvidesNamed(p.Need.Name)) > 0 && !d.Package.Gives(p.Need)
 	})
+}
+
+// RivalOf returns the build that yum took in place of the one that a problem
+// needs, and the package that made it. The culprit is "" if there is none.
+func RivalOf(r *txn.Result, p txn.Problem, pins *goal.Set) (taken index.Package, culprit string) {
+	chain := Chain(r, Rival(r, p))
+	if len(chain) == 0 {
+		return index.Package{}, ""
+	}
+	return chain[len(chain)-1].Package, Culprit(Turn(chain, pins))
 }

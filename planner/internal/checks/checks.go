@@ -45,27 +45,50 @@ func Judge(run *replay.Run, e Evidence) Judgement {
 		pinUnavailable(run),
 		pinMatchesNothing(run),
 		packageDrift(run),
+		pinnedRemoved(run),
+		requestUnmet(run),
 		missingCaptures(run, e),
 		missingRepositories(run, e),
 		missingRelations(run, e),
 		notModelled(run),
 		orderDependent(run),
 		fileConflict(run),
+		collateralRemoval(run),
+		siblingDrift(run),
+		versionBackwards(run),
+		kernelMismatch(run),
+		duplicatePackages(run, e),
+		updateSkipped(run),
 	))
 	return Judgement{Run: run, Findings: findings, Verdict: plan.VerdictOf(findings), Excused: Merge(excuses(run))}
+}
+
+// Identity is the same for the same finding on any hosts.
+type Identity struct {
+	key                          plan.Key
+	ground                       plan.Ground
+	expected, actual, task, code string
+	// groundless is the message of a finding that states no ground, since then
+	// nothing else tells two of them apart.
+	groundless string
+}
+
+// IdentityOf returns a finding's identity.
+func IdentityOf(f plan.Finding) Identity {
+	id := Identity{key: f.Key, ground: f.Ground, expected: f.Expected, actual: f.Actual, task: f.Task, code: f.Code}
+	if f.Ground.Kind == "" {
+		id.groundless = f.Message
+	}
+	return id
 }
 
 // Merge makes one finding of those that differ only in their hosts and
 // culprits, and sorts the result worst first.
 func Merge(findings []plan.Finding) []plan.Finding {
-	type identity struct {
-		key                             plan.Key
-		expected, actual, message, task string
-	}
 	merged := []plan.Finding{}
-	places := map[identity]int{}
+	places := map[Identity]int{}
 	for _, f := range findings {
-		id := identity{f.Key, f.Expected, f.Actual, f.Message, f.Task}
+		id := IdentityOf(f)
 		i, seen := places[id]
 		if !seen {
 			i, places[id] = len(merged), len(merged)

@@ -18,6 +18,7 @@ type unavailable struct {
 	pin      goal.Pin
 	why      string // absent, or the kind of hold
 	sentence string
+	ground   plan.Ground
 	source   *plan.Source
 }
 
@@ -35,6 +36,7 @@ func pinUnavailable(run *replay.Run) []plan.Finding {
 		}
 		for _, u := range lost {
 			f := plan.NewFinding(plan.PinUnavailable, u.pin.Packages[0], c.Names, u.sentence)
+			f.Ground = u.ground
 			f.Expected, f.Actual, f.Cause, f.Source = u.pin.Version, u.why, u.sentence, u.source
 			findings = append(findings, f)
 		}
@@ -101,9 +103,11 @@ func diagnose(name string, builds []txn.Build, pin goal.Pin) (unavailable, bool)
 	u := unavailable{pin: pin, why: "absent", source: pin.Source}
 	if best, ok := cause.Best(cause.OnPin(builds, pin)); ok {
 		hold := cause.Hold(best)
-		u.why, u.sentence = string(hold.Kind), "Yum cannot see the pinned build: "+hold.Sentence()
+		u.why, u.sentence = string(hold.Kind), "The pinned build is out of sight: "+hold.Sentence()
+		u.ground = plan.Ground{Kind: plan.GroundKind(hold.Kind), Package: hold.Build, Need: hold.Pattern, Repo: hold.Repo}
 		return u, cause.Hidden(best)
 	}
+	u.ground = cause.Cause{Kind: cause.NoSuchBuild, Need: name}.Ground()
 	u.sentence = fmt.Sprintf("No repository has %s %s", name, pin.Version)
 	var versions []string
 	builds = cause.Visible(builds)

@@ -9,7 +9,7 @@ import (
 	"github.com/updrift/updrift/planner/plan"
 )
 
-// transactions yields each step that called yum, with its cohort.
+// transactions yields each step that called the package manager, with its cohort.
 func transactions(run *replay.Run) iter.Seq2[*replay.Cohort, *replay.Step] {
 	return func(yield func(*replay.Cohort, *replay.Step) bool) {
 		for _, c := range run.Known() {
@@ -43,13 +43,13 @@ func notModelled(run *replay.Run) []plan.Finding {
 	return findings
 }
 
-// orderDependent reports the steps whose result turns on yum's hash order.
+// orderDependent reports the steps whose result turns on an order that the inputs do not give, such as that of yum's hash tables.
 func orderDependent(run *replay.Run) []plan.Finding {
 	var findings []plan.Finding
 	for c, step := range transactions(run) {
 		if step.Result.OrderDependent {
 			f := plan.NewFinding(plan.OrderDependent, step.Task.Name, c.Names,
-				fmt.Sprintf("Yum's answer to %q depends on its hash order or on the order of the metadata; one possible answer is shown.", step.Task.Name))
+				fmt.Sprintf("The answer to %q depends on an order that the inputs do not give; one possible answer is shown.", step.Task.Name))
 			f.Advice = "Name the packages that you want in the command, or try it on one host with --assumeno."
 			findings = append(findings, f)
 		}

@@ -41,11 +41,7 @@ func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Captur
 		NotChecked:    j.NotChecked,
 		Variables:     j.Variables,
 	}
-	for _, pin := range j.Stated.All() {
-		for _, packages := range pin.Packages {
-			p.Pins = append(p.Pins, plan.Pin{Packages: packages, Version: pin.Version, Source: pin.Source})
-		}
-	}
+	p.Pins = pins(j.Run)
 	w := &writer{ledger: plan.Ledger{Moves: []plan.Move{}}, names: map[index.Package]plan.Package{}}
 	groups := w.groups(j, captures)
 	p.Moves = w.ledger.Moves
@@ -95,6 +91,7 @@ func (w *writer) groups(j checks.Judgement, captures map[*replay.State]Capture) 
 			capture := captures[id.start]
 			g.Settings, g.EpochsUnknown, g.Assumed = capture.Settings, capture.EpochsUnknown, capture.Assumed
 			g.Manager, g.Steps = plan.Manager(id.start.Manager.Dialect().Name), w.steps(c)
+			g.Modules = modules(c)
 			g.Changes = netChanges(g.Steps, w.ledger.Moves)
 			g.Pinned = pinned(c, c.Pins, drifts[c.Name])
 		}

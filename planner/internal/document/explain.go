@@ -8,16 +8,19 @@ import (
 	"github.com/updrift/updrift/planner/plan"
 )
 
+// aboutAMove are the rules whose subject is a package that some step moves, or fails to.
+var aboutAMove = []plan.Rule{plan.PackageDrift, plan.CollateralRemoval, plan.SiblingDrift}
+
 // explain gives findings the short form of what `updrift why` would say.
 func explain(p *plan.Plan) {
 	for i := range p.Findings {
 		f := &p.Findings[i]
-		if len(f.Chain) > 0 || f.Rule != plan.PackageDrift && f.Rule != plan.TransactionFails {
+		if len(f.Chain) > 0 || f.Rule != plan.TransactionFails && !slices.Contains(aboutAMove, f.Rule) {
 			continue
 		}
 		g := firstGroup(p, f.Hosts)
-		if f.Rule == plan.PackageDrift {
-			f.Chain = driftChain(p, g, f.Subject)
+		if f.Rule != plan.TransactionFails {
+			f.Chain = packageChain(p, g, f.Subject)
 			continue
 		}
 		// The first problem tells the story; the rest mostly follow from it.
@@ -37,11 +40,11 @@ func firstGroup(p *plan.Plan, hosts []string) *plan.Group {
 	})]
 }
 
-func driftChain(p *plan.Plan, g *plan.Group, name string) []string {
+func packageChain(p *plan.Plan, g *plan.Group, name string) []string {
 	var chain []string
 	for _, step := range g.Steps {
 		for _, id := range step.Moves {
-			if p.Moves[id].To.Name() == name {
+			if p.Moves[id].Name() == name {
 				chain = p.Chain(g, id)
 			}
 		}
@@ -71,13 +74,20 @@ func summary(p *plan.Plan) string {
 
 func cleanSummary(p *plan.Plan) string {
 	pinned := slices.ContainsFunc(p.Groups, func(g plan.Group) bool { return len(g.Pinned) > 0 })
+	ignores := slices.ContainsFunc(p.Groups, func(g plan.Group) bool {
+		return slices.ContainsFunc(g.Steps, func(s plan.Step) bool { return s.Ignored })
+	})
 	switch {
+	case ignores:
+		return "The run finishes, and nothing ends off its pin."
 	case p.Kind == plan.KindSimulate && p.Outcome == plan.OutcomeNothing && pinned:
-		return "Yum finds nothing to do, and every pinned package is on its pin."
+		return "There is nothing to do, and every pinned package is on its pin."
 	case p.Kind == plan.KindSimulate && p.Outcome == plan.OutcomeNothing:
-		return "Yum finds nothing to do."
+		return "There is nothing to do."
 	case p.Kind == plan.KindSimulate && !pinned:
 		return "The transaction resolves."
+	case len(p.Pins) == 0:
+		return "Every step succeeds."
 	case !pinned:
 		return "Every step succeeds. No pinned package is installed."
 	}

@@ -2,12 +2,8 @@ package document
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
-	"github.com/updrift/updrift/planner/internal/cause"
-	"github.com/updrift/updrift/planner/internal/goal"
-	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -66,21 +62,3 @@ func rejoin(net []plan.Change) []plan.Change {
 }
 
 func evr(p plan.Package) index.EVR { return index.ParseEVR(p.Epoch() + ":" + p.VersionRelease()) }
-
-// pinned returns a row for each pinned package at the start or the end.
-func pinned(c *replay.Cohort, pins *goal.Set, drifting []string) []plan.Pinned {
-	rows := map[string]plan.Pinned{}
-	for _, p := range cause.Judged(c.Moment().Start(), pins) {
-		rows[p.Name()] = plan.Pinned{Name: p.Name(), Before: cause.Written(p.Package), Pin: p.Pin.Version}
-	}
-	for _, p := range cause.Judged(c.Moment().State, pins) {
-		row := rows[p.Name()]
-		if row.Drift {
-			continue // of two builds of a name, the row shows the one that drifts
-		}
-		row.Name, row.After, row.Pin = p.Name(), cause.Written(p.Package), p.Pin.Version
-		row.Drift = !p.Holds() && slices.Contains(drifting, p.Name())
-		rows[p.Name()] = row
-	}
-	return slices.SortedFunc(maps.Values(rows), func(a, b plan.Pinned) int { return cmp.Compare(a.Name, b.Name) })
-}

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"strings"
+
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -20,6 +22,8 @@ var (
 		txn.Requested: plan.Requested, txn.Dependant: plan.Dependant, txn.Dependency: plan.Dependency,
 		txn.Cascade: plan.Cascade, txn.Obsoletes: plan.Obsoletes, txn.Conflict: plan.Conflict,
 		txn.Follower: plan.Follower, txn.Successor: plan.Obsoletes, txn.InstallOnlyLimit: plan.InstallOnlyLimit,
+		txn.Weak: plan.Weak, txn.Displaced: plan.Displaced, txn.Erased: plan.Erased, txn.Unneeded: plan.Unneeded,
+		txn.LockStep: plan.LockStep, txn.Member: plan.Member,
 	}
 )
 
@@ -91,7 +95,7 @@ func problems(step *replay.Step, entered plan.Entered) []plan.Problem {
 	if step.Failure.Kind == replay.ManagerFailed {
 		for _, p := range step.Result.Problems {
 			written = append(written, plan.Problem{
-				Kind: string(p.Kind), Message: p.Message, Package: cause.Written(p.Package), Need: p.Need.String(), Argument: p.Argument,
+				Kind: string(p.Kind), Message: p.Message, Package: cause.Written(p.Package), Need: p.Need.String(), Argument: p.Argument, Because: facts(p),
 				Hidden: holds(cause.WithheldFrom(step, p)), Move: entered.Move(p.Decision),
 				Rival: entered.Move(cause.Rival(step.Result, p)),
 			})
@@ -111,4 +115,12 @@ func holds(builds []txn.Build) []plan.Hold {
 		written = append(written, cause.Hold(b))
 	}
 	return written
+}
+
+func facts(p txn.Problem) []string {
+	var sentences []string
+	for _, fact := range p.Because {
+		sentences = append(sentences, strings.TrimSuffix(fact.Message, ".")+".")
+	}
+	return sentences
 }

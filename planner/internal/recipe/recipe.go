@@ -5,73 +5,32 @@ package recipe
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"path"
-	"strconv"
 
 	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/shell"
 	"github.com/updrift/updrift/planner/internal/tasks"
-	"github.com/updrift/updrift/planner/internal/txn"
-	"github.com/updrift/updrift/planner/plan"
 )
 
-// Recipe is a replay.Procedure of literal commands.
+// Recipe is a replay.Procedure of the user's steps.
 type Recipe struct {
 	Steps []Step
-	Pins  []goal.Pin
+	Pins  *goal.Set
 }
 
-// Step is a command for some hosts.
+// Step is one of the user's steps as some hosts read it. Where variables or
+// managers differ between hosts, there is a Step for each reading.
 type Step struct {
-	Task  replay.Task
-	Hosts []string
-	Args  []string
-}
-
-// AddPin adds a user's pin on a name or glob.
-func (r *Recipe) AddPin(packages, version string, source *plan.Source) error {
-	pin, err := goal.NewPin(packages, version)
-	if err != nil {
-		return err
-	}
-	for _, other := range r.Pins {
-		if other.Packages[0] == packages && other.Version != version {
-			return fmt.Errorf("%s is pinned to both %s and %s; keep one", packages, other.Version, version)
-		}
-	}
-	pin.Source = source
-	r.Pins = append(r.Pins, pin)
-	return nil
-}
-
-// AddStep adds the step of a command as it was typed. If the task has no name,
-// the command gives it one.
-func (r *Recipe) AddStep(m txn.Manager, name string, hosts, typed []string) error {
-	c, err := Parse(m, typed)
-	if err != nil {
-		return err
-	}
-	task := replay.Task{ID: strconv.Itoa(len(r.Steps) + 1), Name: cmp.Or(name, string(m.Dialect().Name)+" "+c.Title())}
-	r.Steps = append(r.Steps, Step{Task: task, Hosts: hosts, Args: c.Args()})
-	return nil
-}
-
-// Parse reads a command that may begin with "yum" or "sudo yum".
-func Parse(m txn.Manager, args []string) (txn.Command, error) {
-	if len(args) > 0 && args[0] == "sudo" {
-		args = args[1:]
-	}
-	if len(args) > 0 {
-		switch path.Base(args[0]) {
-		case "yum":
-			args = args[1:]
-		case "dnf":
-			return nil, errors.New("dnf is not modelled: it resolves differently from yum 3")
-		}
-	}
-	return m.Parse(args)
+	// Number counts the user's steps from 1.
+	Number int
+	Hosts  []string
+	// Template is the line as it was typed, if it has variables.
+	Template string
+	Line     shell.Line
+	// Tasks has an entry for each call of Line.
+	Tasks []replay.Task
+	// Op, if it is set, is done in place of a line, as the one task.
+	Op replay.Op
 }
 
 // Hosts returns the hosts of all steps, each once.
@@ -92,11 +51,45 @@ func (r Recipe) Hosts() []string {
 // Run takes each host through its steps. A failure stops only that host.
 func (r Recipe) Run(ctx context.Context, hosts replay.Hosts) (replay.Account, error) {
 	for _, step := range r.Steps {
-		op := tasks.Command(step.Args...)
+		ops := make([]replay.Op, len(step.Line))
+		for i, call := range step.Line {
+			ops[i] = tasks.Command(call.Args...)
+		}
 		for _, name := range step.Hosts {
-			hosts[name].Covered = true
-			hosts[name].Do(ctx, step.Task, op)
+			h := hosts[name]
+			if h.Covered = true; step.Op != nil {
+				h.Do(ctx, step.Tasks[0], step.Op)
+			} else {
+				step.run(ctx, h, ops)
+			}
 		}
 	}
-	return replay.Account{Stated: goal.NewSet(r.Pins...)}, nil
+	return replay.Account{Stated: r.Pins}, nil
+}
+
+// run takes a line to its end, as a shell does. A failure that only a ; or a
+// pipe hides from the line's exit status still counts.
+func (s Step) run(ctx context.Context, h *replay.Host, ops []replay.Op) {
+	var unforgiven, last replay.Reply
+	ok := s.Line.Run(func(i int) bool {
+		reply := h.Try(ctx, s.Tasks[i], ops[i])
+		if reply.Failed {
+			if last = reply; !s.Line.Forgives(i) {
+				unforgiven = cmp.Or(unforgiven, reply)
+			}
+		}
+		return !reply.Failed
+	})
+	if h.Stop(unforgiven); !ok {
+		h.Stop(last)
+	}
+}
+
+// Commands returns the manager's arguments of each call in a step.
+func (s Step) Commands() [][]string {
+	var commands [][]string
+	for _, call := range s.Line.Commands() {
+		commands = append(commands, call.Args)
+	}
+	return commands
 }

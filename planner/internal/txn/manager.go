@@ -40,6 +40,8 @@ type Command interface {
 	// Asks returns the specs that it wants installed, and Drops those that it removes.
 	Asks() []string
 	Drops() []string
+	// Upgrades is true for a verb that only updates what is installed.
+	Upgrades() bool
 	// Applies is false where the manager stops short of running the transaction,
 	// as for a download. Resolve takes no notice of that.
 	Applies() bool

@@ -107,6 +107,8 @@ func (c command) specsOf(chosen func(Verb) bool) (specs []string) {
 	return specs
 }
 
+func (c command) Upgrades() bool { return c.Verb == VerbUpdate || c.Verb == VerbUpdateTo }
+
 func (c command) Applies() bool { return !c.flags.downloadOnly }
 
 func (c command) Filters() bool {

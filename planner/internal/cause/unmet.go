@@ -1,0 +1,126 @@
+package cause
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// The kinds of cause for an unmet request, besides Withholds and NoSuchBuild.
+const (
+	Uninstallable Kind = "uninstallable"
+	NotInstalled  Kind = "not-installed"
+	NoOtherBuild  Kind = "no-other-build"
+	Superseded    Kind = "obsoleted"
+)
+
+// Request is a spec of one of the user's own steps that the manager passes over.
+type Request struct {
+	Spec  string
+	Step  *replay.Step
+	Cause Cause
+}
+
+// Unmet returns the requests that a cohort's steps pass over with exit status 0,
+// and that no later step makes good.
+func Unmet(c *replay.Cohort) []Request {
+	var requests []Request
+	for _, step := range c.Moment().Steps() {
+		if !step.Task.Own || step.Failure != nil || !step.Applies() {
+			continue
+		}
+		for _, spec := range step.Asks() {
+			if cause := unmet(c, step, spec); cause.Kind != "" {
+				cause.Manager = step.Before.Manager.Dialect().Name
+				requests = append(requests, Request{spec, step, cause})
+			}
+		}
+	}
+	return requests
+}
+
+func unmet(c *replay.Cohort, step *replay.Step, spec string) Cause {
+	name, r := step.Before.Spec(spec).Name, step.Result
+	named := func(p index.Package) bool { return p.Name() == name }
+	absent := func() bool { return len(c.View().Installed(spec)) == 0 }
+	if slices.Contains(r.Unmatched, spec) && absent() {
+		return OfUnmatched(step, spec)
+	}
+	if i := slices.IndexFunc(r.Skipped, named); i >= 0 && len(c.Installed().Named(name)) == 0 {
+		return Cause{Kind: Uninstallable, Package: r.Skipped[i]}
+	}
+	if _, pinned := c.Pins.For(name); pinned && len(c.Installed().Named(name)) == 0 {
+		if heir := heirOf(step, spec, name); !heir.IsZero() {
+			return Cause{Kind: Superseded, Need: name, Other: heir}
+		}
+	}
+	i := slices.IndexFunc(r.Unchanged, func(u txn.Unchanged) bool { return u.Spec == spec })
+	if i < 0 || slices.ContainsFunc(r.Decisions, func(d txn.Decision) bool { return d.Argument == spec && !d.Subject().IsZero() }) {
+		return Cause{}
+	}
+	switch u := r.Unchanged[i]; u.Why {
+	case txn.NotInstalled:
+		if len(c.Installed().Named(u.Package.Name())) == 0 {
+			return Cause{Kind: NotInstalled, Need: spec}
+		}
+	case txn.NoOlderBuild, txn.NotAvailable:
+		if c.Installed().Has(u.Package) && step.Before.Spec(spec).Version == "" && !step.Command.Upgrades() {
+			return Cause{Kind: NoOtherBuild, Package: u.Package}
+		}
+	case txn.AlreadyInstalled, txn.NewerInstalled, txn.Superseded, txn.Spared:
+	}
+	return heldBack(c, step, spec)
+}
+
+// heirOf returns the package that a step takes in place of a name that it never installs.
+func heirOf(step *replay.Step, spec, name string) index.Package {
+	if len(step.Before.Installed.Named(name)) > 0 {
+		return index.Package{} // a removal, and so a drift
+	}
+	for _, u := range step.Result.Unchanged {
+		if u.Spec == spec && u.Why == txn.Superseded {
+			return u.Package
+		}
+	}
+	for _, change := range step.Applied() {
+		if slices.ContainsFunc(change.To.Obsoletes(), func(c index.Capability) bool { return c.Name == name }) {
+			return change.To
+		}
+	}
+	return index.Package{}
+}
+
+// heldBack finds the exclude or lock for which an update of a name does nothing.
+// An install asks only that the name be there, and a glob for whatever is due.
+func heldBack(c *replay.Cohort, step *replay.Step, spec string) Cause {
+	installed := step.Before.Installed.Named(spec)
+	if _, pinned := c.Pins.For(spec); pinned || !step.Command.Upgrades() || len(installed) == 0 {
+		return Cause{}
+	}
+	current := installed[len(installed)-1]
+	builds := slices.DeleteFunc(step.View().Builds(spec), func(b txn.Build) bool {
+		return b.Hidden.Kind != txn.Excluded && b.Hidden.Kind != txn.Locked || b.Hidden.Pattern.At.File == txn.CommandLine
+	})
+	if b, ok := Newest(builds); ok && b.Package.EVR().Compare(current.EVR()) > 0 && c.Installed().Has(current) {
+		return Cause{Kind: Withholds, Other: b.Package, Build: b}
+	}
+	return Cause{}
+}
+
+var requestSentences = map[Kind]sentence{
+	Uninstallable: func(c Cause, _ []string) string {
+		return fmt.Sprintf("%s cannot be installed, and %s is told to skip what is broken.", Build(c.Package), c.Manager)
+	},
+	NotInstalled: func(c Cause, _ []string) string {
+		return fmt.Sprintf("%s is not installed, and the command works only on installed packages.", c.Need)
+	},
+	NoOtherBuild: func(c Cause, _ []string) string {
+		return fmt.Sprintf("%s is installed, and no repository shows a build with which the command could replace it.", Exactly(c.Package))
+	},
+	Superseded: func(c Cause, _ []string) string {
+		return fmt.Sprintf("%s obsoletes the pinned %s, which is therefore not installed.", Build(c.Other), c.Need)
+	},
+}
