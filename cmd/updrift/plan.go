@@ -17,8 +17,8 @@ func planCommand() *cli.Command {
 		Name:      "plan",
 		Usage:     "predict a command, your own steps or an OpenShift 3 upgrade on a fleet",
 		UsageText: "updrift plan -i INVENTORY [--hosts DIR] [options] [-- yum|dnf ARGUMENTS...]",
-		Description: `Replays the run's yum or dnf transactions on each host, offline, and reports drift
-against the pins, its cause, and fixes that it has proved.
+		Description: `Replays the run's yum or dnf transactions on each host, offline, and reports
+drift against the pins, its cause, and fixes that it has proved.
 
 Examples:
   updrift plan -i hosts.ini --hosts captures -- dnf upgrade

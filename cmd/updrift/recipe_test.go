@@ -61,12 +61,12 @@ func TestCausesInWords(t *testing.T) {
 		{"app-1-1", "app-2-1; app-3-1; tool-1-1 requires app = 3", "app: 2", "install tool", "by way of tool", "tool 1 requires app = 3"},
 		{"app-1-1", "app-2-1; app-3-1; tool-1-1 conflicts app < 2", "app: 2", "install tool", "settles a conflict", "conflicts with app < 2"},
 		{"old-1-1", "old-2-1; app-2-1; app-3-1 obsoletes old", "app: 2", "install old-2", "not the pinned 2", "app is installed at 3."},
-		{"app-1-1; app-cli-2-1", "next-1-1 obsoletes app", "app*: 2", "update", "replaces the pinned app by next", "next 1-1 obsoletes app 1-1"},
+		{"app-1-1; app-cli-2-1", "next-1-1 obsoletes app", "app*: 2", "update", "next 1, from repository a, obsoletes what is pinned", "next 1-1 obsoletes app 1-1"},
 		{"app-1-1", "app-1-2; app-1-3", "app: 1-2", "update app", "not the pinned 1-2", "from 1-1 to 1-3"},
-		{"app-1-1", "app-2-1 requires nowhere", "", "update --skip-broken", "skips 1 broken package", "dropped by --skip-broken"},
-		{"app-2-1", "app-1-1; app-2-1", "", "install app-1", "keeps the newer app 2", "stays at 2"},
+		{"app-1-1", "app-2-1 requires nowhere", "", "update --skip-broken", "succeeds", "is skipped"},
+		{"app-2-1", "app-1-1; app-2-1", "", "install app-1", "no step goes back to the pinned 1", "stays at 2"},
 		{"app-1-1 provides kernel; app-2-1 provides kernel", "app-3-1 provides kernel", "", "update --setopt=installonly_limit=2", "succeeds", "installonly_limit"},
-		{"app-1-1", "app-2-1", "app: 2", "update --setopt=a.includepkgs=other", "cannot see", "left out by the includepkgs"},
+		{"app-1-1", "app-2-1", "app: 2", "update --setopt=a.includepkgs=other", "out of sight", "left out by the includepkgs"},
 	} {
 		p := planSketch(t, sketch{hosts: one(c.has), repos: one(c.offers), pins: c.pins, steps: []string{c.step}}.write(t), "--no-fixes")
 		if why := fmt.Sprint(must(p.Why("app", ""))); !strings.Contains(p.Summary, c.summary) || !strings.Contains(why, c.why) {

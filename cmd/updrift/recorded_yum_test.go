@@ -190,9 +190,9 @@ var trueCauses = map[string]string{
 	"report/11-repo-disabled":         "extras, which is disabled",
 	"report/14-obsoleted-profile":     "origin-node also provides a name",
 	"report/15-scale-up":              "takes origin 3.9.0 because of origin-node",
-	"report/16-kubelet-obsoletes-cni": "obsoleted by kubelet-1.18.4",
+	"report/16-kubelet-obsoletes-cni": "kubelet 1.18.4, from repository repo, obsoletes",
 	"report/19-excluder-hides-itself": `excluded by "origin*"`,
-	"report/27-pin-below-installed":   "never go back",
+	"report/27-pin-below-installed":   "no step goes back",
 }
 
 // TestReportedCures wants a proved cure for each public report that has pins

@@ -23,7 +23,7 @@ Examples:
   updrift simulate --host rpm-qa.txt --repo k8s=mirror/k8s \
       --pin 'kube*=1.19.16' -- install kubeadm-1.19.16
 
-` + strings.Replace(gateStatuses, "findings at", "the command would fail, a pin drifts, or other findings at", 1),
+` + strings.Replace(gateStatuses, "findings at", "it would fail, a pin drifts, or other findings at", 1),
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "host", TakesFile: true, Usage: "read the host from `PATH`: a capture, a sosreport or a list of packages"},
 			&cli.BoolFlag{Name: "trace", DisableDefaultText: true, Usage: "print the resolver's steps in yum's own line format"},
