@@ -1,102 +1,221 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-// findCauses returns the builds that came or went and changed the outcome, and those of them that went.
-// A build that came is a cause if the new plan uses it where the outcome changed, and one that went
-// if the old plan did.
-func (d *Diff) findCauses(older, newer *Plan) (causes, departed []Package) {
-	findings := slices.Concat(d.New, d.Resolved)
-	if len(findings)+len(d.Groups) == 0 {
-		return []Package{}, nil
+// inquiry asks of each build that came, went or was replaced whether it changed the outcome.
+type inquiry struct {
+	*hostPairs
+	shelves
+	// oldUsed and newUsed hold, by name, what the steps choose on the affected hosts, even for a moment.
+	oldUsed, newUsed map[string][]Package
+	// bySubject holds the findings that have come or gone.
+	bySubject map[string][]Finding
+	// cutShort says that the new run stops before the old one did.
+	cutShort bool
+}
+
+func (d *Diff) findCauses(hosts *hostPairs, s shelves) {
+	d.Causes, d.Replaced = []Package{}, replacedFiles(hosts.older, hosts.newer)
+	q, changed := newInquiry(hosts, s)
+	if !changed {
+		return
 	}
-	affected := d.affectedHosts(findings)
-	came, went := arrivals(older, newer), arrivals(newer, older)
-	arrived := involved(came, usedBuilds(newer, affected), findings)
-	departed = involved(went, usedBuilds(older, affected), findings)
+	visible := slices.DeleteFunc(slices.Clone(s.changes), q.unseen)
+	causes := slices.DeleteFunc(slices.Clone(visible), func(c BuildChange) bool { return !q.direct(c) })
+	explained := map[string]bool{}
+	for _, c := range causes {
+		explained[c.Package.Name()] = true
+	}
+	for _, c := range s.changes {
+		// Without the build that was taken, or the stop, the next in line would be.
+		_, looked := q.older.Builds[c.Package.Name()]
+		waits := c.Event != Left && (explained[c.Package.Name()] || q.cutShort && looked) && !q.unseen(c) && q.ahead(c)
+		if waits || d.OnlyRepositoriesChanged() && q.unmasks(c) {
+			causes = append(causes, c)
+		}
+	}
 	// A build can decide a check merely by being there. If nothing else changed, one of these did.
-	if len(arrived)+len(departed) == 0 && d.onlyRepositoriesChanged() {
-		arrived, departed = came, went
-	}
-	causes = append(append([]Package{}, arrived...), departed...)
-	slices.Sort(causes)
-	return causes, departed
-}
-
-// affectedHosts returns a test for the hosts whose end state or findings differ.
-func (d *Diff) affectedHosts(findings []Finding) func(string) bool {
-	hosts := map[string]bool{}
-	for _, f := range findings {
-		if len(f.Hosts) == 0 {
-			return func(string) bool { return true }
-		}
-		for _, host := range f.Hosts {
-			hosts[host] = true
+	if len(causes) == 0 && d.OnlyRepositoriesChanged() {
+		if causes = slices.DeleteFunc(slices.Clone(visible), q.overlooked); len(causes) == 0 {
+			causes = visible
 		}
 	}
-	for _, g := range d.Groups {
-		for _, host := range g.Hosts {
-			hosts[host] = true
-		}
-	}
-	return func(host string) bool { return hosts[host] }
+	d.listCauses(causes, q)
 }
 
-func (d *Diff) onlyRepositoriesChanged() bool {
-	return len(d.Variables) == 0 && !slices.ContainsFunc(d.Inputs, func(in Pair) bool {
-		kind, _, _ := strings.Cut(in.Name, " ")
-		return in.Old != in.New && InputKind(kind) != InputRepository && InputKind(kind) != InputWaivers
-	})
-}
-
-// arrivals returns the builds that hosts see in to, and that from lacks or has only in other,
-// hidden, places. Nothing is known of a name that from never looked at.
-func arrivals(from, to *Plan) []Package {
-	var arrived []Package
-	for name, builds := range to.Builds {
-		earlier, looked := from.Builds[name]
-		if !looked {
-			continue
+func newInquiry(hosts *hostPairs, s shelves) (_ *inquiry, changed bool) {
+	q := &inquiry{hostPairs: hosts, shelves: s, bySubject: map[string][]Finding{}}
+	affected := map[*groupPair]bool{}
+	for _, plans := range [][2]*Plan{{hosts.older, hosts.newer}, {hosts.newer, hosts.older}} {
+		other := occurrences{}
+		for _, f := range plans[1].Findings {
+			other.add(f.Key, f.Actual, f.Hosts)
 		}
-		for _, b := range builds {
-			i := slices.IndexFunc(earlier, func(e Build) bool { return e.Package == b.Package })
-			if !b.Hidden && (i < 0 || earlier[i].Hidden && !slices.Equal(earlier[i].Repos, b.Repos)) {
-				arrived = append(arrived, b.Package)
+		_, own := splitFindings(plans[0].Findings, func(f Finding, host string) bool { return other.has(f.Key, f.Actual, host) })
+		for _, f := range own {
+			q.bySubject[f.Subject] = append(q.bySubject[f.Subject], f)
+			if len(f.Hosts) == 0 {
+				affected[nil] = true
+			}
+			for _, host := range f.Hosts {
+				affected[hosts.byHost[host]] = true
 			}
 		}
 	}
-	slices.Sort(arrived)
-	return arrived
+	var older, newer []*Group
+	for _, p := range hosts.pairs {
+		if (p.moved || affected[p] || affected[nil]) && p.older != nil && p.newer != nil {
+			older, newer = append(older, p.older), append(newer, p.newer)
+			q.cutShort = q.cutShort || planned(p.newer) && !p.seesAsFar()
+		}
+	}
+	q.oldUsed, q.newUsed = usedBuilds(hosts.older, older), usedBuilds(hosts.newer, newer)
+	return q, len(newer) > 0
 }
 
-// usedBuilds returns the builds that p's steps choose, even for a moment, on the affected hosts.
-func usedBuilds(p *Plan, affected func(host string) bool) map[Package]bool {
+func usedBuilds(p *Plan, groups []*Group) map[string][]Package {
 	used := map[Package]bool{}
-	for _, g := range p.Groups {
-		if !slices.ContainsFunc(g.Hosts, affected) {
-			continue
-		}
+	moves := make([]bool, len(p.Moves))
+	for _, g := range groups {
 		for _, s := range g.Steps {
 			for _, id := range slices.Concat(s.Moves, s.Fetches, s.Withdrawn) {
-				used[p.Moves[id].To], used[p.Moves[id].Decision().Package] = true, true
+				moves[id] = true
 			}
 			for _, problem := range s.Problems {
 				used[problem.Package] = true
 			}
 		}
 	}
-	return used
+	for id, m := range p.Moves {
+		if moves[id] {
+			used[m.To], used[m.Decision().Package] = true, true
+		}
+	}
+	byName := map[string][]Package{}
+	for pkg := range used {
+		byName[pkg.Name()] = append(byName[pkg.Name()], pkg)
+	}
+	return byName
 }
 
-// involved keeps the builds that are used, or that a finding names by package and version.
-func involved(builds []Package, used map[Package]bool, findings []Finding) []Package {
-	return slices.DeleteFunc(slices.Clone(builds), func(b Package) bool {
-		return !used[b] && !slices.ContainsFunc(findings, func(f Finding) bool {
-			versions := []string{b.Version(), b.VersionRelease()}
-			return f.Subject == b.Name() && (slices.Contains(versions, f.Expected) || slices.Contains(versions, f.Actual))
+// sight returns what a plan says of a build: whether it has it on record, and whether any host saw it.
+func (p *Plan) sight(pkg Package) (recorded, visible bool) {
+	builds := p.Builds[pkg.Name()]
+	i := slices.IndexFunc(builds, func(b Build) bool { return b.Package == pkg })
+	return i >= 0, i >= 0 && !builds[i].Hidden
+}
+
+// unseen reports whether a change makes no difference to what the hosts see:
+// the build is hidden from them, or they have it from another repository.
+func (q *inquiry) unseen(c BuildChange) bool {
+	with, without := q.newer, q.older
+	if c.Event == Left {
+		with, without = without, with
+	}
+	_, looked := with.Builds[c.Package.Name()]
+	_, visible := with.sight(c.Package)
+	_, elsewhere := without.sight(c.Package)
+	if c.Event == Replaced {
+		return looked && !visible && !elsewhere
+	}
+	return looked && !visible || elsewhere
+}
+
+// overlooked reports whether neither resolver looked at the build's name.
+func (q *inquiry) overlooked(c BuildChange) bool {
+	_, before := q.older.Builds[c.Package.Name()]
+	_, now := q.newer.Builds[c.Package.Name()]
+	return !before && !now
+}
+
+// direct reports whether a run that had the build chose it, or a finding names it.
+func (q *inquiry) direct(c BuildChange) bool {
+	b := c.Package
+	versions := []string{b.Version(), b.VersionRelease()}
+	return c.Event != Left && slices.Contains(q.newUsed[b.Name()], b) || c.Event != Arrived && slices.Contains(q.oldUsed[b.Name()], b) ||
+		slices.ContainsFunc(q.bySubject[b.Name()], func(f Finding) bool {
+			return slices.Contains(versions, f.Expected) || slices.Contains(versions, f.Actual)
 		})
+}
+
+// ahead reports whether a build may be newer than all of its name that the old run chose.
+func (q *inquiry) ahead(c BuildChange) bool {
+	rank := q.rank[c.Repo]
+	used := q.oldUsed[c.Package.Name()]
+	return len(used) == 0 || slices.ContainsFunc(used, func(old Package) bool {
+		at, listed := rank[old]
+		return !listed || at < rank[c.Package]
 	})
+}
+
+// unmasks reports whether the hosts' sight of another build of the name has changed,
+// as it does when a repository of higher priority gains or loses that name.
+func (q *inquiry) unmasks(c BuildChange) bool {
+	name := c.Package.Name()
+	return c.Event != Replaced && slices.ContainsFunc(slices.Concat(q.oldUsed[name], q.newUsed[name]), func(b Package) bool {
+		before, was := q.older.sight(b)
+		now, is := q.newer.sight(b)
+		return before && now && was != is && !q.cutShort
+	})
+}
+
+func (d *Diff) listCauses(causes []BuildChange, q *inquiry) {
+	culprits := map[string]bool{}
+	for _, f := range d.New {
+		if f.Severity == Error && !f.Stops() && len(f.Culprits) == 0 {
+			culprits[f.Subject] = true
+		}
+		for _, name := range append([]string{f.Ground.Package.Name(), f.Ground.Other.Name()}, f.Culprits...) {
+			culprits[name] = true
+		}
+	}
+	weight := map[BuildChange]int{}
+	for i, c := range causes {
+		causes[i].Culprit = culprits[c.Package.Name()] && q.direct(c)
+		switch {
+		case causes[i].Culprit:
+			weight[causes[i]] = -3
+		case q.direct(c) && len(q.bySubject[c.Package.Name()]) > 0:
+			weight[c] = -2
+		case q.direct(c):
+			weight[c] = -1
+		}
+	}
+	slices.SortFunc(causes, func(a, b BuildChange) int {
+		return cmp.Or(weight[a]-weight[b], cmp.Compare(a.Package, b.Package), strings.Compare(a.Repo, b.Repo))
+	})
+	d.Builds = slices.Compact(causes)
+	for _, c := range d.Builds {
+		if d.Causes = append(d.Causes, c.Package); c.Event == Left {
+			d.Departed = append(d.Departed, c.Package)
+		}
+	}
+	d.Causes, d.Departed = sortedSet(d.Causes), sortedSet(d.Departed)
+}
+
+// replacedFiles returns the builds that both plans fetch, from files that differ.
+func replacedFiles(older, newer *Plan) (replaced []BuildChange) {
+	if older.Basis == nil || newer.Basis == nil {
+		return nil
+	}
+	var was []ListedBuild
+	for _, f := range older.Basis.Files {
+		was = append(was, ListedBuild{f.Package, f.Checksum})
+	}
+	repos := map[Package]string{}
+	var is []ListedBuild
+	for _, f := range newer.Basis.Files {
+		is, repos[f.Package] = append(is, ListedBuild{f.Package, f.Checksum}), f.Repo
+	}
+	for _, c := range compareLists("", was, "", is) {
+		if c.Event == Replaced {
+			c.Repo = repos[c.Package]
+			replaced = append(replaced, c)
+		}
+	}
+	return replaced
 }

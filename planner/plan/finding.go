@@ -80,19 +80,3 @@ func (s Source) String() string {
 	}
 	return s.File + ":" + strconv.Itoa(s.Line)
 }
-
-// Waived is the waiver that covers a finding.
-type Waived struct {
-	Reason string `json:"reason"`
-	// Expires is the last day, as YYYY-MM-DD, on which the waiver holds.
-	Expires string `json:"expires,omitempty"`
-	Source  Source `json:"source"`
-}
-
-// IdleWaiver is a waiver that has expired, or else matches no finding.
-type IdleWaiver struct {
-	Waived
-	// Target is the key, or the rule and subject, that the waiver names.
-	Target  string `json:"target"`
-	Expired bool   `json:"expired"`
-}

@@ -116,17 +116,4 @@ func (p *Plan) Start(g *Group) []Package {
 }
 
 // End returns a group's packages where the run ends, sorted.
-func (p *Plan) End(g *Group) []Package {
-	leaving := map[Package]bool{}
-	var incoming []Package
-	for _, c := range g.Changes {
-		leaving[c.From] = true
-		if c.To != "" {
-			incoming = append(incoming, c.To)
-		}
-	}
-	pkgs := slices.DeleteFunc(p.Start(g), func(pkg Package) bool { return leaving[pkg] })
-	pkgs = append(pkgs, incoming...)
-	slices.Sort(pkgs)
-	return slices.Compact(pkgs)
-}
+func (p *Plan) End(g *Group) []Package { return g.EndFrom(p.Start(g)) }

@@ -52,8 +52,10 @@ type Plan struct {
 	// is newer or pinned.
 	Held []Held `json:"held,omitempty"`
 	// Builds holds, for each name that the resolver looked at, the builds in
-	// the repositories. A name with no build has an empty list.
+	// the repositories, oldest first. A name with no build has an empty list.
 	Builds map[string][]Build `json:"builds,omitempty"`
+	// Basis is absent from a plan that was saved in format 1.
+	Basis *Basis `json:"basis,omitempty"`
 }
 
 // Simulation is the answer to one yum command.
@@ -99,34 +101,4 @@ type Variable struct {
 	Name   string  `json:"name"`
 	Value  string  `json:"value"`
 	Source *Source `json:"source,omitempty"`
-}
-
-// InputKind says what an Input is.
-type InputKind string
-
-// The kinds of input.
-const (
-	InputInventory  InputKind = "inventory"
-	InputHosts      InputKind = "hosts"
-	InputRepository InputKind = "repository"
-	InputRecipe     InputKind = "recipe"
-	InputNodes      InputKind = "nodes"
-	InputWaivers    InputKind = "waivers"
-)
-
-// Input names something that was planned, by checksum.
-type Input struct {
-	Kind InputKind `json:"kind"`
-	Name string    `json:"name"`
-	// Checksum is written algorithm:hex.
-	Checksum string `json:"checksum"`
-}
-
-// Build is a package in the repositories.
-type Build struct {
-	Package Package `json:"package"`
-	// Repos are the ids of the repositories that hold it.
-	Repos []string `json:"repos"`
-	// Hidden is set if no planned host could see the build during the run.
-	Hidden bool `json:"hidden,omitempty"`
 }

@@ -7,10 +7,38 @@ import (
 	"time"
 )
 
+// Waived is the waiver that covers a finding.
+type Waived struct {
+	Reason string `json:"reason"`
+	// Actual is the finding's actual that the waiver names, in which * stands for any text.
+	Actual string `json:"actual,omitempty"`
+	// Expires is the last day, as YYYY-MM-DD, on which the waiver holds.
+	Expires string `json:"expires,omitempty"`
+	Source  Source `json:"source"`
+}
+
+// IdleWaiver is a waiver that has expired, or else matches no finding.
+type IdleWaiver struct {
+	Waived
+	// Target is the key, or the rule and subject, that the waiver names.
+	Target  string `json:"target"`
+	Expired bool   `json:"expired"`
+	// Lapsed are the findings that it would still cover, had it not expired.
+	Lapsed []Lapse `json:"lapsed,omitempty"`
+}
+
+// Lapse is a finding on some hosts, or with none on the whole run.
+type Lapse struct {
+	Key   Key      `json:"key"`
+	Hosts []string `json:"hosts"`
+}
+
 // Waivers is a file of accepted findings. See ReadWaivers.
 type Waivers struct {
 	input   Input
 	waivers []waiver
+	// order has those that name an actual first, since a diff lets them cover more.
+	order []int
 }
 
 // waiver names findings by key, or by rule and subject. No hosts means all.
@@ -19,6 +47,7 @@ type waiver struct {
 	key     Key
 	rule    Rule
 	subject glob
+	actual  glob
 	hosts   []glob
 }
 
@@ -54,7 +83,7 @@ func (w *Waivers) Apply(p *Plan, asOf time.Time) {
 	p.Findings, p.IdleWaivers = findings, nil
 	for i, waiver := range w.waivers {
 		if !used[i] {
-			p.IdleWaivers = append(p.IdleWaivers, IdleWaiver{waiver.Waived, waiver.target(), waiver.expired(today)})
+			p.IdleWaivers = append(p.IdleWaivers, waiver.idle(findings, today))
 		}
 	}
 	p.Inputs = append(slices.DeleteFunc(p.Inputs, func(in Input) bool { return in.Kind == InputWaivers }), w.input)
@@ -66,11 +95,9 @@ func (w *Waivers) mark(f Finding, today string, used []bool) []Finding {
 	var parts []Finding
 	left := f.Hosts
 	open := true
-	for i, waiver := range w.waivers {
+	for _, i := range w.order {
+		waiver := w.waivers[i]
 		if waiver.expired(today) || !waiver.names(f) {
-			continue
-		}
-		if len(waiver.hosts) > 0 && !slices.ContainsFunc(f.Hosts, waiver.coversHost) {
 			continue
 		}
 		used[i] = true
@@ -92,7 +119,7 @@ func (w *Waivers) mark(f Finding, today string, used []bool) []Finding {
 func expireMarks(p *Plan, today string) {
 	for i, f := range p.Findings {
 		if f.Waived != nil && f.Waived.expired(today) {
-			p.IdleWaivers = append(p.IdleWaivers, IdleWaiver{*f.Waived, string(f.Key), true})
+			p.IdleWaivers = append(p.IdleWaivers, IdleWaiver{*f.Waived, string(f.Key), true, []Lapse{{f.Key, f.Hosts}}})
 			p.Findings[i].Waived = nil
 		}
 	}
@@ -101,11 +128,21 @@ func expireMarks(p *Plan, today string) {
 // Dates written YYYY-MM-DD sort as text.
 func (w Waived) expired(today string) bool { return w.Expires != "" && w.Expires < today }
 
+// names reports whether the waiver is for a finding, on at least one of its hosts.
 func (w waiver) names(f Finding) bool {
-	if w.key != "" {
-		return w.key == f.Key
+	return (w.key != "" && w.key == f.Key || w.rule == f.Rule && w.subject.matches(f.Subject)) &&
+		w.actual.matches(f.Actual) && (len(w.hosts) == 0 || slices.ContainsFunc(f.Hosts, w.coversHost))
+}
+
+func (w waiver) idle(findings []Finding, today string) IdleWaiver {
+	idle := IdleWaiver{Waived: w.Waived, Target: w.target(), Expired: w.expired(today)}
+	for _, f := range findings {
+		if f.Waived == nil && w.names(f) {
+			hosts, _ := partition(f.Hosts, w.coversHost)
+			idle.Lapsed = append(idle.Lapsed, Lapse{f.Key, hosts})
+		}
 	}
-	return w.rule == f.Rule && w.subject.matches(f.Subject)
+	return idle
 }
 
 func (w waiver) coversHost(host string) bool {

@@ -32,13 +32,21 @@ func ReadWaivers(name string, r io.Reader) (*Waivers, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Waivers{input: Input{InputWaivers, filepath.Base(name), fmt.Sprintf("sha256:%x", sha256.Sum256(data))}}
+	w := &Waivers{input: Input{Kind: InputWaivers, Name: filepath.Base(name), Checksum: fmt.Sprintf("sha256:%x", sha256.Sum256(data))}}
 	for _, entry := range entries {
 		waiver, err := reader.waiver(entry)
 		if err != nil {
 			return nil, err
 		}
+		if waiver.Actual != "" {
+			w.order = append(w.order, len(w.waivers))
+		}
 		w.waivers = append(w.waivers, waiver)
+	}
+	for i, waiver := range w.waivers {
+		if waiver.Actual == "" {
+			w.order = append(w.order, i)
+		}
 	}
 	return w, nil
 }
@@ -105,8 +113,8 @@ func (r *waiverReader) set(w *waiver, field string, n *yaml.Node) (err error) {
 		w.hosts, err = r.hostPatterns(n)
 		return err
 	}
-	if !slices.Contains([]string{"key", "rule", "subject", "reason", "expires"}, field) {
-		return fmt.Errorf("unknown field %q; a waiver has key, rule, subject, hosts, reason and expires", field)
+	if !slices.Contains([]string{"key", "rule", "subject", "actual", "reason", "expires"}, field) {
+		return fmt.Errorf("unknown field %q; a waiver has key, rule, subject, actual, hosts, reason and expires", field)
 	}
 	text := scalarText(n)
 	if text == "" {
@@ -121,6 +129,9 @@ func (r *waiverReader) set(w *waiver, field string, n *yaml.Node) (err error) {
 		}
 	case "subject":
 		w.subject, err = newGlob(text)
+	case "actual":
+		w.Actual = text
+		w.actual, err = newGlob(text)
 	case "reason":
 		w.Reason = text
 	case "expires":

@@ -1,0 +1,119 @@
+package plan
+
+import "slices"
+
+// Outgrown is a waiver that names no actual, and a new finding whose actual the old plan lacks.
+type Outgrown struct {
+	Key    Key    `json:"key"`
+	Actual string `json:"actual"`
+	Source Source `json:"source"`
+}
+
+// occurrence is a finding on one host, or with no host on the whole run.
+type occurrence struct {
+	key          Key
+	actual, host string
+}
+
+type occurrences map[occurrence]bool
+
+func (o occurrences) add(key Key, actual string, hosts []string) {
+	if len(hosts) == 0 {
+		o[occurrence{key, actual, ""}] = true
+	}
+	for _, host := range hosts {
+		o[occurrence{key, actual, host}] = true
+	}
+}
+
+func (o occurrences) has(key Key, actual, host string) bool {
+	return o[occurrence{key, actual, host}] || o[occurrence{key, actual, ""}]
+}
+
+func (d *Diff) compareFindings(hosts *hostPairs) {
+	approved, actuals, lapsed := occurrences{}, occurrences{}, occurrences{}
+	for _, f := range hosts.older.Findings {
+		approved.add(f.Key, f.Actual, f.Hosts)
+		actuals.add(f.Key, f.Actual, nil)
+	}
+	for _, w := range slices.Concat(hosts.older.IdleWaivers, hosts.newer.IdleWaivers) {
+		for _, l := range w.Lapsed {
+			lapsed.add(l.Key, "", l.Hosts)
+		}
+	}
+	d.Standing, d.New = splitFindings(hosts.newer.Findings, func(f Finding, host string) bool {
+		return approved.has(f.Key, f.Actual, host) && (f.Waived != nil || !lapsed.has(f.Key, "", host))
+	})
+	for i, f := range d.New {
+		if f.Waived != nil && f.Waived.Actual == "" && f.Actual != "" && !actuals.has(f.Key, f.Actual, "") {
+			if o := (Outgrown{f.Key, f.Actual, f.Waived.Source}); !slices.Contains(d.Outgrown, o) {
+				d.Outgrown = append(d.Outgrown, o)
+			}
+			d.New[i].Waived = nil
+		}
+	}
+	d.listIdleWaivers(hosts.older.IdleWaivers, hosts.newer.IdleWaivers)
+	d.findResolved(hosts)
+}
+
+// listIdleWaivers adds to the new plan's those of the old one that explain a new finding.
+func (d *Diff) listIdleWaivers(older, newer []IdleWaiver) {
+	d.IdleWaivers = slices.Clone(newer)
+	unexplained := map[Key]bool{}
+	for _, f := range d.New {
+		unexplained[f.Key] = unexplained[f.Key] || f.Waived == nil
+	}
+	for _, w := range newer {
+		for _, l := range w.Lapsed {
+			delete(unexplained, l.Key)
+		}
+	}
+	for _, w := range older {
+		if slices.ContainsFunc(w.Lapsed, func(l Lapse) bool { return unexplained[l.Key] }) {
+			d.IdleWaivers = append(d.IdleWaivers, w)
+		}
+	}
+}
+
+// findResolved leaves out a finding that has only gone out of sight: behind a stop,
+// with its host or its pin, or because what it warned of has come true.
+func (d *Diff) findResolved(hosts *hostPairs) {
+	const drifts Key = "drifts"
+	open := occurrences{}
+	for _, f := range hosts.newer.Findings {
+		open.add(f.Key, "", f.Hosts)
+		if f.Rule.Verdict() == Drift {
+			open.add(drifts, "", f.Hosts)
+			open[occurrence{key: drifts, actual: "anywhere"}] = true
+		}
+	}
+	for _, u := range d.Unpinned {
+		open.add(NewFinding(PackageDrift, u.Name, nil, "").Key, "", u.Hosts)
+		open.add(drifts, "", u.Hosts)
+	}
+	allSeen := len(d.LostHosts) == 0 && !slices.ContainsFunc(hosts.pairs, func(p *groupPair) bool { return p.older != nil && !p.seesAsFar() })
+	_, d.Resolved = splitFindings(hosts.older.Findings, func(f Finding, host string) bool {
+		cameTrue := f.Rule == PinFragile && (open.has(drifts, "", host) || host == "" && open.has(drifts, "anywhere", ""))
+		if pair := hosts.byHost[host]; pair != nil && !pair.seesAsFar() || host == "" && !allSeen {
+			return true
+		}
+		return cameTrue || open.has(f.Key, "", host)
+	})
+}
+
+// splitFindings divides findings, host by host, into those that pass a test and those that do not.
+func splitFindings(findings []Finding, test func(f Finding, host string) bool) (yes, no []Finding) {
+	yes, no = []Finding{}, []Finding{}
+	for _, f := range findings {
+		in, out := f, f
+		in.Hosts, out.Hosts = partition(f.Hosts, func(host string) bool { return test(f, host) })
+		whole := len(f.Hosts) == 0
+		if len(in.Hosts) > 0 || whole && test(f, "") {
+			yes = append(yes, in)
+		}
+		if len(out.Hosts) > 0 || whole && !test(f, "") {
+			no = append(no, out)
+		}
+	}
+	return yes, no
+}
