@@ -1,42 +1,59 @@
 package planner
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/record"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// inputs names the hosts and the repositories by checksum.
-func (f *fleet) inputs() []plan.Input {
-	var inputs []plan.Input
+// record writes into a plan which hosts and repositories it was made from.
+func (f *fleet) record(p *plan.Plan, run *replay.Run) {
+	p.Basis = &plan.Basis{Files: record.Downloads(p, f.catalog.All())}
 	if len(f.hosts) > 0 {
-		sum := sha256.New()
-		for _, name := range slices.Sorted(maps.Keys(f.hosts)) {
-			fmt.Fprintf(sum, "%q %s %s\n", name, f.hosts[name].Listing.Digest(), f.hosts[name].Settings.Digest())
-		}
-		inputs = append(inputs, plan.Input{Kind: plan.InputHosts, Name: "captures", Checksum: fmt.Sprintf("sha256:%x", sum.Sum(nil))})
+		p.Inputs = append(p.Inputs, record.Hosts(f.hosts))
+		record.Captures(p.Basis, f.hosts)
 	}
 	for _, r := range f.used() {
-		inputs = append(inputs, repositoryInput(r))
+		p.Inputs = append(p.Inputs, record.RepositoryInput(r))
 	}
-	return inputs
+	enabled := enabledIn(run)
+	for _, r := range f.catalog.All() {
+		described := record.Repository(r)
+		// A simulation is a quick question, and listing a large repository would take most of its time.
+		if described.Idle = !enabled[r]; !described.Idle && p.Kind != plan.KindSimulate {
+			described.Builds = record.Builds(r)
+		}
+		p.Basis.Repositories = append(p.Basis.Repositories, described)
+	}
 }
 
-// repositoryInput names a repository by the checksum that its repomd.xml gives
-// for the primary metadata.
-func repositoryInput(r *index.Repository) plan.Input {
-	return plan.Input{Kind: plan.InputRepository, Name: r.ID(), Checksum: r.Checksum().String()}
+func enabledIn(run *replay.Run) map[*index.Repository]bool {
+	enabled := map[*index.Repository]bool{}
+	note := func(repos []txn.Repo) {
+		for _, r := range repos {
+			enabled[r.Content] = true
+		}
+	}
+	for _, c := range run.Known() {
+		note(txn.Enabled(c.Moment().Start().Repos))
+		for _, step := range c.Moment().Steps() {
+			note(step.Repos())
+		}
+	}
+	return enabled
+}
+
+// recordInventory writes into a plan the inventory, and the user's other files, that it was made from.
+func recordInventory(p *plan.Plan, inv *inventory.Inventory, more ...plan.Input) {
+	p.Inputs = slices.Concat(record.Files(plan.InputInventory, inv.Files()...), more, p.Inputs)
+	p.Basis.Invocation = record.Invocation(inv, p.Groups)
 }
 
 func fileInputs(kind plan.InputKind, files ...inventory.File) []plan.Input {
-	var inputs []plan.Input
-	for _, file := range files {
-		inputs = append(inputs, plan.Input{Kind: kind, Name: file.Name, Checksum: "sha256:" + file.SHA256})
-	}
-	return inputs
+	return record.Files(kind, files...)
 }

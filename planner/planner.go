@@ -55,7 +55,6 @@ func conclude(ctx context.Context, kind plan.Kind, s scenario.Scenario, f *fleet
 
 	p := document.Write(kind, j, f.captures)
 	p.Assumptions = append(p.Assumptions, f.assumptions()...)
-	p.Inputs = f.inputs()
 	switch {
 	case !fixes.Needed(j):
 	case noFixes:
@@ -68,5 +67,6 @@ func conclude(ctx context.Context, kind plan.Kind, s scenario.Scenario, f *fleet
 			p.FixSearch = plan.FixesNoneFound
 		}
 	}
+	f.record(p, j.Run) // last, since it notes which metadata was read
 	return p, nil
 }

@@ -52,7 +52,7 @@ func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions
 	if r.Name != "" {
 		files = fileInputs(plan.InputRecipe, r.File)
 	}
-	p.Inputs = slices.Concat(fileInputs(plan.InputInventory, c.Inventory.Files()...), files, p.Inputs)
+	recordInventory(p, c.Inventory, files...)
 	return p, nil
 }
 

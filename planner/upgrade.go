@@ -68,7 +68,7 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	if err != nil {
 		return nil, err
 	}
-	p.Inputs = append(fileInputs(plan.InputInventory, c.Inventory.Files()...), p.Inputs...)
+	recordInventory(p, c.Inventory)
 	if o.Nodes != nil {
 		p.Inputs = append(p.Inputs, fileInputs(plan.InputNodes, o.Nodes.File)...)
 	}

@@ -47,10 +47,18 @@ func loadHosts(c *cli.Context, names []string) (map[string]*inventory.Host, erro
 
 // loadInventory reads what inventoryFlags name.
 func loadInventory(c *cli.Context) (*inventory.Inventory, error) {
-	inv, err := inventory.Load(inventory.Options{
+	return openInventory(c, inventoryOptions(c))
+}
+
+func inventoryOptions(c *cli.Context) inventory.Options {
+	return inventory.Options{
 		Sources: c.StringSlice("inventory"), ExtraVars: c.StringSlice("extra-vars"),
 		VaultPasswordFiles: c.StringSlice("vault-password-file"), Limit: c.String("limit"),
-	})
+	}
+}
+
+func openInventory(c *cli.Context, o inventory.Options) (*inventory.Inventory, error) {
+	inv, err := inventory.Load(o)
 	if err != nil {
 		return nil, err
 	}

@@ -55,6 +55,7 @@ func runDiff(c *cli.Context) error {
 	}
 	// With no file, this drops the marks of waivers that have expired since the plan was saved.
 	g.waivers.Apply(newer, g.asOf)
+	(*plan.Waivers)(nil).Apply(older, g.asOf)
 	d := plan.Compare(older, newer)
 	err = out.write(c, func(w io.Writer, f report.Format, o report.Options) error { return report.Diff(w, d, f, o) })
 	if err != nil {

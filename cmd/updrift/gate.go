@@ -85,12 +85,8 @@ func (g gate) conclude(c *cli.Context, p *plan.Plan, out outputs) error {
 	if !slices.ContainsFunc(out, func(d destination) bool { return d.path == standardStream }) {
 		fmt.Fprintf(c.App.ErrWriter, "Verdict: %s. The report is in %s.\n", p.Verdict, printable(out[0].name))
 	}
-	var failed, unknown bool
-	for _, f := range p.Findings {
-		if f.Waived == nil {
-			failed = failed || f.Severity == plan.Error || g.failOn == plan.Warning
-			unknown = unknown || f.Rule.Unknown()
-		}
+	if !p.Failed(g.failOn) && g.failOn != "" && slices.ContainsFunc(p.Findings, plan.Finding.Stops) {
+		warn(c, "a waiver covers the stop, but what lies behind it was not planned; remove its cause, and plan again")
 	}
-	return g.exit(failed, unknown)
+	return g.exit(p.Failed(g.failOn), p.Undecided())
 }

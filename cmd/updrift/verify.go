@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/report"
@@ -17,19 +18,24 @@ func verifyCommand() *cli.Command {
 		Usage:     "compare fresh captures with an approved plan",
 		UsageText: "updrift verify PLAN.json --hosts DIR [options]",
 		Description: `After the window, checks that each host ended as the plan predicted. With
---before, checks that the hosts and the repositories, and the inventory if it is
-given, are still those that were planned.
+--before, checks that the hosts, the inventory, the recipe and the repositories
+are still those that were planned. It reads the files that the plan names, unless
+a flag says where they are now. With --before and no --snapshot, it fetches the
+hosts' repositories, and asks them for each package file that the run needs.
 
 Examples:
-  updrift verify plan.json --hosts today --before -i hosts.ini
+  updrift verify plan.json --hosts today --before
+  updrift verify plan.json --hosts afterwards -l canaries
   updrift verify plan.json --hosts afterwards --format jira
 
 ` + plainStatuses + `
-  3  the hosts or the repositories differ from the plan
-  4  nothing differs, but something could not be compared`,
+  3  something differs from the plan
+  4  nothing differs, but what could not be compared could decide the outcome`,
 		Flags: slices.Concat([]cli.Flag{
 			hostsFlag(),
 			&cli.BoolFlag{Name: "before", DisableDefaultText: true, Usage: "compare with the start of the plan, not with its end"},
+			&cli.StringFlag{Name: "recipe", TakesFile: true, Usage: "the plan's recipe is now at `FILE`"},
+			&cli.StringFlag{Name: "nodes", TakesFile: true, Usage: "the output of oc get nodes is now at `FILE`"},
 		}, inventoryFlags(), repoFlags(), outputFlags()),
 		Action: runVerify,
 	}
@@ -42,16 +48,6 @@ func runVerify(c *cli.Context) error {
 	if !c.IsSet("hosts") {
 		return usagef("give the fresh captures with --hosts")
 	}
-	for _, name := range []string{"inventory", "snapshot", "repo"} {
-		if c.IsSet(name) && !c.Bool("before") {
-			warn(c, "--"+name+" is compared only with --before")
-		}
-	}
-	for _, name := range []string{"extra-vars", "limit"} {
-		if c.IsSet(name) {
-			warn(c, "--"+name+" is not compared; to check it, plan again and use `updrift diff`")
-		}
-	}
 	out, err := parseOutputs(c)
 	if err != nil {
 		return err
@@ -60,8 +56,16 @@ func runVerify(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	v, err := verification(c, p)
+	today, err := loadToday(c, p)
 	if err != nil {
+		return err
+	}
+	verify := today.After
+	if c.Bool("before") {
+		verify = today.Before
+	}
+	v := verify(c.Context, p)
+	if err := c.Err(); err != nil {
 		return err
 	}
 	err = out.write(c, func(w io.Writer, f report.Format, o report.Options) error { return report.Verification(w, v, f, o) })
@@ -71,32 +75,40 @@ func runVerify(c *cli.Context) error {
 	return gate{failOn: plan.Error}.exit(v.Verdict == plan.VerifyDiffers, v.Verdict == plan.VerifyUnknown)
 }
 
-func verification(c *cli.Context, p *plan.Plan) (_ *plan.Verification, err error) {
-	var names []string
-	var commands [][]string
+func loadToday(c *cli.Context, p *plan.Plan) (t planner.Today, err error) {
+	names := plannedHosts(p)
+	if t.Hosts, err = inventory.LoadHosts(c.String("hosts"), names); err != nil {
+		return t, err
+	}
+	if t.Others, err = inventory.HostNames(c.String("hosts")); err != nil {
+		return t, err
+	}
+	files := plannedFiles{c, p}
+	if t.Inventory, err = files.inventory(); err != nil {
+		return t, err
+	}
+	if t.InLimit, err = files.limit(t.Inventory, names); err != nil {
+		return t, err
+	}
+	if t.Files, err = files.others(); err != nil {
+		return t, err
+	}
+	sources, err := parseSources(c)
+	if err != nil || !c.Bool("before") && !c.IsSet("snapshot") && !c.IsSet("repo") {
+		return t, err
+	}
+	definitions := planner.PlannedDefinitions(p, t.Hosts)
+	if !c.Bool("before") {
+		definitions = nil // after the run, only what is named is read
+	}
+	t.Sources = &sources
+	t.Repos, err = loadRepos(c, definitions)
+	return t, err
+}
+
+func plannedHosts(p *plan.Plan) (names []string) {
 	for _, g := range p.Groups {
 		names = append(names, g.Hosts...)
-		for _, step := range g.Steps {
-			commands = append(commands, step.Command)
-		}
 	}
-	var cluster planner.Cluster
-	if cluster.Hosts, err = loadHosts(c, names); err != nil {
-		return nil, err
-	}
-	if !c.Bool("before") {
-		return planner.Verify(p, cluster.Hosts), nil
-	}
-	if c.IsSet("inventory") {
-		if cluster.Inventory, err = loadInventory(c); err != nil {
-			return nil, err
-		}
-	}
-	if p.Kind == plan.KindUpgrade {
-		commands = nil // the playbooks use the hosts' own repositories, also where they call no command
-	}
-	if cluster.Repos, err = loadRepos(c, planner.Definitions(cluster.Hosts, commands...)); err != nil {
-		return nil, err
-	}
-	return planner.VerifyBefore(p, cluster), nil
+	return names
 }

@@ -107,7 +107,7 @@ func (d *Diff) chooseFixes(fixes []Fix) {
 	for _, fix := range fixes {
 		switch {
 		case !slices.ContainsFunc(d.New, func(f Finding) bool { return slices.Contains(fix.Cures, f.Key) }):
-		case d.OnlyRepositoriesChanged() && !slices.ContainsFunc(fix.Actions, func(a FixAction) bool { return a.Kind != "hold-back" }):
+		case d.OnlyRepositoriesChanged() && !slices.ContainsFunc(fix.Actions, func(a FixAction) bool { return a.Kind != FixHoldBack }):
 			onMirror = append(onMirror, fix)
 		default:
 			others = append(others, fix)

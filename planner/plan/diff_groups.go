@@ -199,7 +199,7 @@ func moduleStates(g *Group) namedValues {
 func (m Module) String() string {
 	switch {
 	case m.Stream == "":
-		return m.State
+		return string(m.State)
 	case len(m.Profiles) == 0:
 		return "stream " + m.Stream
 	}

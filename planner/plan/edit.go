@@ -98,3 +98,14 @@ func firstEdit(older, newer string) int {
 	}
 	return i/2 + 1
 }
+
+// String says what has happened, as in "inventory.ini:12 has changed".
+func (e Edit) String() string {
+	if e.Event == Changed {
+		return e.Source.String() + " has changed"
+	}
+	if e.Event == Left {
+		return e.Source.File + " is no longer read"
+	}
+	return e.Source.File + " is new"
+}

@@ -74,6 +74,8 @@ type Capture struct {
 	Relations string `json:"relations,omitempty"`
 	// Kernel is the running one.
 	Kernel string `json:"kernel,omitempty"`
+	// Modules holds the state of each of dnf's modules that has one.
+	Modules map[string]Module `json:"modules,omitempty"`
 	// Files holds a checksum of what was read from each other file, by path.
 	Files map[string]string `json:"files,omitempty"`
 }

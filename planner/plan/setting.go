@@ -1,14 +1,14 @@
 package plan
 
+import "slices"
+
 // SettingKind says what a Setting is.
 type SettingKind string
 
 // The kinds of setting.
 const (
-	SettingOption  SettingKind = "option"  // Name has one Value
-	SettingExclude SettingKind = "exclude" // Value is one word of the list Name
-	SettingLock    SettingKind = "lock"    // Value is one line of the lock list
-	SettingModule  SettingKind = "module"  // Value is the state of the module Name
+	SettingOption SettingKind = "option" // Value is that of the option Name, or one word of it
+	SettingLock   SettingKind = "lock"   // Value is one line of the lock list
 )
 
 // Setting is one thing in a host's configuration that bears on a transaction.
@@ -45,60 +45,51 @@ func (p *Plan) SettingsOf(checksum string) ([]Setting, bool) {
 	return settings, known
 }
 
-// identity leaves out the position, and the value unless it is one of a list.
-func (s Setting) identity() Setting {
-	if s.Source = (Source{}); s.Kind != SettingExclude && s.Kind != SettingLock {
-		s.Value = ""
-	}
-	return s
-}
-
-// CompareSettings returns what has gone or changed, and then what has come.
+// CompareSettings returns what has gone or changed, and then what has come, wherever it is written.
 // A repository that has come or gone whole is one change, that of its first setting.
 func CompareSettings(older, newer []Setting) []SettingChange {
-	was, wasRepos := indexSettings(older)
-	is, isRepos := indexSettings(newer)
+	gone, come := lacking(older, newer), lacking(newer, older)
 	var changes []SettingChange
-	lacking := func(s Setting, event Delta, repos map[string]bool) {
-		if whole, told := repos[s.Repo]; s.Repo == "" || whole || !told {
-			changes = append(changes, SettingChange{Setting: s, Event: event})
-			repos[s.Repo] = whole
+	for _, s := range gone {
+		i := -1
+		if s.Kind == SettingOption {
+			i = slices.IndexFunc(come, func(n Setting) bool { return n.Repo == s.Repo && n.Name == s.Name })
 		}
+		if i < 0 {
+			changes = append(changes, SettingChange{Setting: s, Event: Left})
+			continue
+		}
+		changes = append(changes, SettingChange{come[i], Changed, s.Value})
+		come = slices.Delete(come, i, i+1)
 	}
-	for _, s := range older {
-		if now, stays := is[s.identity()]; !stays {
-			lacking(s, Left, isRepos)
-		} else if now.Value != s.Value {
-			changes = append(changes, SettingChange{now, Changed, s.Value})
-		}
-	}
-	for _, s := range newer {
-		if _, known := was[s.identity()]; !known {
-			lacking(s, Arrived, wasRepos)
-		}
+	for _, s := range come {
+		changes = append(changes, SettingChange{Setting: s, Event: Arrived})
 	}
 	return changes
 }
 
-func indexSettings(settings []Setting) (byIdentity map[Setting]Setting, repos map[string]bool) {
-	byIdentity, repos = make(map[Setting]Setting, len(settings)), map[string]bool{}
-	for _, s := range settings {
-		byIdentity[s.identity()], repos[s.Repo] = s, true
+func lacking(settings, from []Setting) (own []Setting) {
+	has, repos := make(map[Setting]bool, len(from)), map[string]bool{"": true}
+	for _, s := range from {
+		s.Source = Source{}
+		has[s], repos[s.Repo] = true, true
 	}
-	return byIdentity, repos
+	for _, s := range settings {
+		bare := s
+		bare.Source = Source{}
+		if shared, told := repos[s.Repo]; !has[bare] && (shared || !told) {
+			own, has[bare], repos[s.Repo] = append(own, s), true, shared
+		}
+	}
+	return own
 }
 
-// String says what has happened, as in "the lock 0:kubelet-1.19.16-0.* is gone".
+// String says what has happened, as in "the version lock 0:kubelet-1.19.16-0.* is gone".
 func (c SettingChange) String() string {
 	what := c.Name + "=" + c.Value
-	switch c.Kind {
-	case SettingLock:
+	if c.Kind == SettingLock {
 		what = "the version lock " + c.Value
-	case SettingModule:
-		what = "the module " + c.Name + " (" + c.Value + ")"
-	case SettingOption, SettingExclude:
-	}
-	if c.Repo != "" {
+	} else if c.Repo != "" {
 		what = "[" + c.Repo + "] " + what
 	}
 	if c.Event == Changed {

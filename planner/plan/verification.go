@@ -14,6 +14,15 @@ type Verification struct {
 	// Hosts are the hosts that were compared.
 	Hosts       []string     `json:"hosts"`
 	Differences []Difference `json:"differences"`
+	// OwnCaptures are the hosts whose capture is no newer than the plan's or, if
+	// no capture says when it was taken, the same as the plan's in every respect.
+	OwnCaptures []string `json:"own_captures,omitempty"`
+	// Due are the plan's hosts outside the limit. After a run, it leaves out those whose capture shows the plan's end.
+	Due []string `json:"due,omitempty"`
+	// Unplanned are the hosts of the captures or the inventory that the plan lacks.
+	Unplanned []string `json:"unplanned,omitempty"`
+	// Since holds, after a run, what has changed in the other inputs that were given. It does not affect the verdict.
+	Since []Difference `json:"since,omitempty"`
 	// NotChecked lists what was not compared, and does not affect the verdict.
 	NotChecked []string `json:"not_checked,omitempty"`
 	// Inputs are those of the plan.
@@ -47,7 +56,11 @@ type Difference struct {
 	// Expected and Actual are absent where the subject should be, or is, absent.
 	Expected string `json:"expected,omitempty"`
 	Actual   string `json:"actual,omitempty"`
-	Message  string `json:"message"`
+	// Builds is set where the subject is an installed package.
+	Builds  *PackageDiff `json:"builds,omitempty"`
+	Message string       `json:"message"`
+	// Source is the file and line that changed.
+	Source *Source `json:"source,omitempty"`
 	// Unknown is set if the comparison could not be made, as for a host with no capture.
 	Unknown bool `json:"unknown,omitempty"`
 }

@@ -1,62 +1,79 @@
 package document
 
 import (
-	"cmp"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // builds records the builds of each name that matters to the run, so that a
-// later plan can be asked which arrived and which left.
+// later plan can be asked what its hosts saw of those that arrived and left.
 func builds(groups []*group) map[string][]plan.Build {
 	names := consulted(groups)
-	all := make(map[string][]plan.Build, len(names))
+	sightings := make(map[string]map[index.NEVRA]*plan.Build, len(names))
 	for name := range names {
-		all[name] = []plan.Build{}
+		sightings[name] = map[index.NEVRA]*plan.Build{}
 	}
-	// What is visible turns on a host's settings and steps, not on its packages.
-	type viewpoint struct {
-		settings, steps string
-	}
-	asked := map[viewpoint]bool{}
+	asked := map[string]bool{}
 	for _, g := range groups {
-		from := viewpoint{settings: g.Settings}
-		for _, step := range g.Steps {
-			from.steps += step.Task + "\x00"
-		}
+		from := viewpoint(g)
 		if asked[from] {
 			continue
 		}
 		asked[from] = true
 		sight := cause.SightOf(g.cohort)
-		for name := range names {
-			seen := slices.DeleteFunc(sight.Builds(name), cause.Unusable)
-			list := slices.Grow(all[name], max(0, len(seen)-len(all[name])))
-			for _, b := range seen {
-				list = note(list, cause.Written(b.Package), b.Repo, cause.Hidden(b))
+		for name, seen := range sightings {
+			for _, b := range slices.DeleteFunc(sight.Builds(name), cause.Unusable) {
+				note(seen, b)
 			}
-			all[name] = list
+		}
+	}
+	all := make(map[string][]plan.Build, len(names))
+	for name, seen := range sightings {
+		all[name] = make([]plan.Build, 0, len(seen))
+		for _, n := range slices.SortedFunc(maps.Keys(seen), oldestFirst) {
+			all[name] = append(all[name], *seen[n])
 		}
 	}
 	return all
 }
 
-// note adds a sighting to a sorted list of builds.
-func note(list []plan.Build, pkg plan.Package, repoID string, hidden bool) []plan.Build {
-	i, found := slices.BinarySearchFunc(list, pkg, func(b plan.Build, p plan.Package) int { return cmp.Compare(b.Package, p) })
-	if !found {
-		list = slices.Insert(list, i, plan.Build{Package: pkg, Hidden: true})
+// viewpoint is the same for groups that see the same builds. That turns on a host's
+// manager, architecture, settings and streams, and on its commands, not on its packages.
+func viewpoint(g *group) string {
+	start := g.cohort.Moment().Start()
+	var key strings.Builder
+	fmt.Fprintln(&key, start.Manager.Dialect().Name, start.Arch, g.Settings, start.Modules.States, start.Modules.PlatformID)
+	for _, step := range g.cohort.Moment().Steps() {
+		fmt.Fprintf(&key, "%q %v\n", step.Args(), step.Before.Config.Exclude)
 	}
-	b := &list[i]
-	b.Hidden = b.Hidden && hidden
-	if at, known := slices.BinarySearch(b.Repos, repoID); !known {
-		b.Repos = slices.Insert(b.Repos, at, repoID)
+	return key.String()
+}
+
+func note(seen map[index.NEVRA]*plan.Build, sighting txn.Build) {
+	n := sighting.Package.NEVRA()
+	if seen[n] == nil {
+		seen[n] = &plan.Build{Package: cause.Written(sighting.Package), Hidden: true}
 	}
-	return list
+	b := seen[n]
+	b.Hidden = b.Hidden && cause.Hidden(sighting)
+	if at, known := slices.BinarySearch(b.Repos, sighting.Repo); !known {
+		b.Repos = slices.Insert(b.Repos, at, sighting.Repo)
+	}
+}
+
+func oldestFirst(a, b index.NEVRA) int {
+	if order := a.Compare(b.EVR); order != 0 {
+		return order
+	}
+	return strings.Compare(a.String(), b.String())
 }
 
 // consulted returns the names that the resolver looked at or a step asked

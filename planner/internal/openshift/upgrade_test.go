@@ -14,7 +14,6 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 )
 
-
 func TestOptions(t *testing.T) {
 	for _, c := range []struct {
 		vars string

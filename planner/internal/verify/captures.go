@@ -1,0 +1,128 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/prose"
+	"github.com/updrift/updrift/planner/internal/record"
+	"github.com/updrift/updrift/planner/plan"
+)
+
+// captureComparer compares all of a capture but its builds.
+type captureComparer struct {
+	*verifier
+	planned map[string]*plan.Capture
+	// approved holds the subject and the host of each gap that the plan has.
+	approved map[[2]string]bool
+	settings map[settingsPair][]plan.Difference
+}
+
+type settingsPair struct {
+	planned string
+	today   *inventory.Settings
+}
+
+func newCaptureComparer(v *verifier) *captureComparer {
+	c := &captureComparer{v, v.plan.CapturesByHost(), map[[2]string]bool{}, map[settingsPair][]plan.Difference{}}
+	for _, f := range v.plan.Findings {
+		if f.Rule == plan.InputIncomplete {
+			for _, host := range f.Hosts {
+				c.approved[[2]string{f.Subject, host}] = true
+			}
+		}
+	}
+	return c
+}
+
+func (c *captureComparer) compare(g *plan.Group, name string, h *inventory.Host, sameBuilds bool) {
+	c.doubtGaps(name, h)
+	switch {
+	case c.mode == plan.VerifyAfter:
+		c.compareEnd(g, name)
+	case g.Assumed:
+		c.unknown("assumed hosts", "The plan assumed a stock install, so these hosts' other packages, excludes and locks were never planned. "+
+			"Plan again with --hosts, and compare with `updrift diff`.", name)
+	default:
+		for _, d := range c.compareSettings(g.Settings, h.Settings) {
+			c.add(d, name)
+		}
+		if was := c.planned[name]; was != nil {
+			c.compareStart(g, name, *was, record.Capture(h), sameBuilds)
+		}
+	}
+}
+
+func (c *captureComparer) compareEnd(g *plan.Group, name string) {
+	if g.Assumed {
+		c.skip("Packages other than the pinned ones, where the plan assumed a stock install.")
+	}
+	switch {
+	case len(g.Images) == 0:
+	case len(g.Pinned) == 0:
+		c.unknown("images", "OpenShift runs in containers on these hosts, and a capture does not show their images.", name)
+	default:
+		c.skip("Container images, which a capture does not show.")
+	}
+}
+
+func (c *captureComparer) compareStart(g *plan.Group, name string, was, is plan.Capture, sameBuilds bool) {
+	if sameBuilds && was.Contradicts(is) {
+		c.unknown("package listing", "It has the planned builds, but says other things of them than the plan's did. "+planAgain, name)
+	}
+	for _, path := range was.ChangedFiles(is) {
+		if is.Files[path] == "" {
+			c.unknown(path, "The plan read it, and the capture lacks it.", name)
+		} else {
+			c.add(plan.Difference{Subject: path, Source: &plan.Source{File: path}, Message: path + " has changed."}, name)
+		}
+	}
+	// The running kernel decides only which old one goes.
+	removesKernel := func(c plan.Change) bool { return c.Action == plan.Remove && strings.HasPrefix(c.From.Name(), "kernel") }
+	if was.Kernel != is.Kernel && is.Kernel != "" && slices.ContainsFunc(g.Changes, removesKernel) {
+		c.add(plan.Difference{Subject: "running kernel", Expected: was.Kernel, Actual: is.Kernel,
+			Message: fmt.Sprintf("The running kernel is now %s, so the run may remove another one than was planned.", is.Kernel)}, name)
+	}
+}
+
+func (c *captureComparer) compareSettings(planned string, today *inventory.Settings) []plan.Difference {
+	differences, done := c.settings[settingsPair{planned, today}]
+	if done || today.Digest() == planned {
+		return differences
+	}
+	if was, known := c.plan.SettingsOf(planned); known {
+		for _, change := range plan.CompareSettings(was, record.Settings(today)) {
+			differences = append(differences, settingDifference(change))
+		}
+	}
+	if len(differences) == 0 {
+		differences = []plan.Difference{{
+			Subject: "settings",
+			Message: "The main configuration, a .repo file, a plugin's settings or the lock list has changed. The plan keeps only their checksum.",
+		}}
+	}
+	c.settings[settingsPair{planned, today}] = differences
+	return differences
+}
+
+func settingDifference(change plan.SettingChange) plan.Difference {
+	d := plan.Difference{Subject: change.Name, Expected: change.Was, Actual: change.Value, Message: prose.Sentence(change.String())}
+	if change.Event == plan.Left {
+		d.Expected, d.Actual = change.Value, ""
+	}
+	if change.Source.File != "" {
+		d.Source, d.Message = &change.Source, fmt.Sprintf("%s: %s.", change.Source, change)
+	}
+	return d
+}
+
+// doubtGaps reports what is doubtful about a capture. A gap that the plan was made with, and approved with, is not news.
+func (c *captureComparer) doubtGaps(name string, h *inventory.Host) {
+	for _, gap := range h.Gaps {
+		if !c.approved[[2]string{gap.Subject, name}] {
+			c.unknown(gap.Subject, strings.TrimSpace(prose.Sentence(gap.Message)+" "+gap.Advice), name)
+		}
+	}
+}
