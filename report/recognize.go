@@ -14,9 +14,9 @@ var openings = regexp.MustCompile(`\A(?:` + strings.Join([]string{
 	regexp.QuoteMeta(markup.YAMLHead),
 	// An inspection, as JSON and for people.
 	`\{\n  "groups": \{\n(?s:.*)    "all": \[|\{\n  "checksum": "\w+",\n  "packages": \[|\{\n  "packages": \[(?:\]|\n    "[^"]+-\d+:)`,
-	`(?:## |h2\. )?updrift inspect (?:inventory|repo|host)\n`,
+	`(?:## |h2\. )?updrift (?:downloads|inspect (?:inventory|repo|host))\n`,
 	// A verdict, or the resolver's trace that may come before it.
-	`(?:## |h2\. )?(?:CLEAN|DRIFT|FAILS|UNSAFE|UNKNOWN|SAME|CHANGED|BETTER|WORSE|NO WORSE|MATCHES|DIFFERS)(?: with \d+ \w+)?: [A-Z]`,
+	`(?:## |h2\. )?(?:CLEAN|DRIFT|FAILS|UNSAFE|UNKNOWN|SAME|CHANGED|BETTER|WORSE|NO WORSE|MATCHES|DIFFERS|COMPLETE|MISSING)(?: with \d+ \w+)?: [A-Z]`,
 	`--+> (?:Running transaction check|Package |Starting dependency resolution)`,
 	`<!DOCTYPE html>\n(?s:.*)<title>[^<]*updrift(?: inspect)?</title>`,
 	`<\?xml [^>]*>\n<testsuites(?:><testsuite)? name="updrift`,

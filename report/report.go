@@ -44,6 +44,11 @@ func Verification(w io.Writer, v *plan.Verification, f Format, o Options) error 
 	return write(w, v, compose.Verification, f, o)
 }
 
+// Downloads writes the package files that a plan needs.
+func Downloads(w io.Writer, d *plan.Downloads, f Format, o Options) error {
+	return write(w, d, compose.Downloads, f, o)
+}
+
 func write[D any](w io.Writer, document D, outlineOf func(D) outline.Document, f Format, o Options) error {
 	var text string
 	switch f {

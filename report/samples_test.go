@@ -235,8 +235,10 @@ func verification() *plan.Verification {
 	p := cleanPlan()
 	node := "atomic-openshift-node"
 	return plan.NewVerification(p, plan.VerifyAfter, allHosts(p), []plan.Difference{
-		{Hosts: p.Groups[1].Hosts, Subject: node, Expected: "3.10.148-1.el7.x86_64", Actual: "3.10.149-1.el7.x86_64", Message: node + " is 3.10.149, not 3.10.148."},
-		{Hosts: p.Groups[1].Hosts, Subject: "strace", Actual: "4.12-9.el7.x86_64", Message: "strace was not planned."},
+		{Hosts: p.Groups[1].Hosts, Subject: node, Expected: "3.10.148-1.el7.x86_64", Actual: "3.10.149-1.el7.x86_64", Message: node + " is 3.10.149, not 3.10.148.",
+			Builds: &plan.PackageDiff{Name: node, Old: []plan.Package{build(node, "3.10.148")}, New: []plan.Package{build(node, "3.10.149")}}},
+		{Hosts: p.Groups[1].Hosts, Subject: "strace", Actual: "4.12-9.el7.x86_64", Message: "strace was not planned.",
+			Builds: &plan.PackageDiff{Name: "strace", New: []plan.Package{"strace-0:4.12-9.el7.x86_64"}}},
 		{Hosts: []string{"master3.example.com"}, Subject: "capture", Message: "There is no capture.", Unknown: true},
 	})
 }

@@ -15,9 +15,10 @@ func diffCommand() *cli.Command {
 		Name:      "diff",
 		Usage:     "compare two saved plans, and name the builds that changed the outcome",
 		ArgsUsage: "OLD.json NEW.json",
-		Description: `Lists new and resolved findings, hosts that end differently, changed variables,
-and the builds whose arrival or departure caused it. A finding is new if the old
-plan lacks it, has it on fewer hosts, or has it with another version.
+		Description: `Lists new and resolved findings, hosts that start or end differently, the lines
+that changed, and the builds whose arrival, departure or replacement caused it.
+A finding is new if the old plan lacks it, has it on fewer hosts or with another
+version, or had it under a waiver that has expired.
 
 Example:
   updrift diff approved.json today.json --format markdown
@@ -26,8 +27,9 @@ Exit status:
   0  no new finding at or above --fail-on
   1  updrift could not do its job
   2  wrong usage
-  3  new findings at or above --fail-on
-  4  no such finding, but the new plan rests on something unknown`,
+  3  new findings at or above --fail-on, or a package has lost its pin
+  4  none, but the new plan stops, rests on something unknown, or has lost
+     hosts or a repository's content`,
 		Flags:  slices.Concat(gateFlags(), outputFlags()),
 		Action: runDiff,
 	}

@@ -36,6 +36,7 @@ func commands() []*cli.Command {
 		snapshotCommand(),
 		diffCommand(),
 		verifyCommand(),
+		downloadsCommand(),
 		inspectCommand(),
 		completionCommand(),
 		manCommand(),

@@ -129,7 +129,7 @@ func TestPipelines(t *testing.T) {
 				t.Error("no failed case, and the upgrade drifts")
 			}
 
-			writeFile(t, in("waivers.yml"), "waivers:\n- {rule: package-drift, reason: accepted}\n- {rule: image-drift, reason: accepted}\n")
+			writeFile(t, in("waivers.yml"), "waivers:\n- {rule: package-drift, actual: 3.10.149, reason: accepted}\n- {rule: image-drift, actual: v3.10.149, reason: accepted}\n")
 			p.want(t, statusOK, dir, after)
 		})
 	}

@@ -48,13 +48,22 @@ func enterExample(t *testing.T, name string) {
 func serveMirror(t *testing.T, userinfo string, wrap func(http.Handler) http.Handler) string {
 	dir := t.TempDir()
 	copyDir(t, "repos", dir)
-	server := httptest.NewServer(wrap(http.FileServer(http.Dir(dir))))
+	server := httptest.NewServer(wrap(withEveryRPM(http.FileServer(http.Dir(dir)))))
 	t.Cleanup(server.Close)
 	for _, file := range glob(t, "hosts/*/etc/yum.repos.d/*.repo") {
 		url := strings.Replace(server.URL, "//", "//"+userinfo, 1)
 		writeFile(t, file, strings.ReplaceAll(string(must(os.ReadFile(file))), "https://mirror.example.com", url))
 	}
 	return dir
+}
+
+// withEveryRPM stands in for the package files, which the examples lack.
+func withEveryRPM(h http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodHead || !strings.HasSuffix(r.URL.Path, ".rpm") {
+			h.ServeHTTP(w, r)
+		}
+	})
 }
 
 func unwrapped(h http.Handler) http.Handler { return h }

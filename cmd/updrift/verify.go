@@ -19,9 +19,10 @@ func verifyCommand() *cli.Command {
 		UsageText: "updrift verify PLAN.json --hosts DIR [options]",
 		Description: `After the window, checks that each host ended as the plan predicted. With
 --before, checks that the hosts, the inventory, the recipe and the repositories
-are still those that were planned. It reads the files that the plan names, unless
-a flag says where they are now. With --before and no --snapshot, it fetches the
-hosts' repositories, and asks them for each package file that the run needs.
+are still those that were planned. It reads the files that the plan names,
+unless a flag says where they are now. With --before and no --snapshot, it
+fetches the hosts' repositories, and asks them for each package file that the
+run needs.
 
 Examples:
   updrift verify plan.json --hosts today --before

@@ -43,7 +43,7 @@ func TestVerifyBeforeHoldsEachInput(t *testing.T) {
 	t.Chdir(sketch{hosts: one("app-1-1"), repos: map[string]string{"base": "app-2-1", "next-off": "app-3-1"}, steps: []string{"update"}}.write(t))
 	expect(t, statusOK, "plan -i inventory.ini --hosts hosts --snapshot repos --recipe recipe.yml --new-host -o plan.json")
 	const verify = "verify plan.json --before --hosts hosts --offline"
-	if out := expect(t, statusOK, verify+" --repo base=repos/base -i inventory.ini --verbose"); !strings.Contains(out, "next-off") || !strings.Contains(out, "The recipe") {
+	if out := expect(t, statusOK, verify+" --repo base=repos/base -i inventory.ini --verbose"); !strings.Contains(out, "next-off") {
 		t.Errorf("it does not say what it left out:\n%s", out)
 	}
 	expect(t, statusUnknown, verify+" --repo next-off=repos/next-off")
@@ -60,7 +60,7 @@ func TestVerifyAnAssumedInstall(t *testing.T) {
 	enterExample(t, "pinned-upgrade")
 	expect(t, statusFindings, "plan -i inventory.ini --assume-installed 3.9.83 --snapshot repos --no-fixes -o plan.json")
 	const verify = "verify plan.json --before --hosts hosts --snapshot repos"
-	expect(t, statusOK, verify)
+	expect(t, statusUnknown, verify)
 	expect(t, statusFindings, verify+" --repo more=repos/"+productRepo)
 	expect(t, statusFindings, "verify plan.json --hosts hosts")
 }

@@ -16,8 +16,8 @@ type Diff struct {
 	Kind          Kind    `json:"kind"`
 	OldVerdict    Verdict `json:"old_verdict"`
 	NewVerdict    Verdict `json:"new_verdict"`
-	// HostCount counts the hosts of either plan.
-	HostCount int `json:"host_count"`
+	// Hosts are those of either plan.
+	Hosts []string `json:"hosts"`
 	// New holds each finding of the new plan on the hosts where the old plan lacks it,
 	// has it with another Actual, or had it under a waiver that has expired.
 	New []Finding `json:"new"`
@@ -90,7 +90,7 @@ func (d *Diff) Unknown() bool {
 	findings := slices.Concat(d.New, d.Standing)
 	explained := slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule.Unknown() })
 	return undecided(findings) || d.NewVerdict == Unknown && !explained || len(d.LostHosts) > 0 ||
-		slices.ContainsFunc(d.Repositories, RepositoryChange.Lost) || slices.ContainsFunc(d.Starts, func(s StartDiff) bool { return s.Doubtful })
+		slices.ContainsFunc(d.Repositories, RepositoryChange.Lost) || slices.ContainsFunc(d.Starts, func(s StartDiff) bool { return s.Doubt != "" })
 }
 
 // OnlyRepositoriesChanged reports whether the same run was planned on the same hosts.

@@ -95,13 +95,14 @@ func stopOf(g *Group) string {
 }
 
 func (d *Diff) compareHosts(h *hostPairs) {
-	d.HostCount, d.Groups = len(h.byHost), []GroupDiff{}
+	d.Hosts, d.Groups = []string{}, []GroupDiff{}
 	oldStarts, newStarts := h.older.Starts(), h.newer.Starts()
 	starts := newStartComparer(h.older, h.newer)
 	ends := merger[GroupDiff]{&d.Groups, func(g *GroupDiff) *[]string { return &g.Hosts }, nil}
 	begins := merger[StartDiff]{&d.Starts, func(s *StartDiff) *[]string { return &s.Hosts }, nil}
 	unpinned := merger[Unpinned]{&d.Unpinned, func(u *Unpinned) *[]string { return &u.Hosts }, nil}
 	for _, p := range h.pairs {
+		d.Hosts = append(d.Hosts, p.hosts...)
 		end := GroupDiff{Packages: []PackageDiff{}}
 		if p.older == nil {
 			d.AddedHosts = append(d.AddedHosts, p.hosts...)
@@ -128,7 +129,7 @@ func (d *Diff) compareHosts(h *hostPairs) {
 			if p.endAlike() {
 				end.Packages = p.byTheRuns(ComparePackages(p.older.EndFrom(oldStart), newEnd), packages)
 				end.Images = changedPairs(imageNames(p.older), imageNames(p.newer))
-				end.Modules = changedPairs(moduleStates(p.older), moduleStates(p.newer))
+				end.Modules = CompareModules(p.older.Modules, p.newer.Modules)
 			}
 			for _, u := range p.unpinned(newEnd, h) {
 				unpinned.add(u, p.hosts...)
@@ -187,9 +188,14 @@ func imageNames(g *Group) namedValues {
 	return values
 }
 
-func moduleStates(g *Group) namedValues {
+// CompareModules returns the modules whose state differs.
+func CompareModules(older, newer map[string]Module) []Pair {
+	return changedPairs(moduleStates(older), moduleStates(newer))
+}
+
+func moduleStates(modules map[string]Module) namedValues {
 	values := namedValues{}
-	for name, m := range g.Modules {
+	for name, m := range modules {
 		values.add(name, m.String(), nil)
 	}
 	return values

@@ -13,11 +13,21 @@ type StartDiff struct {
 	OtherSettings bool `json:"other_settings,omitempty"`
 	// Files are the other captured files that differ.
 	Files []string `json:"files,omitempty"`
-	// Doubtful is set where the new start cannot be trusted as the old one was: the hosts
-	// were captured and are now assumed, the listing says other things of the same builds,
-	// or a stock install can no longer be made of the same names.
-	Doubtful bool `json:"doubtful,omitempty"`
+	// Modules holds the modules whose state differs.
+	Modules []Pair `json:"modules,omitempty"`
+	// Doubt is set where the new start cannot be trusted as the old one was.
+	Doubt Doubt `json:"doubt,omitempty"`
 }
+
+// Doubt is a reason not to trust a start.
+type Doubt string
+
+// The doubts.
+const (
+	NowAssumed         Doubt = "now-assumed"         // the old plan had a capture
+	ListingContradicts Doubt = "listing-contradicts" // it says other things of the same builds
+	StockLost          Doubt = "stock-lost"          // a stock install can no longer be made of the same names
+)
 
 type startComparer struct {
 	older, newer             *Plan
@@ -36,14 +46,20 @@ func (c *startComparer) compare(p *groupPair, host string, packages []PackageDif
 		d.Settings = c.compareSettings(p.older.Settings, p.newer.Settings)
 		d.OtherSettings = len(d.Settings) == 0
 	}
-	if was, is := c.oldCaptures[host], c.newCaptures[host]; was != nil && is != nil {
-		d.Files = was.ChangedFiles(*is)
-		d.Doubtful = len(packages) == 0 && was.Contradicts(*is)
+	was, is := c.oldCaptures[host], c.newCaptures[host]
+	if was != nil && is != nil {
+		d.Files, d.Modules = was.ChangedFiles(*is), CompareModules(was.Modules, is.Modules)
 	}
-	shrunk := slices.ContainsFunc(packages, func(d PackageDiff) bool { return len(d.New) == 0 })
-	d.Doubtful = d.Doubtful || p.newer.Assumed && !p.older.Assumed ||
-		d.Assumed && shrunk && c.newer.Kind == KindUpgrade && c.older.Target.From == c.newer.Target.From
-	return d, len(d.Packages)+len(d.Settings)+len(d.Files) > 0 || d.OtherSettings || d.Doubtful
+	switch {
+	case p.newer.Assumed && !p.older.Assumed:
+		d.Doubt = NowAssumed
+	case was != nil && is != nil && len(packages) == 0 && was.Contradicts(*is):
+		d.Doubt = ListingContradicts
+	case d.Assumed && c.newer.Kind == KindUpgrade && c.older.Target.From == c.newer.Target.From &&
+		slices.ContainsFunc(packages, func(d PackageDiff) bool { return len(d.New) == 0 }):
+		d.Doubt = StockLost
+	}
+	return d, len(d.Packages)+len(d.Settings)+len(d.Files)+len(d.Modules) > 0 || d.OtherSettings || d.Doubt != ""
 }
 
 func (c *startComparer) compareSettings(older, newer string) []SettingChange {

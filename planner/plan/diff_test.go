@@ -18,7 +18,7 @@ func withFindings(lines ...string) *plan.Plan {
 		rule, waived := strings.CutSuffix(words[0], "!")
 		f := plan.NewFinding(plan.Rule(rule), "app", words[2:], "")
 		if f.Actual = words[1]; waived {
-			f.Waived = &plan.Waived{Reason: "accepted"}
+			f.Waived = &plan.Waived{Reason: "accepted", Actual: f.Actual}
 		}
 		p.Findings = append(p.Findings, f)
 	}
@@ -127,6 +127,7 @@ func TestCompareEndStates(t *testing.T) {
 func TestCompareCauses(t *testing.T) {
 	promoted := updatingTo(app2, app2, app3)
 	promoted.Builds["app"][1] = plan.Build{Package: app3, Repos: []string{"testing"}, Hidden: true}
+	promoted.Inputs = updatingTo(app2, app2).Inputs
 	excluded := updatingTo(app2, app2, app3)
 	excluded.Builds["app"][1].Hidden = true
 	repinned := updatingTo(app3, app2, app3, tool2)

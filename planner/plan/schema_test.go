@@ -23,7 +23,7 @@ import (
 var update = flag.Bool("update", false, "write docs/schema anew")
 
 // documents are the JSON documents that updrift prints.
-var documents = map[string]any{"plan": plan.Plan{}, "diff": plan.Diff{}, "verification": plan.Verification{}}
+var documents = map[string]any{"plan": plan.Plan{}, "diff": plan.Diff{}, "verification": plan.Verification{}, "downloads": plan.Downloads{}}
 
 // closed are the types that gain no value within a major version.
 var closed = []string{"Action", "Outcome", "Severity", "Status", "Verdict"}

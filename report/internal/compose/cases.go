@@ -22,7 +22,7 @@ func planStatus(p *plan.Plan) outline.Status {
 	switch {
 	case slices.Contains(statuses, outline.Failed):
 		return outline.Failed
-	case !slices.Contains(statuses, outline.Undecided) && slices.ContainsFunc(p.Findings, waived):
+	case !p.Undecided() && slices.ContainsFunc(p.Findings, waived):
 		return outline.Skipped
 	}
 	return outline.Undecided
