@@ -5,47 +5,82 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 )
 
-// TestImportsRunOneWay holds the packages to docs/architecture.md.
-func TestImportsRunOneWay(t *testing.T) {
-	// The first entry that a path starts with applies.
-	layers := []struct {
-		dir     string
-		imports []string
-	}{
-		{"repo", nil},
-		{"inventory", []string{"repo"}},
-		{"planner/plan", nil},
-		{"planner/internal/yum", []string{"repo", "inventory/pkgconf", "planner/internal/txn"}},
-		{"planner", []string{"repo", "inventory"}},
-		{"report", []string{"planner/plan"}},
+// layers are the packages of planner/internal, from the bottom. Each imports only from lower lines.
+var layers = []string{
+	"prose goal txn shell",
+	"replay errata",
+	"tasks cause",
+	"checks converge",
+	"scenario document",
+	"fixes window verify",
+}
+
+// Only package planner imports one of these. A manager knows no replay, and a procedure no check.
+var (
+	managers   = []string{"yum", "dnf"}
+	procedures = []string{"openshift", "recipe", "playbook"}
+)
+
+// mayImport holds the packages to docs/architecture.md.
+func mayImport(from, to string) bool {
+	within := func(path string, dirs ...string) bool {
+		return slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(path+"/", dir+"/") })
 	}
-	within := func(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
+	switch {
+	case within(from, "repo"):
+		return within(to, "repo")
+	case within(from, "inventory"):
+		return within(to, "inventory", "repo")
+	case within(from, "planner/plan"):
+		return false
+	case within(from, "report"):
+		return within(to, "report", "planner/plan")
+	case !within(from, "planner"):
+		return true
+	case !within(from, "planner/internal") || !within(to, "planner/internal"):
+		return within(to, "planner", "inventory", "repo") && to != "planner"
+	}
+	ours, theirs := strings.Split(from, "/")[2], strings.Split(to, "/")[2]
+	layer := func(name string) int {
+		return slices.IndexFunc(layers, func(line string) bool { return slices.Contains(strings.Fields(line), name) })
+	}
+	above := layer(ours)
+	switch {
+	case slices.Contains(managers, ours):
+		return ours == theirs || slices.Contains([]string{"txn", "errata", "prose"}, theirs)
+	case slices.Contains(procedures, ours):
+		above = layer("checks")
+	}
+	return ours == theirs || 0 <= layer(theirs) && layer(theirs) < above
+}
+
+func TestImportsRunOneWay(t *testing.T) {
 	root := os.DirFS("../..")
-	err := fs.WalkDir(root, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+	err := fs.WalkDir(root, ".", func(file string, _ fs.DirEntry, err error) error {
+		// A package whose name ends in "test" serves tests alone.
+		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") || strings.HasSuffix(path.Dir(file), "test") {
 			return err
 		}
-		for _, layer := range layers {
-			if !within(path, layer.dir) {
-				continue
+		for _, spec := range must(parser.ParseFile(token.NewFileSet(), file, must(fs.ReadFile(root, file)), parser.ImportsOnly)).Imports {
+			if ours, ok := strings.CutPrefix(must(strconv.Unquote(spec.Path.Value)), "github.com/updrift/updrift/"); ok && !mayImport(path.Dir(file), ours) {
+				t.Errorf("%s imports %s", file, ours)
 			}
-			for _, spec := range must(parser.ParseFile(token.NewFileSet(), path, must(fs.ReadFile(root, path)), parser.ImportsOnly)).Imports {
-				ours, ok := strings.CutPrefix(must(strconv.Unquote(spec.Path.Value)), "github.com/updrift/updrift/")
-				if ok && !slices.ContainsFunc(append(layer.imports, layer.dir), func(dir string) bool { return within(ours, dir) }) {
-					t.Errorf("%s imports %s", path, ours)
-				}
-			}
-			break
 		}
 		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, pair := range [][2]string{{"fixes", "yum"}, {"fixes", "recipe"}, {"replay", "cause"}, {"dnf", "yum"}, {"openshift", "fixes"}, {"unlisted", "txn"}} {
+		if mayImport("planner/internal/"+pair[0], "planner/internal/"+pair[1]) {
+			t.Errorf("%s may import %s", pair[0], pair[1])
+		}
 	}
 }
