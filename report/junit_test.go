@@ -61,7 +61,7 @@ func TestJUnitPassesOnlyWhatIsClean(t *testing.T) {
 		"waived":                  {planReport(waived), "skipped"},
 		"waived but unknown":      {planReport(halfWaived), "error"},
 		"diff worse":              {diffReport(plan.Compare(cleanPlan(), driftingPlan())), "failure"},
-		"diff better":             {diffReport(plan.Compare(driftingPlan(), &plan.Plan{Verdict: plan.Clean, Groups: cleanPlan().Groups, Moves: cleanPlan().Moves})), "passed"},
+		"diff better":             {diffReport(plan.Compare(driftingPlan(), &plan.Plan{Verdict: plan.Clean, Groups: cleanPlan().Groups, Moves: cleanPlan().Moves, Inputs: cleanPlan().Inputs})), "passed"},
 		"diff still drifting":     {diffReport(plan.Compare(driftingPlan(), driftingPlan())), "skipped"},
 		"diff still unknown":      {diffReport(plan.Compare(unknown, unknown)), "error"},
 		"verify matches":          {verified(cleanPlan(), []string{"a"}), "passed"},

@@ -149,7 +149,9 @@ func settingValues(p *Plan) namedValues {
 	}
 	if p.Kind != KindUpgrade { // an upgrade's pins only repeat its variables
 		for _, pin := range p.Pins {
-			values.add("pin "+pin.Packages, pin.Version, pin.Source)
+			if !pin.Named { // those only repeat the steps
+				values.add("pin "+pin.Packages, pin.Version, pin.Source)
+			}
 		}
 	}
 	for name, value := range map[string]string{"playbook": p.Target.Playbook, "installer": p.Target.Installer} {
