@@ -71,7 +71,7 @@ func (inv *Inventory) Group(name string) []string { return inv.data.Members(name
 // Match returns the hosts that an Ansible host pattern selects, whatever the limit.
 func (inv *Inventory) Match(pattern string) ([]string, error) { return inv.data.Match(pattern) }
 
-// InLimit reports whether Options.Limit lets a play run on the host.
+// InLimit reports whether Options.Limit lets a play run on the host, which may be Ansible's implicit localhost.
 func (inv *Inventory) InLimit(host string) bool { return inv.limit == nil || inv.limit[host] }
 
 // Warnings returns what was odd but readable, each beginning with its file.

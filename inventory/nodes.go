@@ -27,6 +27,7 @@ type Node struct {
 	Partial       bool
 	Unschedulable bool
 	Addresses     []string // host names and IP addresses, where shown
+	Kubelet       string   // its version, such as v1.9.1+a0ce1bc657, where shown
 }
 
 // LoadNodes reads what "oc get nodes" printed with -o json, -o yaml or --show-labels.
@@ -85,6 +86,7 @@ func nodeFromObject(object Value) (Node, error) {
 		Name:          scalarText(field(object, "metadata", "name")),
 		Labels:        map[string]string{},
 		Unschedulable: field(object, "spec", "unschedulable").Bool(),
+		Kubelet:       scalarText(field(object, "status", "nodeInfo", "kubeletVersion")),
 	}
 	// The items of a NodeList have no kind.
 	if kind := scalarText(field(object, "kind")); kind != "" && kind != "Node" || node.Name == "" {
@@ -152,6 +154,8 @@ func nodeFromRow(columns, cells []string) (Node, error) {
 		switch column {
 		case "STATUS":
 			node.Unschedulable = strings.Contains(cells[i], "SchedulingDisabled")
+		case "VERSION":
+			node.Kubelet = cells[i]
 		case "INTERNAL-IP", "EXTERNAL-IP":
 			node.addAddress(cells[i])
 		case "LABELS":

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"github.com/updrift/updrift/inventory/internal/ansible"
+	"github.com/updrift/updrift/inventory/internal/literal"
 	"github.com/updrift/updrift/inventory/internal/secret"
 	"github.com/updrift/updrift/inventory/internal/value"
 	"github.com/updrift/updrift/repo"
@@ -92,4 +93,15 @@ func newVariable(d *ansible.Definition, r ansible.Resolved) Variable {
 // Set returns a copy in which the variable is that string on every host, even over -e.
 func (inv *Inventory) Set(name, text string) *Inventory {
 	return &Inventory{data: inv.data.With(&ansible.Definition{Name: name, Value: value.OfString(text)}), limit: inv.limit}
+}
+
+// Evaluated returns the value as "{{ name }}" gives it up to Ansible 2.9, where a string
+// that spells a list or a mapping, in Python or in JSON, becomes one.
+func (v Variable) Evaluated() Value {
+	if v.Value.Kind() == String {
+		if parsed, err := literal.ParseRendered(v.Value.String()); err == nil && (parsed.Kind() == List || parsed.Kind() == Map) {
+			return parsed
+		}
+	}
+	return v.Value
 }

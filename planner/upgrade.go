@@ -3,10 +3,12 @@ package planner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/inventory/pkgconf"
@@ -15,6 +17,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/assumed"
 	"github.com/updrift/updrift/planner/internal/openshift/excluder"
 	"github.com/updrift/updrift/planner/internal/openshift/images"
+	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
@@ -26,8 +29,8 @@ import (
 // Tags(ctx, repository) the tags of an image repository.
 type Registry = images.Registry
 
-// UpgradeOptions choose an OpenShift run. The zero value is upgrade.yml of the
-// last installer of the release that the inventory's pins name.
+// UpgradeOptions choose an OpenShift run. The zero value is upgrade.yml for the
+// release that the inventory's pins name, with the controller's installer or else the last.
 type UpgradeOptions struct {
 	// To is the target release, such as 3.10.
 	To string
@@ -38,7 +41,12 @@ type UpgradeOptions struct {
 	// AssumeInstalled is the version of a stock install that stands in for each
 	// host with no capture.
 	AssumeInstalled string
-	// Nodes are the live nodes, if they are known.
+	// Pins are the user's own, beside the inventory's.
+	Pins []plan.Pin
+	// ReadTasks reads the files of upgrade hooks, as inventory.LoadTaskFile does.
+	// Without it, a run with a hook is unknown.
+	ReadTasks func(path string) (*inventory.TaskFile, error)
+	// Nodes are the live nodes, in place of those in a master's capture.
 	Nodes *inventory.Nodes
 	// Registry, if set, is asked whether the images exist.
 	Registry Registry
@@ -52,8 +60,16 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	if c.Repos == nil {
 		c.Repos = repo.NewCatalog()
 	}
-	cluster := openshift.Cluster{Inventory: c.Inventory, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry, Yum: newManagers()[pkgconf.Yum]}
-	u, err := openshift.Prepare(cluster, openshift.Options{To: o.To, Playbook: o.Playbook, Installer: o.Installer, AssumeInstalled: o.AssumeInstalled})
+	var stated recipe.Recipe
+	for _, pin := range o.Pins {
+		if err := stated.AddPin(pin.Packages, pin.Version, pin.Source); err != nil {
+			return nil, usagef("%v", err)
+		}
+	}
+	hooks := hookFiles{read: o.ReadTasks, files: map[string]*inventory.TaskFile{}}
+	cluster := openshift.Cluster{Inventory: c.Inventory, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry,
+		ReadTasks: hooks.get, Yum: newManagers()[pkgconf.Yum]}
+	u, err := openshift.Prepare(cluster, openshift.Options{To: o.To, Playbook: o.Playbook, Installer: o.Installer, AssumeInstalled: o.AssumeInstalled, Pins: stated.Pins})
 	if errors.Is(err, openshift.ErrNoMasters) {
 		return nil, err
 	} else if err != nil {
@@ -72,7 +88,33 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	if o.Nodes != nil {
 		p.Inputs = append(p.Inputs, fileInputs(plan.InputNodes, o.Nodes.File)...)
 	}
+	for _, path := range slices.Sorted(maps.Keys(hooks.files)) {
+		p.Inputs = append(p.Inputs, fileInputs("playbook", hooks.files[path].File)...)
+	}
 	return p, ctx.Err()
+}
+
+// hookFiles reads each upgrade hook once, and keeps it for the plan's list of inputs.
+type hookFiles struct {
+	read  func(path string) (*inventory.TaskFile, error)
+	mu    sync.Mutex
+	files map[string]*inventory.TaskFile
+}
+
+func (h *hookFiles) get(path string) (*inventory.TaskFile, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.read == nil {
+		return nil, errors.ErrUnsupported
+	}
+	if h.files[path] == nil {
+		file, err := h.read(path)
+		if err != nil {
+			return nil, err
+		}
+		h.files[path] = file
+	}
+	return h.files[path], nil
 }
 
 // doubtFilteredLists catches a listing that went through grep: every host that
@@ -89,8 +131,8 @@ func (f *fleet) doubtFilteredLists() {
 // gives it, which is the first thing that it does after the base packages.
 func (f *fleet) rewriteRepositories(u *openshift.Upgrade) {
 	type rewrite struct {
-		of      *inventory.Settings
-		changes string
+		of                 *inventory.Settings
+		changes, addresses string
 	}
 	made := map[rewrite]*inventory.Settings{}
 	for _, name := range u.Hosts() {
@@ -99,9 +141,12 @@ func (f *fleet) rewriteRepositories(u *openshift.Upgrade) {
 			continue
 		}
 		list := u.Repositories(name, h.Settings.Repos)
-		key := rewrite{h.Settings, repositoryChanges(h.Settings.Repos, list)}
+		key := rewrite{h.Settings, repositoryChanges(h.Settings.Repos, list), ""}
 		if key.changes == "" {
 			continue
+		}
+		for _, d := range list {
+			key.addresses += fmt.Sprint(d.BaseURLs)
 		}
 		if made[key] == nil {
 			settings := *h.Settings
@@ -123,6 +168,8 @@ func repositoryChanges(before, after []repo.Definition) string {
 			changes = append(changes, "enables "+d.ID)
 		case !d.Enabled && before[i].Enabled:
 			changes = append(changes, "disables "+d.ID)
+		case d.Enabled && !slices.Equal(d.BaseURLs, before[i].BaseURLs):
+			changes = append(changes, "gives "+d.ID+" another baseurl")
 		case d.Enabled && !reflect.DeepEqual(d, before[i]):
 			changes = append(changes, "drops the filters, cost and priority of "+d.ID)
 		}
@@ -132,6 +179,7 @@ func repositoryChanges(before, after []repo.Definition) string {
 
 // assume stands a stock install in for each host that has no capture.
 func (f *fleet) assume(u *openshift.Upgrade) {
+	f.evidence.Findings = append(f.evidence.Findings, u.AssumedDoubts()...)
 	settings := map[*assumed.Install]*inventory.Settings{}
 	for _, name := range u.Hosts() {
 		install := u.AssumedInstall(name)
@@ -144,6 +192,6 @@ func (f *fleet) assume(u *openshift.Upgrade) {
 			settings[install] = &s
 		}
 		f.add(name, machine{installed: install.Installed, settings: settings[install]}, document.Capture{Assumed: true})
-		f.note(name, "There is no capture, so a stock install of "+u.Host(name).Assumed+" for the host's roles is assumed, as asked.")
+		f.note(name, "There is no capture, so a stock install of "+u.Assumed+" on "+assumed.Arch+" for the host's roles is assumed, as asked.")
 	}
 }

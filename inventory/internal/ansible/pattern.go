@@ -36,7 +36,11 @@ func (inv *Inventory) MatchLimit(limit string) ([]string, error) {
 		}
 		terms = append(terms, nonBlank(strings.Split(text.Decode(raw), "\n"))...)
 	}
-	return inv.evaluate(terms)
+	hosts, err := inv.evaluate(terms)
+	if inv.takesLocalhost(terms) {
+		hosts = append(hosts, Localhost)
+	}
+	return hosts, err
 }
 
 func splitTerms(pattern string) []string {

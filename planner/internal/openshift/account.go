@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/images"
 	"github.com/updrift/updrift/planner/internal/openshift/pins"
@@ -20,30 +19,23 @@ func (u *Upgrade) account(ctx context.Context, end playbooks.End) replay.Account
 	for _, h := range end.Hosts {
 		h.Replayed.Detail = detail{h.Roles.Names(), pictures.Images[h.Name]}
 	}
+	stated, clashes := u.statedPins(end.Pin)
 	settled := end.Settled.Effective()
 	return replay.Account{
 		Target: plan.Target{
 			Release: u.Target.String(), Version: settled.Version, PkgVersion: settled.PkgVersion, ImageTag: settled.ImageTag,
 			From: end.Hosts[0].From, Deployment: string(u.Deployment), Playbook: string(u.Playbook), Installer: u.Installer.String(),
 		},
-		Stated: goal.NewSet(end.Pin),
+		Stated: stated,
 		Findings: slices.Concat(
-			playbookAborts(end), pins.Mismatch(end.Versions), u.unsupportedPath(end), u.versionSkew(end), u.floatingPackagePin(end), u.excluderLeftOff(end),
+			playbookAborts(end), pins.Mismatch(end.Versions), clashes, u.unsupportedPath(end), unknownStarts(end),
+			u.versionSkew(end), u.floatingPackagePin(end), u.excluderLeftOff(end),
 			end.Doubts, pictures.Findings, premises.Findings),
 		Nodes:       premises.Nodes,
 		Assumptions: slices.Concat(premises.Assumptions, pictures.Assumptions),
-		NotChecked:  slices.Concat(premises.NotChecked, unknownStarts(end), pictures.NotChecked),
+		NotChecked:  slices.Concat(premises.NotChecked, pictures.NotChecked),
 		Variables:   premises.Variables,
 	}
-}
-
-// unknownStarts says where the jump cannot be judged, since containers do not
-// show their version in a list of packages.
-func unknownStarts(end playbooks.End) []string {
-	if slices.ContainsFunc(end.Hosts, func(h playbooks.HostEnd) bool { return h.Replayed.Covered && h.Containerized && h.From == "" }) {
-		return []string{"Whether the containerized hosts run a release from which this upgrade may start."}
-	}
-	return nil
 }
 
 func (u *Upgrade) checkImages(ctx context.Context, end playbooks.End) images.Report {
@@ -60,7 +52,7 @@ func (u *Upgrade) checkImages(ctx context.Context, end playbooks.End) images.Rep
 		states[h.Host] = state
 	}
 	return u.images.Check(ctx, images.Run{
-		Versions: end.Settled.Effective(), Registry: u.registry,
+		Versions: end.Settled.Effective(), Registry: u.input.Registry,
 		State: func(h *facts.Host) images.State { return states[h] },
 	})
 }

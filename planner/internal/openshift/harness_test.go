@@ -26,8 +26,11 @@ type scenario struct {
 	vars, master, node1 string
 	groups              string // more of the inventory
 	extra               []string
-	limit, live         string
-	atomic, assumed     bool
+	columns             string // of live, if not the usual three
+	// capture changes what is captured of a host.
+	capture         func(*inventory.Host)
+	limit, live     string
+	atomic, assumed bool
 
 	// from is the installed version, and builds are those in the repository.
 	from, builds string
@@ -83,14 +86,17 @@ func (s scenario) cluster(t testing.TB) Cluster {
 		strings.ReplaceAll(s.vars, "; ", "\n") + "\n" + strings.ReplaceAll(s.groups, "; ", "\n") + "\n"
 	inv, err := inventory.Load(inventory.Options{Sources: []string{write(t, "hosts", text)}, ExtraVars: s.extra, Limit: s.limit})
 	check(t, err)
-	c := Cluster{Yum: yum.New(), Inventory: inv, Hosts: map[string]*inventory.Host{}}
+	c := Cluster{Yum: yum.New(), ReadTasks: inventory.LoadTaskFile, Inventory: inv, Hosts: map[string]*inventory.Host{}}
 	for _, name := range inv.Hosts() {
 		if !s.assumed {
 			c.Hosts[name] = &inventory.Host{Name: name, Atomic: s.atomic}
+			if s.capture != nil {
+				s.capture(c.Hosts[name])
+			}
 		}
 	}
 	if s.live != "" {
-		c.Nodes, err = inventory.LoadNodes(write(t, "nodes", "NAME STATUS LABELS\n"+strings.ReplaceAll(s.live, "; ", "\n")+"\n"))
+		c.Nodes, err = inventory.LoadNodes(write(t, "nodes", cmp.Or(s.columns, "NAME STATUS LABELS")+"\n"+strings.ReplaceAll(s.live, "; ", "\n")+"\n"))
 		check(t, err)
 	}
 	return c

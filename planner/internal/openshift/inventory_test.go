@@ -71,6 +71,8 @@ func TestInventoryChecksOf311(t *testing.T) {
 		"openshift_hosted_grafana_deploy=true => unsupported_configuration",
 		"openshift_master_audit_config={'enabled': true} => invalid_json",
 		`openshift_master_audit_config={"enabled": true} =>`,
+		`openshift_master_identity_providers=[{"kind": "AllowAllPasswordIdentityProvider", "login": true}] => providers_not_list`,
+		`openshift_master_identity_providers=[{"kind": "AllowAllPasswordIdentityProvider", "login": true}]; openshift_master_manage_htpasswd=true =>`,
 		"openshift_master_named_certificates=[{'certfile': '/c'}] => cafile_missing",
 		allowed+"quay.io/logging- => registry_not_allowed",
 		allowed+"images.example.com/logging- =>",
@@ -92,7 +94,7 @@ func TestWhereAndWhenACheckFails(t *testing.T) {
 		{name: "unknown node group", groups: "[nodes]; node3 openshift_node_group_name=big", errors: "playbook-aborts/node_group_unknown", says: []string{"master,node3 "}},
 		{name: "no node group", groups: "[nodes]; node3", errors: "playbook-aborts/node_group_missing"},
 		{name: "unschedulable master", master: "openshift_schedulable=false", errors: "playbook-aborts/master_unschedulable", says: []string{"hosts:10"}},
-		{name: "two nfs hosts", groups: "[nfs]; one; two", errors: "playbook-aborts/nfs_hosts"},
+		{name: "two nfs hosts", groups: "[nfs]; node1; node2", errors: "playbook-aborts/nfs_hosts"},
 		{name: "a pin that cannot be known", vars: "openshift_pkg_version={{ lookup('env', 'PIN') }}", warns: "input-incomplete !floating-package-pin", says: []string{"hosts:16"}},
 		{name: "a variable that no check needs", vars: "openshift_master_default_subdomain={{ ansible_fqdn }}"},
 	})

@@ -7,26 +7,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/pins"
 	"github.com/updrift/updrift/planner/internal/openshift/playbooks"
 )
 
 // Options choose the run. Each may be empty.
-type Options struct{ To, Playbook, Installer, AssumeInstalled string }
+type Options struct {
+	To, Playbook, Installer, AssumeInstalled string
+	// Pins are the user's own, beside the inventory's.
+	Pins []goal.Pin
+}
 
 var assumedVersion = regexp.MustCompile(`^3\.\d{1,3}(\.\d+)*$`)
 
-// assume gives the hosts with no capture the version that they are taken to run.
+// assume sets the version of the hosts that do not show theirs.
 func assume(c *facts.Cluster, version string) error {
 	if version = strings.TrimPrefix(version, "v"); version != "" && !assumedVersion.MatchString(version) {
 		return fmt.Errorf("--assume-installed %s: give a version of OpenShift 3, such as 3.9.83", version)
 	}
-	for _, h := range c.Hosts {
-		if h.Capture == nil {
-			h.Assumed = version
-		}
-	}
+	c.Assumed = version
 	return nil
 }
 
@@ -47,12 +48,25 @@ func choose(c *facts.Cluster, o Options) (err error) {
 		return err
 	}
 	if o.Installer == "" {
-		c.Installer = facts.LastInstaller(c.Target)
+		c.Installer = cmp.Or(controllersInstaller(c), facts.LastInstaller(c.Target))
 	}
 	if c.Installer.Release() != c.Target {
 		return fmt.Errorf("--installer %s is not a build of %s; an upgrade is run with the installer of its target", o.Installer, c.Target)
 	}
 	return assume(c, o.AssumeInstalled)
+}
+
+// controllersInstaller returns the build that collect found on the controller, if it is of the target.
+func controllersInstaller(c *facts.Cluster) facts.Installer {
+	for _, h := range c.Hosts {
+		if h.Capture == nil {
+			continue
+		}
+		if found, err := facts.ParseInstaller(h.Capture.Installer); err == nil && found.Release() == c.Target {
+			return found
+		}
+	}
+	return facts.Installer{}
 }
 
 func chooseTarget(c *facts.Cluster, to string) (facts.Release, error) {

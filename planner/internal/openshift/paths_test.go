@@ -1,6 +1,14 @@
 package openshift
 
-import "testing"
+import (
+	"slices"
+	"testing"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+)
 
 const (
 	pinned310 = "openshift_pkg_version=-3.10.20; openshift_image_tag=v3.10.20"
@@ -67,7 +75,13 @@ func TestUpgradeTo310(t *testing.T) {
 			runs: []string{"master: install ntp", "master: install httpd-tools"}},
 		{name: "NSX keeps openvswitch", vars: "openshift_use_nsx=true; openshift_use_openshift_sdn=false", has: "openvswitch-2.9", skips: []string{"remove openvswitch"}},
 		{name: "Atomic hosts run no yum", atomic: true, vars: pinned310, target: "3.10 -3.10.20 v3.10.20", skips: []string{":"}},
-		{name: "and do not show their release", atomic: true, has: "atomic-openshift-excluder-0", warns: "!floating-package-pin", says: []string{"Whether the containerized hosts run"}},
+		{name: "and do not show their release", atomic: true, has: "atomic-openshift-excluder-0", warns: "input-incomplete !floating-package-pin", says: []string{"may skip one"}},
+		{name: "nor does an excluder that a stopped run has moved", atomic: true, has: "atomic-openshift-excluder-3.10.20", warns: "input-incomplete"},
+		{name: "their kubelets do", atomic: true, has: "atomic-openshift-excluder-0", errors: "unsupported-path",
+			columns: "NAME STATUS VERSION", live: "master Ready v1.7.6+a08f5eeb62; node1 Ready v1.7.6+a08f5eeb62; node2 Ready v1.7.6+a08f5eeb62"},
+		{name: "or the user does", Options: Options{AssumeInstalled: "3.9.10"}, atomic: true, has: "atomic-openshift-excluder-0"},
+		{name: "a containerized jump", assumed: true, from: "3.7.10", vars: "containerized=true; enable_excluders=false", errors: "unsupported-path"},
+		{name: "which origin stops", assumed: true, from: "3.7.10", vars: origin + "; containerized=true; enable_excluders=false", errors: "playbook-aborts/installed_too_old"},
 		{name: "Atomic docker is too old", atomic: true, has: "docker-1.12.6", errors: "playbook-aborts/docker_unavailable"},
 		{name: "containerized RHEL gets RPMs", vars: pinned310 + "; containerized=true", ends: "node1=3.10.20"},
 		{name: "excluders gated off", vars: pinned310 + "; openshift_enable_excluders=false", skips: []string{"excluder"}, warns: "!excluder-left-off"},
@@ -93,6 +107,8 @@ func TestUpgradeTo311(t *testing.T) {
 		{name: "nodes alone, older installer", Options: Options{Playbook: "nodes", Installer: "3.11.317"}, from: "3.11.20", target: "3.11.20 -3.11.20* v3.11.20"},
 		{name: "a label limits the excluders too", vars: pinned311 + "; openshift_upgrade_nodes_label=zone=a", live: "master Ready zone=m; node1 Ready zone=a; node2 Ready zone=b",
 			ends: "node1=3.11.20 node2=3.10.20", warns: "!excluder-left-off"},
+		{name: "a label that only a stranger has", vars: "openshift_upgrade_nodes_label=zone=z", live: "master Ready a=b; node1 Ready a=b; node2 Ready a=b; other Ready zone=z",
+			late: true, errors: "playbook-aborts/no_node_matches_label"},
 		{name: "EPEL comes from a URL", vars: origin, has: "epel-release-0", warns: "input-incomplete", says: []string{"enables EPEL"}},
 		{name: "EPEL comes by name", vars: origin + "; openshift_epel_rpm_url=epel-release", has: "epel-release-0", offers: "docker-1.13.1 epel-release-7",
 			runs: []string{"master: install epel-release"}},
@@ -156,11 +172,18 @@ func TestFailuresAndSelection(t *testing.T) {
 		{name: "a label that no node has", vars: "openshift_upgrade_nodes_label=zone=z", live: zones, errors: "playbook-aborts/no_node_matches_label"},
 		{name: "a label without live nodes", vars: "openshift_upgrade_nodes_label=zone=a", node1: `openshift_node_labels="{'zone': 'a'}"`,
 			warns: "input-incomplete", ends: "node1=3.10.20 node2=3.9.10"},
-		{name: "a limit", limit: "master,node2", ends: "node2=3.10.20", skips: []string{"node1:"}},
-		{name: "a limit without the first master", Options: nodesOnly, from: "3.10.20", limit: "node2", assumed: true,
-			target: "3.10.20 -3.10.20 v3.10.20", says: []string{"--limit leaves out the first master"}},
-		{name: "and without its version", Options: nodesOnly, from: "3.10.20", limit: "node2", warns: "input-incomplete", says: []string{"follow the first master's version"}},
-		{name: "a hook", vars: "openshift_node_upgrade_hook=/hook.yml", says: []string{"hooks do: openshift_node_upgrade_hook."}},
+		{name: "a limit", limit: "localhost,master,node2", ends: "node2=3.10.20", skips: []string{"node1:"}},
+		{name: "a limit without localhost", limit: "all", errors: "playbook-aborts/limit_without_localhost", skips: []string{": install"}},
+		{name: "a limit that only excludes", limit: "!node1", errors: "playbook-aborts/limit_without_localhost"},
+		{name: "a limit that loses localhost again", limit: "localhost,all,&nodes", errors: "playbook-aborts/limit_without_localhost"},
+		{name: "a limit with localhost by address", limit: "127.0.0.1,all"},
+		{name: "a limit without a second master", groups: "[masters]; node2", limit: "localhost,master,node1", errors: "playbook-aborts/limit_without_master", ends: "node1=3.9.10"},
+		{name: "a limit with nothing to upgrade", Options: nodesOnly, from: "3.10.20", limit: "localhost,master", warns: "input-incomplete", says: []string{"upgrades no host"}},
+		{name: "a limit without the first master", Options: nodesOnly, from: "3.10.20", limit: "localhost,node2", errors: "playbook-aborts/limit_without_first_master"},
+		{name: "a host left in new_nodes", groups: "[new_nodes]; node9", warns: "input-incomplete", says: []string{"[new_nodes] has node9"}},
+		{name: "or in new_masters", groups: "[new_masters]; node1", warns: "input-incomplete"},
+		{name: "empty groups of a scale-up", groups: "[new_nodes]; [new_masters]"},
+		{name: "a label that only a stranger has", vars: "openshift_upgrade_nodes_label=zone=z", live: zones + "; other Ready zone=z", ends: "node1=3.10.20 node2=3.10.20"},
 	})
 }
 
@@ -171,6 +194,101 @@ func TestRepositoriesThatThePlaybookAdds(t *testing.T) {
 		{name: "an additional one", vars: "openshift_additional_repos=[{'name': 'mine', 'baseurl': 'https://me:hunter2@example.com', 'enabled': 1}]", warns: "input-incomplete", says: []string{"repository mine"}},
 		{name: "one that stays disabled", vars: "openshift_additional_repos=[{'name': 'mine', 'baseurl': 'https://example.com'}]"},
 		{name: "one that the host has", vars: "openshift_additional_repos=[{'name': 'product', 'baseurl': 'https://example.com', 'enabled': 1}]"},
+		{name: "one written as JSON", vars: `openshift_additional_repos=[{"name": "mine", "baseurl": "https://example.com", "enabled": true}]`, warns: "input-incomplete", says: []string{"repository mine"}},
+		{name: "one from -e", extra: []string{`openshift_additional_repos='[{"name":"mine","baseurl":"https://example.com","enabled":1}]'`}, warns: "input-incomplete", says: []string{"repository mine"}},
+		{name: "one without a name", vars: "openshift_additional_repos=[{'id': 'mine', 'baseurl': 'https://example.com'}]", errors: "playbook-aborts/additional_repos_invalid"},
+		{name: "no list at all", vars: "openshift_additional_repos=[{'name': 'mine'", errors: "playbook-aborts/additional_repos_invalid"},
 		{name: "subscriptions", vars: "rhsub_user=me; rhsub_pass=hunter2", warns: "input-incomplete", says: []string{"rhel-7-server-ose-3.10-rpms"}},
 	})
+}
+
+func TestHooks(t *testing.T) {
+	pause := write(t, "pause.yml", "- name: Ask\n  pause: prompt=Go?\n- block:\n  - local_action: wait_for port=22\n    become: false\n")
+	patch := write(t, "patch.yml", "- block:\n  - debug: msg=Patching\n  always:\n  - yum: name=* state=latest\n")
+	runScenarios(t, to310, []scenario{
+		{name: "one that only waits", vars: "openshift_master_upgrade_pre_hook=" + pause},
+		{name: "one that runs yum", vars: "openshift_node_upgrade_hook=" + patch, warns: "input-incomplete", says: []string{"node1,node2 openshift_node_upgrade_hook", "the module yum"}},
+		{name: "one that this playbook never reaches", Options: Options{Playbook: "control-plane"}, vars: "openshift_node_upgrade_hook=" + patch},
+		{name: "one that is not here", node1: "openshift_node_upgrade_post_hook=" + patch + ".gone", warns: "input-incomplete", says: []string{"node1 openshift_node_upgrade_post_hook"}},
+		{name: "one below the installer", vars: "openshift_master_upgrade_hook=pause.yml", warns: "input-incomplete"},
+	})
+}
+
+func TestValuesThatAreNotKnown(t *testing.T) {
+	const lookup = "={{ lookup('env', 'X') }}"
+	var scenarios []scenario
+	for _, name := range []string{"openshift_pkg_version", "openshift_version", "docker_upgrade", "enable_excluders", "openshift_additional_repos"} {
+		// Taken as unset, each would lead to a stop for want of docker.
+		scenarios = append(scenarios, scenario{name: name, vars: name + lookup, offers: "other-1", warns: "input-incomplete", skips: []string{": "}, ends: "node1=not-planned"})
+	}
+	runScenarios(t, to310, append(scenarios,
+		scenario{name: "on one node", node1: `docker_version="{{ lookup('env', 'X') }}"`, warns: "input-incomplete", ends: "node1=not-planned node2=3.10.20"},
+		scenario{name: "the inventory is still checked", vars: "openshift_pkg_version" + lookup, node1: "openshift_hostname=n", late: true, warns: "input-incomplete", errors: "playbook-aborts/removed_variable"},
+		scenario{name: "but not on a guess", vars: "openshift_use_calico=true; openshift_use_openshift_sdn" + lookup, warns: "input-incomplete"},
+	))
+	runScenarios(t, to311, []scenario{
+		{name: "identity providers", vars: "openshift_master_identity_providers" + lookup, warns: "input-incomplete"},
+		{name: "only their password", vars: `openshift_master_identity_providers=[{'kind': 'LDAPPasswordIdentityProvider', 'bindPassword': "{{ lookup('env', 'X') }}"}]`},
+	})
+}
+
+func TestAllThatBlocksAnInventory(t *testing.T) {
+	runScenarios(t, to310, []scenario{
+		{name: "checks of several plays and hosts", vars: "openshift_use_dnsmasq=false", master: "openshift_hostname=m", groups: "[nodes]; node3 openshift_hostname=n",
+			errors: "playbook-aborts/unsupported_configuration playbook-aborts/removed_variable playbook-aborts/node_group_missing", says: []string{"master,node3 Once it gets that far"}},
+		{name: "behind a step that fails", vars: "openshift_pkg_version=-3.9.83", ends: "master=fails", errors: "playbook-aborts/pkg_lacks_release"},
+	})
+	runScenarios(t, to39, []scenario{
+		{name: "the old release is named, and not the mirror", vars: "openshift_release=v3.7", errors: "playbook-aborts/version_unavailable",
+			says: []string{"openshift_release asks for 3.7, not for the target 3.9", "Make openshift_release name 3.9."}},
+	})
+}
+
+func TestWhatACaptureTells(t *testing.T) {
+	installer := func(build string) func(*inventory.Host) { return func(h *inventory.Host) { h.Installer = build } }
+	cluster := func(selector string) func(*inventory.Host) {
+		return func(h *inventory.Host) {
+			h.Cluster.Nodes = &inventory.Nodes{Items: []inventory.Node{
+				{Name: "master", Labels: map[string]string{"node-role.kubernetes.io/master": "true"}},
+				{Name: "node1", Labels: map[string]string{"edge": "yes"}}, {Name: "node2"},
+			}}
+			h.Cluster.Workloads = []inventory.Workload{{Name: "router", Selector: map[string]string{selector: "yes"}}}
+		}
+	}
+	runScenarios(t, to310, []scenario{
+		{name: "the controller's installer", capture: installer("3.10.21-1.git.0.6446011.el7"), skips: []string{"remove S-master"}, says: []string{"3.10.21-1, as on the controller"}},
+		{name: "one of another release", capture: installer("3.9.40-1.git.0.188c954.el7"), says: []string{"3.10.183-1;"}},
+		{name: "the option wins", Options: Options{Installer: "3.10.149"}, capture: installer("3.10.21-1"), runs: []string{"remove S-master"}},
+		{name: "no word of the labels", warns: "labels-unchecked"},
+		{name: "the router's own selector", capture: cluster("edge"), errors: "selector-unschedulable", warns: "labels-lost !labels-unchecked", says: []string{"edge=yes, the selector of the router"}},
+		{name: "a router that has no node today", capture: cluster("parked")},
+	})
+}
+
+func TestUsersPins(t *testing.T) {
+	for _, c := range []struct {
+		inventory, packages, version string
+		want                         string // the pin that judges the node package
+		clashes                      bool
+	}{
+		{"3.10*", "atomic-openshift*", "3.10.20", "3.10.20", false},
+		{"3.10*", "*-node", "3.10.20-1.el7", "3.10.20-1.el7", false},
+		{"3.10.20", "atomic-openshift-node", "3.10", "3.10.20", false},
+		{"3.10.20", "atomic-openshift-n*", "3.10", "3.10.20", false},
+		{"3.10.20", "atomic-openshift-node", "3.10.30", "3.10.20", true},
+		{"3.10.20", "docker", "1.13", "3.10.20", false},
+	} {
+		s := scenario{Options: to310.Options, from: to310.from, builds: to310.builds, vars: "openshift_pkg_version=-" + c.inventory}
+		s.Pins = []goal.Pin{{Packages: []string{c.packages}, Version: c.version}}
+		u, err := Prepare(s.cluster(t), s.Options)
+		check(t, err)
+		run, err := replay.Replay(t.Context(), u, s.starts(t, u))
+		check(t, err)
+		node, _ := run.Stated.For("atomic-openshift-node")
+		_, docker := run.Stated.For("docker")
+		clashes := slices.ContainsFunc(run.Findings, func(f plan.Finding) bool { return f.Rule == plan.PinMismatch })
+		if node.Version != c.want || clashes != c.clashes || docker != (c.packages == "docker") {
+			t.Errorf("%+v: the node is held to %s; clash %t, docker pinned %t", c, node.Version, clashes, docker)
+		}
+	}
 }

@@ -8,11 +8,14 @@ import (
 	"github.com/updrift/updrift/planner/plan"
 )
 
-// playbookAborts reports each objection that stopped a host.
+// playbookAborts reports each objection that stops a host, or would stop it next.
 func playbookAborts(end playbooks.End) []plan.Finding {
 	var findings []plan.Finding
 	for _, a := range end.Aborts {
 		message := fmt.Sprintf("The playbook stops at %q: %s.", a.Task, a.Reason)
+		if a.Next {
+			message = fmt.Sprintf("Once it gets that far, the playbook also stops at %q: %s.", a.Task, a.Reason)
+		}
 		if a.Late {
 			message += " By then the masters are upgraded."
 		}

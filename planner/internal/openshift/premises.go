@@ -20,9 +20,10 @@ func (u *Upgrade) gatherPremises(checked sanity.Report, selection nodes.Selectio
 		unread = append(unread, fmt.Sprintf("The playbook's checks of %s, whose value is not known.", name))
 	}
 	fleet := nodes.Check(u.Cluster, nodes.Run{Covers: u.table.Covers})
+	hooks := u.unreplayedHooks()
 	reads := u.Vars.Reads()
 	return replay.Account{
-		Findings:    slices.Concat(selection.Findings, pins.Malformed(u.Cluster), fleet.Findings, unknownVariables(reads), sealedFiles(u.Cluster)),
+		Findings:    slices.Concat(selection.Findings, pins.Malformed(u.Cluster), fleet.Findings, u.scaleUpGroups(), u.nothingToUpgrade(), hooks, unknownVariables(reads), sealedFiles(u.Cluster)),
 		Nodes:       fleet.Nodes,
 		Assumptions: slices.Concat(u.assumptions(), selection.Assumptions, fleet.Assumptions),
 		NotChecked:  slices.Concat(u.notChecked(), unread, fleet.NotChecked),
@@ -31,10 +32,11 @@ func (u *Upgrade) gatherPremises(checked sanity.Report, selection nodes.Selectio
 }
 
 func (u *Upgrade) assumptions() []string {
-	list := []string{fmt.Sprintf("The playbooks are those of openshift-ansible %s; --installer chooses another build.", u.Installer)}
-	if !u.Masters[0].InLimit {
-		list = append(list, "--limit leaves out the first master. The plan resolves versions there all the same, but a real run must include it.")
+	build := u.Installer.String()
+	if controllersInstaller(u.Cluster).String() == build {
+		build += ", as on the controller"
 	}
+	list := []string{fmt.Sprintf("The playbooks are those of openshift-ansible %s; --installer chooses another build.", build)}
 	if u.Target <= facts.R39 && slices.ContainsFunc(u.Etcd, func(h *facts.Host) bool { return h.Containerized && !h.Atomic }) {
 		list = append(list, "A containerized etcd runs the version of its host's etcd package.")
 	}
@@ -56,18 +58,7 @@ func (u *Upgrade) notChecked() []string {
 	if u.Target >= facts.R310 {
 		list = append(list, "The masters' CA certificate, the paths in master-config.yaml, and edits to the default security constraints.")
 	}
-	if hooks := u.hooks(); len(hooks) > 0 {
-		list = append(list, "What the inventory's own hooks do: "+strings.Join(hooks, ", ")+".")
-	}
 	return list
-}
-
-func (u *Upgrade) hooks() []string {
-	all := []string{"openshift_master_upgrade_pre_hook", "openshift_master_upgrade_hook", "openshift_master_upgrade_post_hook",
-		"openshift_node_upgrade_pre_drain_hook", "openshift_node_upgrade_pre_hook", "openshift_node_upgrade_hook", "openshift_node_upgrade_post_hook"}
-	return slices.DeleteFunc(all, func(hook string) bool {
-		return !slices.ContainsFunc(u.Cluster.Hosts, func(m *facts.Host) bool { return u.Vars.Defined(m.Name, hook) })
-	})
 }
 
 // variables lists each value of a variable once, where it is first defined.

@@ -16,10 +16,8 @@ import (
 // Repins proposes pins that say exactly what the inventory means, or else the
 // newest build of the release, which yum takes in any case.
 func (u *Upgrade) Repins(run *replay.Run) []replay.Repin {
-	if run.Stated.Empty() {
-		return nil
-	}
-	pin := run.Stated.All()[0]
+	// The playbook's pin is the one that matches as a yum spec; any other is the user's own.
+	pin := run.Stated.All()[slices.IndexFunc(run.Stated.All(), func(p goal.Pin) bool { return p.Whole })]
 	var builds []txn.Build
 	for _, c := range run.Known() {
 		builds = append(builds, cause.Visible(cause.SightOf(c).Builds(pin.Packages[0]))...)

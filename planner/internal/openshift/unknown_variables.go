@@ -15,7 +15,7 @@ func unknownVariables(reads []facts.Read) []plan.Finding {
 			continue
 		}
 		f := plan.NewFinding(plan.InputIncomplete, read.Name, read.Hosts(),
-			fmt.Sprintf("The value of %s is not known: %s. The plan takes it as unset.", read.Name, read.Unknown))
+			fmt.Sprintf("The value of %s is not known: %s. What depends on it is not planned, or takes it as unset.", read.Name, read.Unknown))
 		f.Source = facts.Source(read.Variable)
 		f.Advice = "Give its value with -e or, if it is encrypted, the password with --vault-password-file."
 		findings = append(findings, f)

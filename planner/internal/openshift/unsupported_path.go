@@ -34,3 +34,20 @@ func (u *Upgrade) unsupportedPath(end playbooks.End) []plan.Finding {
 	}
 	return findings
 }
+
+// unknownStarts reports where the jump cannot be judged, since containers do
+// not show their version in a list of packages.
+func unknownStarts(end playbooks.End) []plan.Finding {
+	var hosts []string
+	for _, h := range end.Hosts {
+		if h.Replayed.Covered && h.Containerized && h.Capture != nil && h.From == "" {
+			hosts = append(hosts, h.Name)
+		}
+	}
+	if hosts == nil {
+		return nil
+	}
+	f := plan.NewFinding(plan.InputIncomplete, "installed release", hosts, "Nothing tells which release the containers run, so the upgrade may skip one.")
+	f.Advice = "Capture a master with `updrift collect`, or give the version with --assume-installed."
+	return []plan.Finding{f}
+}

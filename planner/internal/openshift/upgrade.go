@@ -40,6 +40,8 @@ type Cluster struct {
 	Registry images.Registry
 	// Yum answers for a host that has no capture.
 	Yum txn.Manager
+	// ReadTasks reads an upgrade hook.
+	ReadTasks func(path string) (*inventory.TaskFile, error)
 }
 
 // Upgrade is one playbook on one inventory. It is a replay.Procedure, and Run
@@ -48,7 +50,6 @@ type Upgrade struct {
 	*facts.Cluster
 	input    Cluster
 	options  Options
-	registry images.Registry
 	table    *playbooks.Table
 	images   *images.Model
 	installs *assumed.Installs
@@ -61,7 +62,7 @@ var ErrNoMasters = errors.New("the inventory has no host in the group masters; f
 
 // Prepare reads the inventory. Any error but ErrNoMasters is the options' fault.
 func Prepare(c Cluster, o Options) (*Upgrade, error) {
-	u := &Upgrade{Cluster: facts.NewCluster(c.Inventory, c.Hosts, c.Nodes), input: c, options: o, registry: c.Registry}
+	u := &Upgrade{Cluster: facts.NewCluster(c.Inventory, c.Hosts, c.Nodes), input: c, options: o}
 	u.Repos, u.Yum = c.Repos, c.Yum
 	if len(u.Masters) == 0 {
 		return nil, ErrNoMasters
@@ -90,15 +91,6 @@ func (u *Upgrade) inferDeployment() {
 
 // Hosts returns the hosts whose packages the run reads or changes.
 func (u *Upgrade) Hosts() []string { return u.table.Visits() }
-
-// AssumedInstall returns what stands in for a host's capture, or nil if nothing does.
-func (u *Upgrade) AssumedInstall(host string) *assumed.Install {
-	h := u.Host(host)
-	if h.Assumed == "" {
-		return nil
-	}
-	return u.installs.Of(h, h.Assumed)
-}
 
 // Repositories returns a host's repositories as the playbook leaves them before
 // it asks for any of OpenShift's packages.

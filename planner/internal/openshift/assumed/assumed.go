@@ -16,6 +16,34 @@ type Install struct {
 	Installed *index.Set
 	// Exclude is what the excluders have written into yum.conf.
 	Exclude []repo.Pattern
+	Holes   []Hole
+}
+
+// Hole is a need of a package taken from the repositories, which they cannot
+// meet. A real host that lacked the package would fail to install it.
+type Hole struct {
+	Package index.NEVRA
+	Need    index.Capability
+}
+
+// Arch is the architecture of every assumed host: the one for which yum is modelled.
+const Arch = "x86_64"
+
+// OtherArch returns the architecture of repositories that have a product's
+// packages for it and not for Arch, or "".
+func OtherArch(service string, repos []*index.Repository) string {
+	other := ""
+	for _, r := range repos {
+		for _, p := range r.Index().Named(service + "-node") {
+			if p.Arch() == Arch {
+				return ""
+			}
+			if p.Arch() != "noarch" && p.Arch() != "src" {
+				other = p.Arch()
+			}
+		}
+	}
+	return other
 }
 
 // Installs makes stock installs from some repositories, one for each kind of host.
@@ -55,7 +83,7 @@ func (k hostKind) install(deployment facts.Deployment, repos []*index.Repository
 	for _, name := range k.systemPackages(deployment, s.release) {
 		s.addSystem(name)
 	}
-	stock := &Install{Installed: s.complete()}
+	stock := &Install{Installed: s.complete(), Holes: s.holes}
 	for _, p := range stock.Installed.Packages() {
 		stock.Exclude = txn.EditPatterns(stock.Exclude, nil, excluder.Words(p.NEVRA()), excluder.File)
 	}

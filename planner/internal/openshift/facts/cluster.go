@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
@@ -50,29 +51,37 @@ type Host struct {
 	Name          string
 	Roles         Roles
 	Capture       *inventory.Host // nil if there is none
+	Live          *inventory.Node // its Node record; nil if none is known
 	Atomic        bool
 	Containerized bool // Atomic, or containerized=true
 	InLimit       bool // --limit lets plays run on it
 	SDN, CRIO     bool
 	// Excluder and DockerExcluder say whether the playbooks manage that excluder.
 	Excluder, DockerExcluder bool
-	// Assumed is the version of the stock install that stands in for its capture, if one does.
-	Assumed string
 }
 
 // Cluster is the inventory as the playbooks see it, and the run asked for.
 type Cluster struct {
 	Inventory  *inventory.Inventory
 	Vars       *Vars
-	Live       *inventory.Nodes // nil without --nodes
-	Deployment Deployment       // as the first master has it; empty if unset
+	Live       *inventory.Nodes     // nil if they are not known
+	Workloads  []inventory.Workload // the live routers and registry; nil if they are not known
+	Deployment Deployment           // as the first master has it; empty if unset
 
 	// Hosts is every host with a role; it and the groups are in Ansible's order.
 	Hosts, Masters, Nodes, Etcd []*Host
 
+	// Strangers are the live nodes that the inventory lacks. Mismatched is set if
+	// some of them may be its hosts under another name.
+	Strangers  []*inventory.Node
+	Mismatched bool
+
 	// Repos are all the repositories given, and Yum answers from them where no host can.
 	Repos []*index.Repository
 	Yum   txn.Manager
+
+	// Assumed is the version that a host runs if no input shows another.
+	Assumed string
 
 	Target    Release
 	Installer Installer
@@ -81,8 +90,8 @@ type Cluster struct {
 	byName map[string]*Host
 }
 
-// NewCluster sorts the inventory's hosts into roles. The caller sets Target,
-// Installer and Playbook.
+// NewCluster sorts the inventory's hosts into roles. Without live nodes it takes
+// those that a master's capture has. The caller sets Target, Installer and Playbook.
 func NewCluster(inv *inventory.Inventory, captures map[string]*inventory.Host, live *inventory.Nodes) *Cluster {
 	c := &Cluster{Inventory: inv, Vars: NewVars(inv), Live: live, byName: map[string]*Host{}}
 	c.Masters = c.enrol("masters", Master, captures)
@@ -91,6 +100,15 @@ func NewCluster(inv *inventory.Inventory, captures map[string]*inventory.Host, l
 	c.enrol("lb", LB, captures)
 	c.enrol("nfs", NFS, captures)
 	c.enrol("new_etcd", NewEtcd, captures)
+	for _, master := range c.Masters {
+		if master.Capture != nil {
+			c.Live = cmp.Or(c.Live, master.Capture.Cluster.Nodes)
+			if c.Workloads == nil {
+				c.Workloads = master.Capture.Cluster.Workloads
+			}
+		}
+	}
+	c.matchLive()
 	if v, ok := c.Vars.First(c.FirstMaster(), "openshift_deployment_type", "deployment_type"); ok {
 		c.Deployment = Deployment(v.Value.String())
 	}

@@ -24,12 +24,10 @@ const checksGroups = "3.10.0-0.65.0"
 // fleet is the cluster's nodes, before and after the run.
 type fleet struct {
 	*facts.Cluster
-	nodes []*node
-	// strangers are live nodes that the inventory lacks. The run leaves them alone.
-	strangers  []*inventory.Node
-	mismatched bool     // some of those may be inventory hosts under another name
-	groups     []*group // nil before 3.10, or if not known
-	start      facts.Release
+	nodes    []*node
+	groups   []*group // nil before 3.10, or if not known
+	start    facts.Release
+	labelled bool // the inventory labels some node
 	// infraSelector is the one by which 3.9 tells infra nodes from compute nodes.
 	infraSelector labels
 }
@@ -39,7 +37,6 @@ type node struct {
 	*facts.Host
 	start   facts.Release
 	covered bool
-	live    *inventory.Node
 	config  *inventory.NodeConfig
 
 	groupName string
@@ -54,7 +51,7 @@ type node struct {
 }
 
 // seen reports whether all the labels on the Node record are known.
-func (n *node) seen() bool { return n.live != nil && !n.live.Partial }
+func (n *node) seen() bool { return n.Live != nil && !n.Live.Partial }
 
 func newFleet(c *facts.Cluster, run Run) *fleet {
 	f := &fleet{Cluster: c, start: c.Target}
@@ -72,12 +69,11 @@ func newFleet(c *facts.Cluster, run Run) *fleet {
 		f.nodes = append(f.nodes, n)
 		f.start = min(f.start, n.start)
 	}
-	f.matchLive()
 	// Where an inventory labels some nodes, one that it does not label has no labels.
-	labelled := slices.ContainsFunc(f.nodes, func(n *node) bool { return n.declared != nil })
+	f.labelled = slices.ContainsFunc(f.nodes, func(n *node) bool { return n.declared != nil })
 	for _, n := range f.nodes {
 		n.known = n.seen() || n.config != nil || n.declared != nil || n.start >= facts.R310 && n.group != nil ||
-			labelled && !c.Vars.Defined(n.Name, labelsVar)
+			f.labelled && !c.Vars.Defined(n.Name, labelsVar)
 		f.label(n)
 		f.schedule(n)
 	}
@@ -93,7 +89,7 @@ func (f *fleet) readNode(h *facts.Host, run Run) *node {
 	if usual == facts.R38 {
 		usual = facts.R37
 	}
-	n.start = cmp.Or(n.start, facts.ReleaseOf(h.Assumed), usual)
+	n.start = cmp.Or(n.start, h.LiveRelease(), facts.ReleaseOf(f.Assumed), usual)
 	if h.Capture != nil {
 		n.config = h.Capture.NodeConfig
 	}
@@ -119,9 +115,9 @@ func (f *fleet) label(n *node) {
 	}
 	n.before = merge(n.declared, configured)
 	if n.seen() {
-		n.before = n.live.Labels
-	} else if n.live != nil {
-		n.before = merge(n.before, n.live.Labels)
+		n.before = n.Live.Labels
+	} else if n.Live != nil {
+		n.before = merge(n.before, n.Live.Labels)
 	}
 	n.after, n.registered = n.before, configured
 	if !n.seen() && n.start == facts.R39 {
@@ -170,8 +166,8 @@ func (f *fleet) setsProjectSelector() bool {
 
 func (f *fleet) schedule(n *node) {
 	n.wasSchedulable = f.Vars.Bool(n.Name, "openshift_schedulable", n.start >= facts.R39 || !n.Roles.Has(facts.Master))
-	if n.live != nil {
-		n.wasSchedulable = !n.live.Unschedulable
+	if n.Live != nil {
+		n.wasSchedulable = !n.Live.Unschedulable
 	}
 	n.schedulable = n.wasSchedulable
 	if n.covered && f.Target >= facts.R39 && f.Installer.AtLeast(schedulesMasters) {

@@ -56,15 +56,25 @@ func labelsLost(f *fleet, r *Report) {
 	r.Findings = append(r.Findings, finding)
 }
 
+const captureLabels = "Capture a master with `updrift collect`, or give --nodes the output of `oc get nodes -o json`."
+
 // noteLimits says where the labels are not known, or known from files alone.
 func (f *fleet) noteLimits(r *Report) {
 	unknown := f.where(func(n *node) bool { return n.covered && !n.known })
 	offline := f.where(func(n *node) bool { return n.covered && n.known && !n.seen() })
-	how := "--nodes supplies them."
+	how := "a capture of a master, or --nodes, supplies them."
 	if f.Live != nil {
-		how = "--nodes lacks their names, or some of their labels."
+		how = "the list of live nodes lacks their names, or some of their labels."
 	}
-	if len(unknown) > 0 {
+	if replaced := f.where(func(n *node) bool {
+		return f.converts(n) && !n.seen() && n.declared == nil && (n.config == nil || len(n.config.Labels) == 0)
+	}); len(replaced) > 0 && !f.labelled {
+		finding := plan.NewFinding(plan.LabelsUnchecked, "node-labels", names(replaced), fmt.Sprintf(
+			"The upgrade replaces the configured labels of %s with those of their groups, and nothing tells which labels they have. The router and the registry may depend on one, such as region=infra.",
+			prose.Count(len(replaced), "node")))
+		finding.Advice = captureLabels
+		r.Findings = append(r.Findings, finding)
+	} else if len(unknown) > 0 {
 		r.NotChecked = append(r.NotChecked, fmt.Sprintf("Lost labels on %s of whose labels nothing is known; %s", prose.Count(len(unknown), "node"), how))
 	}
 	if len(offline) > 0 {

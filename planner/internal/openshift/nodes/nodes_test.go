@@ -69,9 +69,7 @@ func (s setup) cluster(t testing.TB) *facts.Cluster {
 		live.Items = append(live.Items, inventory.Node{Name: fields[0], Labels: parseLabels(fields[1]), Unschedulable: len(fields) > 2})
 	}
 	c := facts.NewCluster(inv, captures, live)
-	for _, h := range c.Hosts {
-		h.Assumed = s.from.String()
-	}
+	c.Assumed = s.from.String()
 	c.Target, c.Playbook = s.to, cmp.Or(s.playbook, facts.Upgrade)
 	if c.Installer, err = facts.ParseInstaller(cmp.Or(s.installer, s.to.String())); err != nil {
 		t.Fatal(err)
@@ -118,7 +116,7 @@ func TestCheck(t *testing.T) {
 		says, unchecked string
 	}{
 		{name: "nothing known of labels", setup: setup{from: r39, to: r310, nodes: grouped},
-			unchecked: "selector of the router, the registry:"},
+			want: []string{"labels-unchecked:node-labels [m i c]"}, unchecked: "selector of the router, the registry:"},
 		{name: "install-time labels are in no group", setup: setup{from: r39, to: r310, nodes: inMaster + inInfra + infra + inCompute + primary},
 			want: []string{"labels-lost:node-labels [i c] region=infra,region=primary", "selector-unschedulable:region=infra [i]"},
 			says: "the selector of the router and the registry"},
@@ -198,6 +196,10 @@ func TestCheck(t *testing.T) {
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			report := tc.check(t)
+			// Most cases tell nothing of the labels, and are about something else.
+			if !strings.Contains(fmt.Sprint(tc.want), string(plan.LabelsUnchecked)) {
+				report.Findings = slices.DeleteFunc(report.Findings, func(f plan.Finding) bool { return f.Rule == plan.LabelsUnchecked })
+			}
 			if diff := gocmp.Diff(tc.want, summary(report.Findings)); diff != "" {
 				t.Error(diff)
 			}

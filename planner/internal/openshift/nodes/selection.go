@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
@@ -39,7 +38,7 @@ func Select(c *facts.Cluster) Selection {
 func (s *Selection) match(c *facts.Cluster, label inventory.Variable) []*facts.Host {
 	doubt := func(hosts []string, message string) {
 		f := plan.NewFinding(plan.InputIncomplete, SelectionVar, hosts, message)
-		f.Source, f.Advice = facts.Source(label), "Save the output of `oc get nodes -o json`, and give it with --nodes."
+		f.Source, f.Advice = facts.Source(label), captureLabels
 		s.Findings = append(s.Findings, f)
 	}
 	selector, ok := parseQuery(label.Value.String())
@@ -49,9 +48,8 @@ func (s *Selection) match(c *facts.Cluster, label inventory.Variable) []*facts.H
 	}
 	var chosen []*facts.Host
 	var guessed []string
-	live := indexLive(c.Live)
 	for _, m := range c.Nodes {
-		labels, sure := knownLabels(c, m, live)
+		labels, sure := knownLabels(c, m)
 		if selector.matches(labels) {
 			chosen = append(chosen, m)
 		}
@@ -67,6 +65,9 @@ func (s *Selection) match(c *facts.Cluster, label inventory.Variable) []*facts.H
 	case len(chosen) == 0 && !slices.ContainsFunc(c.Live.Items, func(n inventory.Node) bool { return selector.matches(n.Labels) }):
 		s.Objections = []sanity.Objection{{Task: "Fail if no nodes match " + SelectionVar, Code: "no_node_matches_label", Subject: SelectionVar,
 			Reason: "no node has the label " + label.Value.String(), Advice: "Label the nodes to upgrade, or correct the selector.", Source: facts.Source(label)}}
+	case len(chosen) == 0 && c.Installer.AtLeast(mustMatchInventory):
+		s.Objections = []sanity.Objection{{Task: "Fail if temp_nodes_to_upgrade is empty with " + SelectionVar, Code: "no_node_matches_label", Subject: SelectionVar,
+			Reason: "no node with the label " + label.Value.String() + " is in the inventory", Advice: "Add those nodes to [nodes], or correct the selector.", Source: facts.Source(label)}}
 	case len(chosen) == 0:
 		s.Assumptions = append(s.Assumptions,
 			fmt.Sprintf("%s matches only nodes outside the inventory, and the playbook then upgrades every node.", SelectionVar))
@@ -77,53 +78,23 @@ func (s *Selection) match(c *facts.Cluster, label inventory.Variable) []*facts.H
 	return chosen
 }
 
-// indexLive finds a Node record by its name, an address or, if no other has it, its short name.
-func indexLive(live *inventory.Nodes) map[string]*inventory.Node {
-	index, exact := map[string]*inventory.Node{}, map[string]*inventory.Node{}
-	if live == nil {
-		return index
+// knownLabels returns a node's labels, and whether they are surely all of them.
+func knownLabels(c *facts.Cluster, h *facts.Host) (known labels, sure bool) {
+	if h.Live != nil && !h.Live.Partial {
+		return h.Live.Labels, true
 	}
-	for i := range live.Items {
-		n := &live.Items[i]
-		short, _, _ := strings.Cut(strings.ToLower(n.Name), ".")
-		if _, taken := index[short]; taken {
-			index[short] = nil
-		} else {
-			index[short] = n
-		}
-		for _, name := range append([]string{n.Name}, n.Addresses...) {
-			exact[strings.ToLower(name)] = n
-		}
+	known = labels{}
+	if h.Capture != nil && h.Capture.NodeConfig != nil {
+		maps.Copy(known, h.Capture.NodeConfig.Labels)
 	}
-	maps.Copy(index, exact)
-	return index
+	if declared, _ := c.Vars.Peek(h.Name, labelsVar); dictionary(declared.Value) != nil {
+		maps.Copy(known, labelsOf(declared.Value))
+	}
+	if h.Live != nil {
+		maps.Copy(known, h.Live.Labels)
+	}
+	return known, false
 }
 
-func knownLabels(c *facts.Cluster, m *facts.Host, live map[string]*inventory.Node) (labels map[string]string, sure bool) {
-	labels = map[string]string{}
-	var aliases []string
-	if m.Capture != nil && m.Capture.NodeConfig != nil {
-		aliases = append(aliases, m.Capture.NodeConfig.NodeName)
-		maps.Copy(labels, m.Capture.NodeConfig.Labels)
-	}
-	for _, name := range []string{"openshift_kubelet_name_override", "openshift_hostname", "ansible_host"} {
-		if v, ok := c.Vars.Peek(m.Name, name); ok && v.Unknown == "" {
-			aliases = append(aliases, v.Value.String())
-		}
-	}
-	given, _ := c.Vars.Peek(m.Name, "openshift_node_labels")
-	for _, key := range given.Value.Keys() {
-		value, _ := given.Value.Get(key)
-		labels[key] = value.String()
-	}
-	for _, name := range append(aliases, m.Name) {
-		switch n := live[strings.ToLower(name)]; {
-		case n != nil && n.Partial:
-			maps.Copy(labels, n.Labels)
-			return labels, false
-		case n != nil:
-			return n.Labels, true
-		}
-	}
-	return labels, false
-}
+// mustMatchInventory is the first build that stops where the label selects no inventory host.
+const mustMatchInventory = "3.11.318-1"

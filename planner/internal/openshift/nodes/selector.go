@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ type workload struct {
 	// fresh is set if this run brings the selector in, so that it is certain to
 	// be in use. Any other default is only a guess at what the cluster has.
 	fresh bool
+	// live is set if the cluster itself shows the selector.
+	live bool
 }
 
 func (f *fleet) workloads() []workload {
@@ -36,8 +39,12 @@ func (f *fleet) workloads() []workload {
 	if f.start >= facts.R310 {
 		infra = role("infra")
 	}
+	for _, w := range f.Workloads {
+		name := cmp.Or(map[string]string{"router": "the router", "docker-registry": "the registry"}[w.Name], w.Name)
+		all = append(all, workload{name: name, selector: w.Selector, variable: "its nodeSelector", live: true})
+	}
 	for _, name := range []string{"router", "registry"} {
-		add(wants("openshift_hosted_manage_"+name), "the "+name, infra, false,
+		add(f.Workloads == nil && wants("openshift_hosted_manage_"+name), "the "+name, infra, false,
 			"openshift_hosted_"+name+"_selector", "openshift_"+name+"_selector", "openshift_hosted_infra_selector")
 	}
 	// Where the installer does not label masters, master-label-missing speaks for the console.
@@ -60,12 +67,12 @@ func (f *fleet) projects() workload {
 func (f *fleet) workload(name string, fallback labels, fresh bool, variables ...string) workload {
 	for _, variable := range variables {
 		if v, ok := f.Vars.Get(f.FirstMaster(), variable); ok {
-			return workload{name, labelsOf(v.Value), variable, cause.Source(v.At), fresh}
+			return workload{name, labelsOf(v.Value), variable, cause.Source(v.At), fresh, false}
 		} else if v.Unknown != "" {
 			return workload{name: name} // the variable is reported as unknown
 		}
 	}
-	return workload{name, fallback, variables[0], nil, fresh}
+	return workload{name, fallback, variables[0], nil, fresh, false}
 }
 
 // placement says whether a selector finds a node.
@@ -80,9 +87,9 @@ const (
 
 // place also returns the nodes that carry the workload for as long as any does.
 func (f *fleet) place(w workload) (placement, []*node) {
-	for _, record := range f.strangers {
+	for _, record := range f.Strangers {
 		if !record.Unschedulable && labels(record.Labels).matches(w.selector) {
-			if f.mismatched {
+			if f.Mismatched {
 				return undecided, nil
 			}
 			return placed, nil
@@ -95,7 +102,9 @@ func (f *fleet) place(w workload) (placement, []*node) {
 	switch {
 	case len(now) == 0 && slices.ContainsFunc(f.nodes, f.refused):
 		return undecided, nil // curing that decides where the workload goes
-	case len(now) == 0 && w.source == nil && !w.fresh && !slices.ContainsFunc(had, func(n *node) bool { return n.wasSchedulable }):
+	case w.live && allLive && len(had) == 0:
+		return placed, nil // it has no node today either, which is not the run's doing
+	case len(now) == 0 && w.source == nil && !w.live && !w.fresh && !slices.ContainsFunc(had, func(n *node) bool { return n.wasSchedulable }):
 		return undecided, nil // the cluster must be using some other selector
 	case len(now) == 0 && (allLive || allKnown && (w.fresh || len(had) > 0)):
 		return nowhere, had
@@ -182,7 +191,7 @@ func (f *fleet) strandedFinding(w workload, users string, where placement, nodes
 		}
 		advice += ", or change the selector in the cluster and in " + w.variable + "."
 	}
-	if w.source == nil {
+	if w.source == nil && !w.live {
 		advice += " The selector is taken to be the default one, since that variable is not set."
 	}
 	finding := plan.NewFinding(plan.SelectorUnschedulable, w.selector.String(), names(nodes), message)

@@ -18,6 +18,11 @@ const (
 	TagVar     = "openshift_image_tag"
 )
 
+// IsVariable reports whether a name is one of the four.
+func IsVariable(name string) bool {
+	return name == ReleaseVar || name == VersionVar || name == PkgVar || name == TagVar
+}
+
 // Setting is a variable that the playbook may overwrite as it goes.
 type Setting struct {
 	Value string

@@ -8,6 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/pins"
 	"github.com/updrift/updrift/planner/internal/openshift/sanity"
 	"github.com/updrift/updrift/planner/internal/tasks"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // These are the plays that several releases share.
@@ -71,16 +72,27 @@ func verifyKernel(r *run, h *host, task string) {
 	}
 	if kernel == "" || r.validKernel == [2]string{release, kernel} || !facts.Below(kernel, oldest) {
 		r.validKernel = [2]string{release, kernel}
+		r.doubtKernel(h, oldest)
 		return
 	}
 	r.fail(h, sanity.Objection{Task: task, Code: "kernel_too_old", Subject: "kernel", Advice: "Update the kernel and reboot first.",
 		Reason: fmt.Sprintf("RHEL %s needs kernel %s or later, and the host has %s", release, oldest, kernel)})
 }
 
+// doubtKernel reports a host that may not have been rebooted into a kernel that will do.
+func (r *run) doubtKernel(h *host, oldest string) {
+	tooOld := func(p index.Package) bool { return facts.Below(p.EVR().Version+"-"+p.EVR().Release, oldest) }
+	if h.Capture != nil && h.Capture.Kernel == "" && slices.ContainsFunc(h.sim.Installed().Named("kernel"), tooOld) {
+		r.doubt("running kernel", h, "The playbook stops on a kernel below "+oldest+". One is installed, and the capture does not show which one runs.",
+			"Capture the host with `updrift collect`.")
+	}
+}
+
 // updateRepos is the role openshift_repos. See yumrepos for the files that it writes.
 func updateRepos(on pattern) play {
 	return play{On: on, Tasks: []task{
 		{Name: "Ensure libselinux-python is installed", When: notAtomic, Do: present("libselinux-python")},
+		{Name: "Create any additional repos that are defined", When: notAtomic, Do: verifyAddedRepos},
 		{Name: "Create any additional repos that are defined", When: both(known, notAtomic), Do: noteAddedRepos},
 		{Name: "Enable the EPEL repo for installing Ansible", Since: epelInstalled, Do: installEPEL,
 			When: func(_ *run, h *host) bool { return h.repos.EPEL != "" && !h.Atomic }},
@@ -119,8 +131,14 @@ func etcdBefore310(installed condition) []play {
 		etcdSteps(etcdHosts, "2.1", "2.2", "2.3", "3.0", "3.1", "3.2")...)
 }
 
-// gateOnMasters ends the run if any master has dropped out.
+// gateOnMasters ends the run if any master has dropped out, or was never in it.
 var gateOnMasters = play{Then: func(r *run) {
+	for _, h := range r.where(masters) {
+		if !h.InLimit {
+			r.fail(h, sanity.Objection{Task: "Gate on master update", Code: "limit_without_master", Subject: "--limit masters",
+				Reason: "--limit leaves out a master, and the playbook wants all of them upgraded", Advice: "Add every master to --limit."})
+		}
+	}
 	r.ended = slices.ContainsFunc(r.where(masters), (*host).failed)
 }}
 

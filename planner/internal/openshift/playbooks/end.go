@@ -47,6 +47,8 @@ type Abort struct {
 	Hosts []string
 	// Late is set if the masters are upgraded by then.
 	Late bool
+	// Next is set if the run stops before it gets there.
+	Next bool
 }
 
 func (r *run) end() End {

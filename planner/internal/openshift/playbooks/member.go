@@ -15,6 +15,7 @@ import (
 type member struct {
 	*facts.Host
 	first, selected bool
+	unsteered       bool
 
 	inventoried   pins.Versions
 	dockerVersion pins.Setting
@@ -32,6 +33,7 @@ type member struct {
 func newMember(c *facts.Cluster, h *facts.Host, checked sanity.Host) *member {
 	m := &member{Host: h, first: h.Name == c.FirstMaster(), inventoried: pins.Read(c.Vars, h.Name), checked: checked}
 	flag := func(name string, fallback bool) bool { return c.Vars.Bool(h.Name, name, fallback) }
+	m.unsteered = unsteered(c, h, m.inventoried)
 	m.crioOnly = flag("openshift_use_crio_only", false)
 	m.nsx = flag("openshift_use_nsx", false)
 	m.clock = flag("openshift_clock_enabled", true)

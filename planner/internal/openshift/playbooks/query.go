@@ -1,9 +1,12 @@
 package playbooks
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/openshift/excluder"
+	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/pins"
 	"github.com/updrift/updrift/planner/internal/openshift/sanity"
 	"github.com/updrift/updrift/planner/internal/replay"
@@ -75,29 +78,48 @@ func (h *host) installed(name string) (index.NEVRA, bool) {
 	return newest, newest.Name != ""
 }
 
-// current returns the host's OpenShift version. A containerized host has no
-// package that tells it, so there the excluder's version is a hint, not exact.
+// current returns the host's OpenShift version, and whether it is exact. A
+// containerized host has no package that tells it.
 func (r *run) current(h *host) (version string, exact bool) {
 	if h.image != "" {
 		return h.image, true
 	}
 	find := h.installed
 	if !h.sim.Known() && !h.upgraded {
-		if h.from != "" {
-			return h.from, !h.Containerized
-		}
 		find = h.Installed
 	}
-	if n, ok := find(r.service); ok {
-		return n.Version, true
+	for _, name := range []string{r.service, r.service + "-node"} {
+		if n, ok := find(name); ok {
+			return n.Version, true
+		}
 	}
-	if n, ok := find(r.service + "-node"); ok {
-		return n.Version, true
+	if h.upgraded || !h.Containerized && h.sim.Known() {
+		return "", false
 	}
-	if n, ok := find(r.service + "-excluder"); ok && h.Containerized {
-		return n.Version, false
+	return h.from, h.fromExact
+}
+
+// start returns the OpenShift version before the run. An excluder's version is
+// only a hint, and none once it is of the target: a run that stopped leaves it so.
+func (r *run) start(h *host) (version string, exact bool) {
+	if version, _ := r.current(h); version != "" {
+		return version, true
 	}
-	return "", false
+	live := h.LiveRelease()
+	if r.Assumed != "" && (h.Capture == nil || h.Containerized) && (live == 0 || live == facts.ReleaseOf(r.Assumed)) {
+		return r.Assumed, true
+	}
+	if live != 0 || !h.Containerized {
+		return live.String(), false
+	}
+	hint, _ := h.installed(r.service + excluder.Main)
+	if !h.sim.Known() {
+		hint, _ = h.Installed(r.service + excluder.Main)
+	}
+	if facts.ReleaseOf(hint.Version) >= r.Target {
+		return "", false
+	}
+	return hint.Version, false
 }
 
 // witness returns a host whose repositories stand in for h's, where h has no
@@ -144,6 +166,19 @@ func (h *host) rhel() string {
 		}
 	}
 	return ""
+}
+
+// unavailableAs is unavailable for a version that a variable may have asked for.
+// No repository would help where that names another release.
+func (r *run) unavailableAs(h *host, task string, wanted pins.Setting) sanity.Objection {
+	o := r.unavailable(h, task, "version_unavailable", r.service, wanted.Value)
+	o.Source = wanted.Source()
+	if release := facts.ReleaseOf(wanted.Value); wanted.Given != nil && release != r.aim {
+		o.Subject = wanted.Given.Name
+		o.Reason = fmt.Sprintf("%s asks for %s, not for the target %s, and %s", o.Subject, wanted.Value, r.aim, o.Reason)
+		o.Advice = fmt.Sprintf("Make %s name %s.", o.Subject, r.Target)
+	}
+	return o
 }
 
 // unavailable explains a failed query by what the repositories do have.

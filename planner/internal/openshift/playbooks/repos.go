@@ -6,10 +6,19 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/openshift/sanity"
 	"github.com/updrift/updrift/planner/internal/openshift/yumrepos"
 	"github.com/updrift/updrift/planner/internal/tasks"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
+
+func verifyAddedRepos(r *run, h *host, task string) {
+	if h.repos.Fault != "" {
+		v, _ := r.Vars.Peek(h.Name, yumrepos.AdditionalVar)
+		r.fail(h, sanity.Objection{Task: task, Code: "additional_repos_invalid", Subject: yumrepos.AdditionalVar, Source: facts.Source(v),
+			Reason: h.repos.Fault, Advice: "Give a list of mappings, each with a name and a baseurl."})
+	}
+}
 
 // noteAddedRepos marks where the host's repositories are not those that the playbook leaves.
 func noteAddedRepos(r *run, h *host, _ string) {

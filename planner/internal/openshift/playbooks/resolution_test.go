@@ -106,6 +106,7 @@ func (row resolutionRow) prepare(t *testing.T) *Table {
 
 func (row resolutionRow) replay(t *testing.T) {
 	u := row.prepare(t)
+	u.surveyed = func() []*Abort { return nil } // the recording has only the first stop
 	var via38 facts.Versions
 	specs := map[string]string{}
 	// In the recording every package call succeeds and changes nothing.

@@ -48,12 +48,6 @@ func keepInstalledVersion(r *run, h *host, _ string) {
 			"Set openshift_version to that version.")
 	}
 	if version == "" {
-		version = h.Assumed
-	}
-	if version == "" {
-		if !h.InLimit && !h.Containerized {
-			r.doubt("installed version", h, "The nodes follow the first master's version, and it has no capture.", "Capture it, or set openshift_version to that version.")
-		}
 		r.guessed = r.Target < facts.R311 || !installedVersionCut.Include(r.Installer)
 		return
 	}
@@ -138,8 +132,7 @@ func (r *run) chooseRPMVersion(h *host, task string, afresh bool) {
 	newest, ok := r.newest(w, spec)
 	switch {
 	case !ok:
-		o := r.unavailable(w, task, "version_unavailable", r.service, wanted.Value)
-		o.Source = wanted.Source()
+		o := r.unavailableAs(w, task, wanted)
 		if afresh {
 			o.Reason = "the masters pass through 3.8, and no enabled repository has " + r.service + " 3.8"
 			o.Advice = "Enable the 3.8 repository on the masters, beside that of 3.9."
@@ -196,7 +189,7 @@ func confirm39(r *run, h *host, task string) {
 	newest, ok := r.newest(h, spec)
 	switch {
 	case !ok:
-		r.fail(h, r.unavailable(h, "Get available RPM version", "version_unavailable", r.service, h.Version.Value), spec)
+		r.fail(h, r.unavailableAs(h, "Get available RPM version", h.Version), spec)
 	case newest.Version != h.Version.Value:
 		r.fail(h, sanity.Objection{Task: task, Code: "version_differs", Subject: r.service, Source: h.Version.Source(),
 			Reason: fmt.Sprintf("the newest match of %s is %s, not %s", spec, newest.Version, h.Version.Value),

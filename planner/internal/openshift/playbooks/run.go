@@ -8,7 +8,6 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/pins"
 	"github.com/updrift/updrift/planner/internal/openshift/sanity"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -26,6 +25,8 @@ type run struct {
 	saved       *pins.Versions
 	mastersDone bool
 	ended       bool
+	// survey is set for a run that notes each objection, and goes on.
+	survey bool
 	// guessed is set if openshift_version rests on a version that no input shows.
 	guessed bool
 
@@ -51,6 +52,7 @@ type host struct {
 	// from is the OpenShift version at the start, and image the one that a
 	// containerized host has been moved to.
 	from, image string
+	fromExact   bool
 	docker      pins.Setting
 	dockerDue   bool
 	etcdFrom    string
@@ -73,32 +75,14 @@ func (t *Table) newRun(ctx context.Context, sims replay.Hosts) *run {
 		if h.sim == nil {
 			h.sim = replay.NewHost(m.Name, nil)
 		}
-		h.from, _ = r.current(h)
-		r.requireRepositories(h)
+		h.from, h.fromExact = r.start(h)
+		r.requireInputs(h)
 		r.hosts = append(r.hosts, h)
 		if m.first {
 			r.first = h
 		}
 	}
 	return r
-}
-
-// requireRepositories takes a host with nothing to install from for one with no
-// capture, so that the run still gets to the checks that need only the inventory.
-func (r *run) requireRepositories(h *host) {
-	if h.Atomic || !h.sim.Known() {
-		return
-	}
-	repos := h.sim.Moment().State.Repos
-	if slices.ContainsFunc(repos, func(r txn.Repo) bool { return r.Content != nil }) {
-		return
-	}
-	// An enabled one that is missing gets a finding of its own.
-	if !slices.ContainsFunc(repos, func(r txn.Repo) bool { return r.Enabled }) {
-		r.doubt("repositories", h, "No repository is at hand, so nothing is known of what yum does.", "Give --snapshot DIR or --repo ID=DIR.")
-	}
-	h.sim.Forgo()
-	h.sim = replay.NewHost(h.Name, nil)
 }
 
 // playAll follows Ansible: a failure drops its host alone, unless the play is
@@ -124,7 +108,7 @@ func (r *run) playAll(plays []play) {
 func (r *run) play(p play) {
 	var hosts []*host
 	for _, h := range r.hosts {
-		// Versions are resolved on the first master even if --limit leaves it out.
+		// The first master stands for localhost, and so reports a --limit that leaves it out.
 		if p.On(h.member) && (h.InLimit || h.first && p.Offline) {
 			hosts = append(hosts, h)
 		}
@@ -174,6 +158,10 @@ func (r *run) do(h *host, task string, op replay.Op) { h.sim.Do(r.ctx, replay.Na
 
 // fail stops a host at a check. Wanted are the specs that the check missed.
 func (r *run) fail(h *host, o sanity.Objection, wanted ...string) {
+	if r.survey {
+		r.blame(o, h.Name)
+		return
+	}
 	h.aborted = true
 	if len(wanted) > 0 && h.reposLacking {
 		// What the check misses may be in the very repository that is lacking.

@@ -8,6 +8,7 @@ package playbooks
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/nodes"
@@ -62,6 +63,7 @@ type Table struct {
 	protectInstalled, skipSanity bool
 	checked                      sanity.Report
 	selection                    nodes.Selection
+	surveyed                     func() []*Abort
 }
 
 // New returns the cluster's playbook, whose target must Exist.
@@ -80,6 +82,7 @@ func New(c *facts.Cluster, checked sanity.Report, selection nodes.Selection) *Ta
 	for _, h := range selection.Nodes {
 		t.byName[h.Name].selected = true
 	}
+	t.surveyed = sync.OnceValue(t.surveyInventory)
 	return t
 }
 
@@ -107,5 +110,8 @@ func (t *Table) RepoChanges(host string) (yumrepos.Changes, bool) {
 func (t *Table) Run(ctx context.Context, hosts replay.Hosts) End {
 	r := t.newRun(ctx, hosts)
 	r.playAll(t.plays)
+	if r.ended || len(r.aborts) > 0 {
+		r.addLaterAborts()
+	}
 	return r.end()
 }

@@ -112,8 +112,7 @@ func verifyAvailable(r *run, h *host, task string) {
 	}
 	newest, ok := r.newest(h, spec)
 	if !ok {
-		o := r.unavailable(h, task, "version_unavailable", r.service, wanted.Value)
-		o.Source = wanted.Source()
+		o := r.unavailableAs(h, task, wanted)
 		if r.Playbook == facts.Nodes && wanted.Given == nil && facts.ReleaseOf(wanted.Value) < r.Target && wanted.Set {
 			o.Reason = "openshift_version is taken from the first master, and " + o.Reason
 			o.Advice = "Upgrade the control plane to " + r.Target.String() + " first."

@@ -29,12 +29,15 @@ type inspection struct {
 	found []Objection
 	// unread names the variables that a check skipped for want of a value.
 	unread []string
+	// guessed is set once a check has taken a value that is not known as unset.
+	guessed bool
 }
 
 // object records a problem with a variable or a [group], at the place that defines it.
+// It records none that may come from a value that is not known.
 func (in *inspection) object(code, variable, advice, format string, args ...any) {
 	v, defined := in.Vars.Peek(in.host, variable)
-	if !defined && in.sealed() && !strings.HasPrefix(variable, "[") {
+	if in.guessed || !defined && in.sealed() && !strings.HasPrefix(variable, "[") {
 		return
 	}
 	in.found = append(in.found, Objection{
@@ -44,14 +47,29 @@ func (in *inspection) object(code, variable, advice, format string, args ...any)
 }
 
 func (in *inspection) defined(name string) bool { return in.Vars.Defined(in.host, name) }
-func (in *inspection) text(name string) string  { return in.Vars.String(in.host, name, "") }
+
+func (in *inspection) get(name string) (inventory.Value, bool) {
+	v, ok := in.Vars.Get(in.host, name)
+	in.guessed = in.guessed || v.Unknown != ""
+	return v.Value, ok
+}
+
+func (in *inspection) text(name string) string {
+	if v, ok := in.get(name); ok {
+		return v.String()
+	}
+	return ""
+}
+
+func (in *inspection) flag(name string, fallback bool) bool {
+	if v, ok := in.get(name); ok {
+		return v.Bool()
+	}
+	return fallback
+}
 
 // sealed reports whether a variable that seems to be missing may be in an encrypted file.
 func (in *inspection) sealed() bool { return len(in.Inventory.Sealed(in.host)) > 0 }
-
-func (in *inspection) flag(name string, fallback bool) bool {
-	return in.Vars.Bool(in.host, name, fallback)
-}
 
 // secret reads a variable that may hold passwords. It stays out of the plan,
 // and one that is encrypted leaves a check unmade rather than the plan unknown.
@@ -63,9 +81,32 @@ func (in *inspection) secret(name string) (inventory.Value, bool) {
 	return v.Value, ok && v.Unknown == "" && v.Value.Kind() != inventory.Null
 }
 
+// structure is secret for a check that looks only at keys. A list or mapping
+// shows those even where a value in it is encrypted or comes from a lookup.
+func (in *inspection) structure(name string) (inventory.Variable, bool) {
+	v, ok := in.Vars.Peek(in.host, name)
+	if v.Unknown == "" {
+		return v, ok
+	}
+	if w, _ := in.Inventory.Written(in.host, name); w.Value.Kind() == inventory.Map ||
+		w.Value.Kind() == inventory.List && !slices.ContainsFunc(w.Value.List(), func(item inventory.Value) bool { return item.Kind() != inventory.Map }) {
+		return w, true
+	}
+	return inventory.Variable{Name: name, Unknown: v.Unknown}, false
+}
+
+// mustKnow is structure for a check that often fails, so that the plan is unknown without it.
+func (in *inspection) mustKnow(name string) inventory.Value {
+	v, ok := in.structure(name)
+	if !ok {
+		in.Vars.Get(in.host, name)
+	}
+	return v.Value
+}
+
 // take returns the objections found since the last call.
 func (in *inspection) take() []Objection {
 	found := in.found
-	in.found = nil
+	in.found, in.guessed = nil, false
 	return found
 }

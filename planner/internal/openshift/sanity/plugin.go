@@ -90,15 +90,11 @@ func notOnNFS(components ...string) func(*inspection) {
 
 const identityProviders = "openshift_master_identity_providers"
 
-func (in *inspection) htpasswdProviders() []inventory.Value {
-	providers, _ := in.secret(identityProviders)
-	var found []inventory.Value
-	for _, provider := range providers.List() {
-		if kind, _ := provider.Get("kind"); kind.String() == "HTPasswdPasswordIdentityProvider" {
-			found = append(found, provider)
-		}
-	}
-	return found
+func htpasswdProviders(providers inventory.Value) []inventory.Value {
+	return slices.DeleteFunc(slices.Clone(providers.List()), func(provider inventory.Value) bool {
+		kind, _ := provider.Get("kind")
+		return kind.String() != "HTPasswdPasswordIdentityProvider"
+	})
 }
 
 func checkHTPasswdFile(in *inspection) {
@@ -106,7 +102,13 @@ func checkHTPasswdFile(in *inspection) {
 	if in.flag("openshift_master_manage_htpasswd", in.Target == facts.R310 && htpasswdDefaultKnown.Include(in.Installer)) {
 		return
 	}
-	for _, provider := range in.htpasswdProviders() {
+	// The plugin reads the variable itself, so JSON with true or false in it stays a string.
+	providers := in.mustKnow(identityProviders)
+	if providers.Truthy() && providers.Kind() != inventory.List {
+		in.object("providers_not_list", identityProviders, "Write it as a Python list, with 'true' and 'false' in quotes, or set openshift_master_manage_htpasswd=true.",
+			"Ansible reads %s as a %s, and the check wants a list", identityProviders, providers.Kind())
+	}
+	for _, provider := range htpasswdProviders(providers) {
 		for _, key := range []string{"file", "fileName", "file_name", "filename"} {
 			if _, ok := provider.Get(key); ok {
 				in.object("htpasswd_file", identityProviders, "Move the file to /etc/origin/master/htpasswd, and remove the key.",
@@ -198,7 +200,7 @@ func (in *inspection) allowedRegistries() (patterns []string, restricted bool) {
 		return patterns, true
 	}
 	policy, _ := in.Vars.Get(in.host, imagePolicy)
-	list, restricted := policy.Value.Get("allowedRegistriesForImport")
+	list, restricted := policy.Evaluated().Get("allowedRegistriesForImport")
 	for _, entry := range list.List() {
 		domain, _ := entry.Get("domainName")
 		patterns = append(patterns, domain.String())
@@ -226,7 +228,7 @@ func certificateObjections(in *inspection) []Objection {
 	if !cafileChecked.Include(in.Installer) {
 		return nil
 	}
-	certificates, _ := in.secret(name)
+	certificates := in.mustKnow(name)
 	hasCA := func(c inventory.Value) bool { _, ok := c.Get("cafile"); return ok }
 	if len(certificates.List()) > 0 && !slices.ContainsFunc(certificates.List(), hasCA) && !in.flag("openshift_named_certificate_omit_cafile", false) {
 		in.task = "Fail if the cafile is not configured when using " + name
@@ -238,7 +240,8 @@ func certificateObjections(in *inspection) []Objection {
 // masterCAObjections checks the keys; the certificate file itself is not read.
 func masterCAObjections(in *inspection) []Objection {
 	const name = "openshift_master_ca_certificate"
-	ca, ok := in.secret(name)
+	v, ok := in.structure(name)
+	ca := v.Value
 	_, hasCertificate := ca.Get("certfile")
 	_, hasKey := ca.Get("keyfile")
 	if ok && ca.Kind() == inventory.Map && (!hasCertificate || !hasKey) {

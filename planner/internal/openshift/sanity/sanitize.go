@@ -28,7 +28,7 @@ func (in *inspection) apply(checks []inventoryCheck) []Objection {
 		if in.Target < c.from || c.till != 0 && in.Target > c.till || !c.since.Include(in.Installer) {
 			continue
 		}
-		if c.unsupported && in.flag(allowUnsupported, false) {
+		if in.guessed = false; c.unsupported && in.flag(allowUnsupported, false) {
 			continue
 		}
 		in.task = c.task
@@ -196,6 +196,7 @@ func checkClusterHostname(in *inspection) {
 
 // groupObjections are the checks of evaluate_groups.yml, which end the run at once.
 func groupObjections(in *inspection) []Objection {
+	in.found = limitObjections(in.Cluster)
 	if len(in.Inventory.Group("nfs")) > 1 {
 		in.task = "Evaluate groups - g_nfs_hosts is single host"
 		in.object("nfs_hosts", "[nfs]", "Keep one host in the group.", "the nfs group has more than one host")

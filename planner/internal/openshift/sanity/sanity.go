@@ -38,7 +38,8 @@ func Check(c *facts.Cluster) Report {
 		in, found := &inspection{Cluster: c, host: h.Name}, r.Hosts[h.Name]
 		found.Sanitize = in.apply(sanitizeChecks)
 		if c.Target >= facts.R310 {
-			found.Plugin, found.HTPasswd = in.apply(sanityChecks), len(in.htpasswdProviders()) > 0
+			providers, _ := in.structure(identityProviders)
+			found.Plugin, found.HTPasswd = in.apply(sanityChecks), len(htpasswdProviders(providers.Evaluated())) > 0
 			if h.Roles.Has(facts.Node) {
 				found.NodeGroup = append(found.NodeGroup, nodeGroupObjections(in, nodeGroups)...)
 			}

@@ -3,10 +3,13 @@
 package yumrepos
 
 import (
+	"cmp"
+	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/pins"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -20,29 +23,29 @@ type Changes struct {
 	// Subscribed is set if the role switches the subscription's repositories.
 	Subscribed *Repo
 	EPEL       string // openshift_epel_rpm_url, on origin 3.11
+	// Fault says why the role fails on openshift_additional_repos, if it does.
+	Fault string
 }
 
 // Repo is a repository that the role writes, and the variable that makes it do so.
 type Repo struct {
 	ID, file, Variable string
 	Enabled            bool
+	baseURLs           []string
 }
+
+// AdditionalVar lists the user's own repositories.
+const AdditionalVar = "openshift_additional_repos"
 
 // deletedRepoFile is where older installers kept openshift_additional_repos.
 const deletedRepoFile = "openshift_additional.repo"
 
 // Read returns the changes to a host.
 func Read(c *facts.Cluster, host string) Changes {
-	const additional, originRepo = "openshift_additional_repos", "openshift_enable_origin_repo"
+	const originRepo = "openshift_enable_origin_repo"
 	var added Changes
-	repos, _ := c.Vars.Get(host, additional)
-	for _, definition := range repos.Value.List() {
-		id, named := definition.Get("name")
-		if !named {
-			id, _ = definition.Get("id")
-		}
-		on, _ := definition.Get("enabled")
-		added.Written = append(added.Written, Repo{id.String(), id.String() + ".repo", additional, on.Bool()})
+	if repos, ok := c.Vars.Get(host, AdditionalVar); ok {
+		added.Written, added.Fault = readAdditional(repos.Evaluated())
 	}
 	if c.Deployment != facts.Origin {
 		for _, login := range [][2]string{{"rhsub_user", "rhsub_pass"}, {"rhsub_ak", "rhsub_orgid"}} {
@@ -59,12 +62,52 @@ func Read(c *facts.Cluster, host string) Changes {
 			digits = "" // 3.7 chooses the file by that variable
 		}
 		id, file := "centos-openshift-origin"+digits, "CentOS-OpenShift-Origin"+digits+".repo"
-		added.Written = append(added.Written, Repo{id, file, originRepo, true}, Repo{id + "-testing", file, testing, c.Vars.Bool(host, testing, false)})
+		added.Written = append(added.Written,
+			Repo{id, file, originRepo, true, []string{"http://mirror.centos.org/centos/7/paas/x86_64/openshift-origin" + digits + "/"}},
+			Repo{id + "-testing", file, testing, c.Vars.Bool(host, testing, false), nil})
 	}
 	if c.Target == facts.R311 {
 		added.EPEL = c.Vars.String(host, "openshift_epel_rpm_url", epelByURL)
 	}
 	return added
+}
+
+func readAdditional(list inventory.Value) (written []Repo, fault string) {
+	if list.Truthy() && list.Kind() != inventory.List {
+		return nil, AdditionalVar + " is not a list"
+	}
+	for _, entry := range list.List() {
+		name, named := entry.Get("name")
+		address, located := entry.Get("baseurl")
+		if !named || !located {
+			return written, "an entry of " + AdditionalVar + " lacks name or baseurl"
+		}
+		urls := strings.Fields(address.String())
+		if address.Kind() == inventory.List {
+			urls = nil
+			for _, url := range address.List() {
+				urls = append(urls, url.String())
+			}
+		}
+		on, _ := entry.Get("enabled")
+		written = append(written, Repo{name.String(), name.String() + ".repo", AdditionalVar, on.Bool(), urls})
+	}
+	return written, ""
+}
+
+// moved gives a definition the addresses that the role writes, if they are others.
+func (r Repo) moved(d repo.Definition) repo.Definition {
+	var urls []repo.URL
+	for _, url := range r.baseURLs {
+		urls = append(urls, repo.NewURL(os.Expand(url, func(name string) string { return cmp.Or(d.Access.Variables[strings.ToLower(name)], "$"+name) })))
+	}
+	same := func(a, b repo.URL) bool {
+		return strings.TrimRight(a.String(), "/") == strings.TrimRight(b.String(), "/")
+	}
+	if urls != nil && !slices.EqualFunc(urls, d.BaseURLs, same) {
+		d.BaseURLs, d.MirrorList, d.Metalink = urls, repo.URL{}, repo.URL{}
+	}
+	return d
 }
 
 // epelByURL stands for the default address of the epel-release package.
@@ -78,7 +121,7 @@ func (a Changes) Apply(defined []repo.Definition, given []*index.Repository) []r
 		if added, ok := a.Replacing(d); ok {
 			// The section is written anew, without its filters.
 			d.Enabled, d.Exclude, d.IncludePkgs, d.Cost, d.Priority = added.Enabled, nil, nil, txn.DefaultCost, txn.DefaultPriority
-			list[i] = d
+			list[i] = added.moved(d)
 		}
 	}
 	for _, added := range a.Written {
@@ -92,10 +135,11 @@ func (a Changes) Apply(defined []repo.Definition, given []*index.Repository) []r
 }
 
 // Replacing returns what takes the place of a definition that the role overwrites or deletes.
+// Of two sections with one id yum keeps the first, and it reads the files by name.
 func (a Changes) Replacing(d repo.Definition) (Repo, bool) {
 	file := path.Base(d.At.File)
 	for _, added := range a.Written {
-		if added.ID == d.ID && (file == added.file || file == deletedRepoFile) {
+		if added.ID == d.ID && (file >= added.file && path.Ext(file) == ".repo" || file == deletedRepoFile) {
 			return added, true
 		}
 	}
