@@ -19,7 +19,7 @@ const (
 func TestNodeFormsAgree(t *testing.T) {
 	want := []Node{{
 		Name: "m1", Labels: map[string]string{"master": "true", "zone": ""},
-		Unschedulable: true, Addresses: []string{"10.0.0.1"},
+		Unschedulable: true, Addresses: []string{"10.0.0.1"}, Kubelet: "v1.9.1",
 	}}
 	for _, source := range []string{nodeJSON, `{"kind": "NodeList", "items": [` + nodeJSON + `]}`, "kind: List\nitems:\n- " + nodeJSON, nodeTable} {
 		if got, err := parseNodes("n", source); err != nil || !cmp.Equal(want, got) {

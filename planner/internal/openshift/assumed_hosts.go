@@ -6,7 +6,9 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/openshift/assumed"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
 )
+
 
 // AssumedInstall returns what stands in for a host's capture, or nil if nothing does.
 func (u *Upgrade) AssumedInstall(host string) *assumed.Install {
@@ -34,10 +36,12 @@ func (u *Upgrade) AssumedDoubts() []plan.Finding {
 		doubt("architecture", hosts, "Check the upgrade by other means.", "The repositories are for %s, and only hosts of %s can be assumed.", arch, assumed.Arch)
 		return findings
 	}
+	// An empty repository matters where it may be the system's own, which stand-ins replace.
+	hasSystem := slices.ContainsFunc(u.Repos, func(r *index.Repository) bool { return len(r.Index().Named("bash")) > 0 })
 	for _, r := range u.Repos {
-		if r.Index().Len() == 0 {
+		if r.Index().Len() == 0 && !hasSystem {
 			doubt("repository "+r.ID(), hosts, "Sync it again or, if it is meant to be empty, leave it out.",
-				"Repository %s has no package, and the assumed hosts' stand-ins take the place of whatever it should have.", r.ID())
+				"Repository %s has no package, and no other has the base system. The assumed hosts' stand-ins take its place.", r.ID())
 		}
 	}
 	for _, name := range hosts {
