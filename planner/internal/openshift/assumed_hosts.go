@@ -9,7 +9,6 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
-
 // AssumedInstall returns what stands in for a host's capture, or nil if nothing does.
 func (u *Upgrade) AssumedInstall(host string) *assumed.Install {
 	h := u.Host(host)

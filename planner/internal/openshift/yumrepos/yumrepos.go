@@ -3,8 +3,6 @@
 package yumrepos
 
 import (
-	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -95,21 +93,6 @@ func readAdditional(list inventory.Value) (written []Repo, fault string) {
 	return written, ""
 }
 
-// moved gives a definition the addresses that the role writes, if they are others.
-func (r Repo) moved(d repo.Definition) repo.Definition {
-	var urls []repo.URL
-	for _, url := range r.baseURLs {
-		urls = append(urls, repo.NewURL(os.Expand(url, func(name string) string { return cmp.Or(d.Access.Variables[strings.ToLower(name)], "$"+name) })))
-	}
-	same := func(a, b repo.URL) bool {
-		return strings.TrimRight(a.String(), "/") == strings.TrimRight(b.String(), "/")
-	}
-	if urls != nil && !slices.EqualFunc(urls, d.BaseURLs, same) {
-		d.BaseURLs, d.MirrorList, d.Metalink = urls, repo.URL{}, repo.URL{}
-	}
-	return d
-}
-
 // epelByURL stands for the default address of the epel-release package.
 const epelByURL = "://"
 
@@ -121,7 +104,9 @@ func (a Changes) Apply(defined []repo.Definition, given []*index.Repository) []r
 		if added, ok := a.Replacing(d); ok {
 			// The section is written anew, without its filters.
 			d.Enabled, d.Exclude, d.IncludePkgs, d.Cost, d.Priority = added.Enabled, nil, nil, txn.DefaultCost, txn.DefaultPriority
-			list[i] = added.moved(d)
+			if list[i] = d; added.baseURLs != nil {
+				list[i] = d.MovedTo(added.baseURLs)
+			}
 		}
 	}
 	for _, added := range a.Written {

@@ -16,7 +16,7 @@ func TestApplyMovesARepository(t *testing.T) {
 		{"mirror.repo", other, old},
 	} {
 		d := repo.Definition{ID: "ose", Enabled: true, At: repo.Position{File: "/etc/yum.repos.d/" + c.file}, BaseURLs: []repo.URL{repo.NewURL(old)}}
-		d.Access.Variables = map[string]string{"releasever": "7Server"}
+		d.SetVariables(map[string]string{"releasever": "7Server"})
 		changes := Changes{Written: []Repo{{"ose", "ose.repo", AdditionalVar, true, []string{c.baseURL}}}}
 		if got := changes.Apply([]repo.Definition{d}, nil)[0].BaseURLs[0].String(); got != c.want {
 			t.Errorf("%s with %s: got %s, want %s", c.file, c.baseURL, got, c.want)
