@@ -17,12 +17,12 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/assumed"
 	"github.com/updrift/updrift/planner/internal/openshift/excluder"
 	"github.com/updrift/updrift/planner/internal/openshift/images"
-	"github.com/updrift/updrift/planner/internal/recipe"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
+
 
 // Registry answers questions about container images, as repo.Registry does: its
 // Digest(ctx, image) returns a digest or repo.ErrNoImage, and its
@@ -60,16 +60,14 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	if c.Repos == nil {
 		c.Repos = repo.NewCatalog()
 	}
-	var stated recipe.Recipe
-	for _, pin := range o.Pins {
-		if err := stated.AddPin(pin.Packages, pin.Version, pin.Source); err != nil {
-			return nil, usagef("%v", err)
-		}
+	stated, err := statedPins(o.Pins)
+	if err != nil {
+		return nil, err
 	}
 	hooks := hookFiles{read: o.ReadTasks, files: map[string]*inventory.TaskFile{}}
 	cluster := openshift.Cluster{Inventory: c.Inventory, Hosts: c.Hosts, Repos: c.Repos.All(), Nodes: o.Nodes, Registry: o.Registry,
 		ReadTasks: hooks.get, Yum: newManagers()[pkgconf.Yum]}
-	u, err := openshift.Prepare(cluster, openshift.Options{To: o.To, Playbook: o.Playbook, Installer: o.Installer, AssumeInstalled: o.AssumeInstalled, Pins: stated.Pins})
+	u, err := openshift.Prepare(cluster, openshift.Options{To: o.To, Playbook: o.Playbook, Installer: o.Installer, AssumeInstalled: o.AssumeInstalled, Pins: stated})
 	if errors.Is(err, openshift.ErrNoMasters) {
 		return nil, err
 	} else if err != nil {
