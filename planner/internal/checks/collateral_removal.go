@@ -16,7 +16,7 @@ func collateralRemoval(run *replay.Run) []plan.Finding {
 	for _, c := range run.Known() {
 		lost := cause.LostPins(c)
 		for _, r := range cause.Removals(c) {
-			if r.Cause.Kind == cause.Replaced || r.Cause.Kind == cause.CleanedUp || len(c.Installed().Providing(r.Name())) > 0 ||
+			if slices.Contains(run.Retired, r.Name()) || r.Cause.Kind == cause.Replaced || r.Cause.Kind == cause.CleanedUp || len(c.Installed().Providing(r.Name())) > 0 ||
 				r.Step.Before.InstallOnly(r.Package) || len(c.Moment().Start().Installed.Named(r.Name())) == 0 ||
 				slices.ContainsFunc(lost, func(l cause.Removal) bool { return l.Package == r.Package }) {
 				continue

@@ -27,6 +27,8 @@ func (u *Upgrade) account(ctx context.Context, end playbooks.End) replay.Account
 			From: end.Hosts[0].From, Deployment: string(u.Deployment), Playbook: string(u.Playbook), Installer: u.Installer.String(),
 		},
 		Stated: stated,
+		// From 3.10 the SDN runs as pods, and its package goes with openvswitch.
+		Retired: []string{u.Service() + "-sdn-ovs"},
 		Findings: slices.Concat(
 			playbookAborts(end), pins.Mismatch(end.Versions), clashes, u.unsupportedPath(end), unknownStarts(end),
 			u.versionSkew(end), u.floatingPackagePin(end), u.excluderLeftOff(end),

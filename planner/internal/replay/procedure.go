@@ -36,7 +36,9 @@ type Hosts map[string]*Host
 type Account struct {
 	Target plan.Target
 	// Stated are the pins that the user gave for all hosts.
-	Stated      *goal.Set
+	Stated *goal.Set
+	// Retired are the packages that the procedure means to go, although no step names them.
+	Retired     []string
 	Findings    []plan.Finding
 	Nodes       []plan.NodeLabels
 	Assumptions []string
