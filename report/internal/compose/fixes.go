@@ -97,6 +97,7 @@ func fixSection(fixes []plan.Fix, nameHosts bool) outline.Section {
 		}
 		b.list("Side effects", f.SideEffects)
 		gist := slices.Clone(b)
+		b.add(mirrorForms(f.Actions)...)
 		b.add(undoBlocks(f.Actions, undo)...)
 		badge := outline.Badge{Word: fmt.Sprintf("fix %d", i+1), Tone: outline.Good}
 		if f.Durable {
@@ -122,8 +123,22 @@ func actionBlocks(a plan.FixAction, nameHosts bool, earlier []plan.FixAction) []
 	}
 	b.listing("Run as root", "sh", a.Commands...)
 	b.listing(editLabel(a.Kind), "", a.Edit...)
-	if len(a.Commands)+len(a.Edit) == 0 {
+	if a.Kind == plan.FixHoldBack {
+		b.listing("Keep off the mirror", "", a.Values...)
+	} else if len(a.Commands)+len(a.Edit) == 0 {
 		b.listing(string(a.Kind), "", a.Values...)
+	}
+	return b
+}
+
+// mirrorForms gives a hold-back as each of the keepers' tools takes it.
+func mirrorForms(actions []plan.FixAction) []outline.Block {
+	var b blocks
+	for _, a := range actions {
+		for _, form := range a.Forms {
+			b.field("With "+string(form.Tool), sentence(form.Summary))
+			b.listing("", "", form.Lines...)
+		}
 	}
 	return b
 }
