@@ -181,7 +181,7 @@ openshift_node_groups:
 oreg_auth_password: SECRET
 oreg_url: sre:SECRET@registry.example.com/openshift3/ose-${component}:${version}
 openshift_master_identity_providers: [{name: ldap, kind: LDAPPasswordIdentityProvider, bindPassword: SECRET}]
-openshift_additional_repos: [{id: extra, enabled: 1, baseurl: "https://sre:SECRET@repo.example.com/x", password: SECRET}]
+openshift_additional_repos: [{name: extra, enabled: 1, baseurl: "https://sre:SECRET@repo.example.com/x", password: SECRET}]
 `, "SECRET", secret))
 
 	printed := expect(t, statusOK, "snapshot --hosts hosts --proxy _none_ -o out/snapshot")
