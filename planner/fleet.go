@@ -111,6 +111,7 @@ func (f *fleet) add(name string, m machine, capture document.Capture) {
 		f.captures[f.states[m]] = capture
 	}
 	f.starts[name], f.settings[name] = f.states[m], m.settings
+	f.doubtRepositories(name, m.settings)
 	if m.settings.ReposUnknown && len(f.catalog.All()) > 0 {
 		f.note(name, "No repository is defined, so all those given are taken as enabled.")
 	}

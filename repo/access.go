@@ -154,13 +154,20 @@ func (s *loader) setTLS(o *fetch.Options, a Access) error {
 	if a.SSLCACert != "" {
 		own, _ = readKeyFile(a.open, a.SSLCACert) // without it the server is refused, with advice
 	}
-	if own != nil || s.authorities != nil {
-		system, _ := x509.SystemCertPool()
-		o.Authorities = cmp.Or(system, x509.NewCertPool())
-		o.Authorities.AppendCertsFromPEM(own)
-		o.Authorities.AppendCertsFromPEM(s.authorities)
-	}
+	o.Authorities = s.trusting(own)
 	return nil
+}
+
+// trusting returns the system's authorities with the user's and some more, or nil for the system's alone.
+func (s *loader) trusting(more []byte) *x509.CertPool {
+	if more == nil && s.authorities == nil {
+		return nil
+	}
+	system, _ := x509.SystemCertPool()
+	pool := cmp.Or(system, x509.NewCertPool())
+	pool.AppendCertsFromPEM(more)
+	pool.AppendCertsFromPEM(s.authorities)
+	return pool
 }
 
 func (a Access) open(path string) (*os.File, error) { return fetch.OpenInRoot(a.Root, path) }

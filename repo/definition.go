@@ -73,6 +73,7 @@ type Access struct {
 
 	RepoGPGCheck bool
 	GPGKeys      []URL
+	keyRoot      string // stands for Root, where the keys are those of another host
 
 	Timeout time.Duration // 0 means yum's 30 seconds
 	Retries int           // 0 means the default

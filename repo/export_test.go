@@ -1,9 +1,17 @@
 package repo
 
+import "net/http"
+
 // Programs reach the cache through Sources. Its own tests take a shorter way.
 type Cache = metadataCache
 
 var (
 	NewCache   = newCache
-	OpenCached = openDir
+	OpenCached = openNamed
 )
+
+// RegistryThrough returns a Registry whose every request goes to a mock.
+func RegistryThrough(mock http.RoundTripper, insecure ...string) *Registry {
+	r, _ := newRegistry(&registryTransport{insecure: insecure, reach: func(string, bool) (http.RoundTripper, error) { return mock, nil }})
+	return r
+}

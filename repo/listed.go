@@ -47,14 +47,14 @@ func (s source) read(id string, cache *metadataCache) (*index.Repository, error)
 	formsOf := s.formsOf
 	listing, err := metadata.ParseRepomd(s.repomd)
 	if err != nil {
-		return nil, inRepository(id, err)
+		return nil, err
 	}
 	table, used, err := readFirst(cache, listing.Primary(), formsOf, metadata.ReadPrimary)
 	if errors.Is(err, errAbsent) {
 		err = fmt.Errorf("no usable primary metadata: repomd.xml lists %s, %w; fetch the metadata again", hrefs(listing.Primary()), err)
 	}
 	if err != nil {
-		return nil, inRepository(id, err)
+		return nil, err
 	}
 	stored := index.Stored{
 		Checksum: index.NewChecksum(used.listed.Type, used.listed.Hex), Timestamp: listing.Timestamp, Table: table, FileSize: s.fileSize,

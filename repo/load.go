@@ -36,15 +36,15 @@ func Load(ctx context.Context, sources Sources, defs []Definition) (*Catalog, er
 
 	var jobs []job
 	for _, g := range s.Given {
-		jobs = append(jobs, s.givenJob(ctx, g))
+		jobs = append(jobs, s.givenJob(ctx, g, wanted))
 	}
 	if s.Snapshot != "" {
 		c.absent = "the snapshot lacks it"
-		frozen, err := s.snapshotJobs()
+		frozen, ignored, err := s.snapshotJobs()
 		if err != nil {
 			return nil, err
 		}
-		jobs = append(jobs, frozen...)
+		jobs, c.ignored = append(jobs, frozen...), ignored
 	} else {
 		c.absent = "it was not given with --repo, and only enabled repositories are fetched"
 		jobs = append(jobs, s.hostJobs(ctx, wanted)...)
@@ -60,6 +60,12 @@ func Load(ctx context.Context, sources Sources, defs []Definition) (*Catalog, er
 	for _, j := range jobs {
 		c.entries[j.id] = append(c.entries[j.id], j.entry)
 	}
+	c.doubts = map[identity]error{}
+	for _, w := range wanted {
+		if e, err := c.choose(w.Definition); err == nil && e.unchecked != "" && w.Access.RepoGPGCheck {
+			c.doubts[identity{w.ID, w.place}] = s.checkSignature(ctx, e.unchecked, w.Definition)
+		}
+	}
 	return c, nil
 }
 
@@ -69,26 +75,10 @@ type job struct {
 	load func() (*index.Repository, error)
 }
 
-func (s *loader) givenJob(ctx context.Context, g Given) job {
-	return job{&entry{id: g.ID, origin: fromUser}, func() (*index.Repository, error) {
-		if g.URL.IsZero() {
-			return openDir(g.ID, g.Dir, s.cache)
-		}
-		r, err := s.load(ctx, g.definition(), true)
-		return r, advise(err, g.definition())
-	}}
-}
-
-func (g Given) definition() Definition { return Definition{ID: g.ID, BaseURLs: []URL{g.URL}} }
-
-func (s *loader) isGiven(id string) bool {
-	return slices.ContainsFunc(s.Given, func(g Given) bool { return g.ID == id })
-}
-
 func (s *loader) hostJobs(ctx context.Context, wanted []want) []job {
 	var jobs []job
 	for _, w := range wanted {
-		if s.isGiven(w.ID) {
+		if s.givenFor(w) != nil {
 			continue
 		}
 		e := &entry{id: w.ID, origin: fromHosts, serves: []place{w.place}}
@@ -128,30 +118,25 @@ type want struct {
 // excuse turns a failure to fetch into a reason, if every host would skip the
 // repository, or else into an error that ends with the ways out.
 func (w want) excuse(err error, waysOut string) (reason, failure error) {
-	cause := strings.TrimPrefix(advise(err, w.Definition).Error(), "repository "+w.ID+": ")
-	if w.SkipIfUnavailable {
-		return fmt.Errorf("it could not be fetched (%s), and skip_if_unavailable is on", cause), nil
+	switch err = advise(err, w.Definition); {
+	case w.SkipIfUnavailable:
+		return fmt.Errorf("it could not be fetched (%w), and skip_if_unavailable is on", err), nil
+	case w.At.File != "":
+		return nil, fmt.Errorf("repository %s (%s): %w%s", w.ID, w.At, err, waysOut)
 	}
-	if w.At.File != "" {
-		return nil, fmt.Errorf("repository %s (%s): %s%s", w.ID, w.At, cause, waysOut)
-	}
-	return nil, fmt.Errorf("repository %s: %s%s", w.ID, cause, waysOut)
+	return nil, fmt.Errorf("repository %s: %w%s", w.ID, err, waysOut)
 }
 
 // wantedBy merges the enabled definitions that mean the same repository. The
 // strictest host decides whether it is checked and whether it may be skipped.
 func wantedBy(defs []Definition) []want {
-	type key struct {
-		id    string
-		place place
-	}
 	var wanted []want
-	seen := map[key]int{}
+	seen := map[identity]int{}
 	for _, d := range defs {
 		if !d.Enabled {
 			continue
 		}
-		k := key{d.ID, d.place()}
+		k := identity{d.ID, d.place()}
 		i, ok := seen[k]
 		if !ok {
 			seen[k] = len(wanted)
@@ -161,7 +146,7 @@ func wantedBy(defs []Definition) []want {
 		w := &wanted[i]
 		w.SkipIfUnavailable = w.SkipIfUnavailable && d.SkipIfUnavailable
 		if d.Access.RepoGPGCheck && !w.Access.RepoGPGCheck {
-			w.Access.RepoGPGCheck, w.Access.GPGKeys = true, d.Access.GPGKeys
+			w.Access.RepoGPGCheck, w.Access.GPGKeys, w.Access.keyRoot = true, d.Access.GPGKeys, d.Access.Root
 		}
 		if d.Access.Root != w.Access.Root && d.Access.hasKey() && !w.Access.hasKey() {
 			w.Access.Root, w.Access.SSLClientCert, w.Access.SSLClientKey = d.Access.Root, d.Access.SSLClientCert, d.Access.SSLClientKey

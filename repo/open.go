@@ -18,7 +18,13 @@ import (
 )
 
 // Open reads the repository in dir with no cache.
-func Open(id, dir string) (*index.Repository, error) { return openDir(id, dir, nil) }
+func Open(id, dir string) (*index.Repository, error) { return openNamed(id, dir, nil) }
+
+// openNamed is openDir with the id in its error.
+func openNamed(id, dir string, cache *metadataCache) (*index.Repository, error) {
+	r, err := openDir(id, dir, cache)
+	return r, inRepository(id, err)
+}
 
 // openDir reads the repository in dir, which holds repodata/repomd.xml, or is one
 // repository's directory in yum's cache, or has .rpm files and no metadata.
@@ -32,8 +38,7 @@ func openDir(id, dir string, cache *metadataCache) (*index.Repository, error) {
 		// Even without its repomd.xml: the few .rpm files that yum kept are not the repository.
 		return d.openAt(id, "repomd.xml", cache, source{formsOf: d.cachedByYum})
 	}
-	r, err := openRPMs(id, d)
-	return r, inRepository(id, err)
+	return openRPMs(id, d)
 }
 
 // directory is where a repository's files are. Names in it have slashes.
@@ -56,18 +61,25 @@ func (d directory) open(name string) (*os.File, error) {
 	return os.Open(d.path(name))
 }
 
-func (d directory) openAt(id, repomdName string, cache *metadataCache, s source) (*index.Repository, error) {
-	f, err := d.open(repomdName)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("%s is missing; fetch the metadata again", d.path(repomdName))
-	}
+// read returns a small file.
+func (d directory) read(name string, limit int64) ([]byte, error) {
+	f, err := d.open(name)
 	if err != nil {
-		return nil, inRepository(id, err)
+		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	s.repomd, err = io.ReadAll(io.LimitReader(f, metadata.MaxRepomd+1))
-	if err != nil {
-		return nil, inRepository(id, err)
+	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", d.path(name), limit>>20)
+	}
+	return data, err
+}
+
+func (d directory) openAt(id, repomdName string, cache *metadataCache, s source) (_ *index.Repository, err error) {
+	if s.repomd, err = d.read(repomdName, metadata.MaxRepomd); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is missing; fetch the metadata again", d.path(repomdName))
+	} else if err != nil {
+		return nil, err
 	}
 	return s.read(id, cache)
 }

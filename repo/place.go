@@ -35,6 +35,28 @@ func (d Definition) place() place {
 	return place{lines(public), NewSecret(lines(hidden))}
 }
 
+// placeOf is the reverse of urls. It masks what an older manifest left in the open.
+func placeOf(urls []string) place {
+	var d Definition
+	for _, u := range urls {
+		d.BaseURLs = append(d.BaseURLs, NewURL(u))
+	}
+	return place{public: d.place().public}
+}
+
+// has reports whether a text is part of one of p's URLs, each with a final slash.
+func (p place) has(text string) bool {
+	return text != "" && p.public != "" && slices.ContainsFunc(p.urls(), func(u string) bool { return strings.Contains(u+"/", text) })
+}
+
+// revealed returns a definition of the same addresses, in which no variable is secret.
+func (d Definition) revealed() (plain Definition) {
+	for _, u := range d.urls() {
+		plain.BaseURLs = append(plain.BaseURLs, URL{text: u.text})
+	}
+	return plain
+}
+
 func (p place) urls() []string { return strings.Split(p.public, "\n") }
 func (p place) String() string { return strings.Join(p.urls(), ", ") }
 

@@ -2,6 +2,8 @@ package repo
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
@@ -26,16 +28,33 @@ const registryTimeout = time.Minute
 // Podman credentials. It asks each question once, so that a plan sees one
 // answer throughout, and is safe for concurrent use.
 type Registry struct {
-	puller  func() (*remote.Puller, error)
-	digests memo[string]
-	tags    memo[[]string]
+	puller    *remote.Puller
+	transport *registryTransport
+	digests   memo[string]
+	tags      memo[[]string]
 }
 
-// NewRegistry returns a Registry. It makes no request until it is asked.
-func NewRegistry() *Registry {
-	return &Registry{puller: sync.OnceValues(func() (*remote.Puller, error) {
-		return remote.NewPuller(remote.WithAuthFromKeychain(authn.DefaultKeychain), remote.WithUserAgent("updrift"))
-	})}
+// NewRegistry returns a Registry that goes by the proxy, the authorities and the insecure
+// registries of sources. It makes no request until it is asked.
+func NewRegistry(sources Sources) (*Registry, error) {
+	s, err := newLoader(sources)
+	if err != nil {
+		return nil, err
+	}
+	return newRegistry(&registryTransport{insecure: sources.InsecureRegistries, reach: s.reachRegistry})
+}
+
+func newRegistry(t *registryTransport) (*Registry, error) {
+	puller, err := remote.NewPuller(remote.WithAuthFromKeychain(authn.DefaultKeychain), remote.WithUserAgent("updrift"), remote.WithTransport(t))
+	return &Registry{puller: puller, transport: t}, err
+}
+
+// options lets the library try plain http for a registry that is declared insecure.
+func (r *Registry) options(image string) []name.Option {
+	if host, _, _ := strings.Cut(image, "/"); r.transport.isInsecure(host) {
+		return []name.Option{name.Insecure}
+	}
+	return nil
 }
 
 // Digest returns the digest of the manifest that an image such as
@@ -43,7 +62,7 @@ func NewRegistry() *Registry {
 // with no registry means Docker Hub.
 func (r *Registry) Digest(ctx context.Context, image string) (string, error) {
 	return r.digests.get(image, func() (string, error) {
-		reference, err := name.ParseReference(image)
+		reference, err := name.ParseReference(image, r.options(image)...)
 		if err != nil {
 			return "", fmt.Errorf("%s is not an image name", NewURL(image))
 		}
@@ -68,7 +87,7 @@ func (r *Registry) Digest(ctx context.Context, image string) (string, error) {
 // Tags returns the sorted tags of a repository such as registry.example.com/openshift3/ose-pod.
 func (r *Registry) Tags(ctx context.Context, repository string) ([]string, error) {
 	tags, err := r.tags.get(repository, func() ([]string, error) {
-		parsed, err := name.NewRepository(repository)
+		parsed, err := name.NewRepository(repository, r.options(repository)...)
 		if err != nil {
 			return nil, fmt.Errorf("%s is not an image name", NewURL(repository))
 		}
@@ -81,17 +100,18 @@ func (r *Registry) Tags(ctx context.Context, repository string) ([]string, error
 
 // ask bounds a question in time, and puts its failure into plain words.
 func ask[T any](ctx context.Context, r *Registry, in name.Repository, subject string, question func(context.Context, *remote.Puller) (T, error)) (answer T, err error) {
-	puller, err := r.puller()
-	if err != nil {
-		return answer, err
-	}
 	ctx, cancel := context.WithTimeout(ctx, registryTimeout)
 	defer cancel()
-	if answer, err = question(ctx, puller); err == nil {
+	if answer, err = question(ctx, r.puller); err == nil {
 		return answer, nil
 	}
 	switch status := statusOf(err); status {
 	case 0:
+		if errors.As(err, new(x509.UnknownAuthorityError)) {
+			err = fmt.Errorf("its certificate is of an unknown authority; name that with --ca-cert, or put it into /etc/docker/certs.d/%s/ca.crt", in.RegistryStr())
+		} else if errors.As(err, new(tls.RecordHeaderError)) || errors.Is(err, http.ErrSchemeMismatch) {
+			err = fmt.Errorf("it does not speak https; to ask it over plain http, with your password in the clear, give --insecure-registry %s", in.RegistryStr())
+		}
 	case http.StatusNotFound:
 		err = ErrNoImage
 	case http.StatusUnauthorized, http.StatusForbidden:

@@ -2,8 +2,11 @@ package repo_test
 
 import (
 	"crypto/sha256"
+	"encoding/pem"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -64,7 +67,7 @@ func dockerLogin(t *testing.T, host, password string) {
 func TestRegistryAnswers(t *testing.T) {
 	host, requests := serveRegistry(t)
 	dockerLogin(t, host, "s3cret")
-	r := repo.NewRegistry()
+	r := newRegistry(t, repo.Sources{})
 	for _, tag := range []string{"v3.10", "old"} {
 		got, err := r.Digest(t.Context(), host+"/ose/pod:"+tag)
 		if got != fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(imageManifest))) {
@@ -92,8 +95,66 @@ func TestRegistryAnswers(t *testing.T) {
 func TestRegistryRefusalIsNotAMissingImage(t *testing.T) {
 	host, _ := serveRegistry(t)
 	dockerLogin(t, host, "s3cret-but-wrong")
-	_, err := repo.NewRegistry().Digest(t.Context(), host+"/ose/pod:v3.10")
+	_, err := newRegistry(t, repo.Sources{}).Digest(t.Context(), host+"/ose/pod:v3.10")
 	if err == nil || errors.Is(err, repo.ErrNoImage) || !strings.Contains(err.Error(), "docker login "+host) || strings.Contains(err.Error(), "s3cret") {
 		t.Error(err)
+	}
+}
+
+func newRegistry(t *testing.T, s repo.Sources) *repo.Registry {
+	r, err := repo.NewRegistry(s)
+	check(t, err)
+	return r
+}
+
+func everyImage(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/vnd.docker.distribution.manifest.v2+json")
+	fmt.Fprint(w, imageManifest)
+}
+
+func TestRegistryUnderAPrivateAuthority(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(everyImage))
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	host := strings.TrimPrefix(server.URL, "https://")
+	dockerLogin(t, host, "s3cret")
+	ask := func(s repo.Sources) error {
+		_, err := newRegistry(t, s).Digest(t.Context(), host+"/ose/pod:v1")
+		return err
+	}
+	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	wantError(t, ask(repo.Sources{}), "--ca-cert", "certs.d/"+host)
+	check(t, ask(repo.Sources{CACert: textFile(t, string(authority))}))
+	check(t, ask(repo.Sources{InsecureRegistries: []string{host}}))
+	writeTo(t, filepath.Join(os.Getenv("HOME"), ".docker/certs.d", host, "ca.crt"), authority)
+	check(t, ask(repo.Sources{}))
+}
+
+// plainRegistry stands in memory for a registry that speaks only http. It opens no connection.
+type plainRegistry struct{ asked atomic.Int32 }
+
+func (p *plainRegistry) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.URL.Scheme == "https" {
+		return nil, http.ErrSchemeMismatch
+	}
+	p.asked.Add(1)
+	reply := httptest.NewRecorder()
+	everyImage(reply, r)
+	response := reply.Result()
+	response.Request = r
+	return response, nil
+}
+
+func TestPlainHTTPOnlyWhereDeclared(t *testing.T) {
+	for _, host := range []string{"10.1.2.3:5000", "192.168.0.9", "registry.test:5000"} {
+		dockerLogin(t, host, "s3cret")
+		mock := new(plainRegistry)
+		_, err := repo.RegistryThrough(mock).Digest(t.Context(), host+"/ose/pod:v1")
+		if wantError(t, err, "--insecure-registry "+host); mock.asked.Load() > 0 {
+			t.Errorf("%s was asked in the clear", host)
+		}
+		_, err = repo.RegistryThrough(mock, host).Digest(t.Context(), host+"/ose/pod:v1")
+		check(t, err)
 	}
 }

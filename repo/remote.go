@@ -34,7 +34,7 @@ type remoteRepo struct {
 	mirrors []*url.URL // the one that gave repomd.xml comes first
 
 	repomd    []byte
-	signature []byte // if it was checked
+	signature []byte // nil unless it was checked
 }
 
 // connect fetches and checks repomd.xml. That is never taken from a cache: an
@@ -51,7 +51,7 @@ func (s *loader) connect(ctx context.Context, d Definition, given bool) (*remote
 	}
 	var keys *signature.Keyring
 	if d.Access.RepoGPGCheck {
-		if keys, err = r.keyring(ctx, d.Access.GPGKeys); err != nil {
+		if keys, err = s.keyring(ctx, client, d.Access); err != nil {
 			return nil, err
 		}
 	}
@@ -80,7 +80,7 @@ func (r *remoteRepo) findMirrors(ctx context.Context, d Definition) (list mirror
 }
 
 func (r *remoteRepo) addListed(ctx context.Context, source URL, variables map[string]Secret) (mirrorlist.List, error) {
-	data, err := r.small(ctx, source, maxMirrorList)
+	data, err := fetchSmall(ctx, r.client, source, maxMirrorList)
 	if err != nil {
 		return mirrorlist.List{}, err
 	}
@@ -101,35 +101,13 @@ func (r *remoteRepo) addListed(ctx context.Context, source URL, variables map[st
 	return list, nil
 }
 
-func (r *remoteRepo) small(ctx context.Context, u URL, limit int64) ([]byte, error) {
+func fetchSmall(ctx context.Context, client *fetch.Client, u URL, limit int64) ([]byte, error) {
 	address, err := u.parse()
 	if err != nil {
 		return nil, err
 	}
-	return r.client.Bytes(ctx, address, limit)
+	return client.Bytes(ctx, address, limit)
 }
-
-// keyring gathers the user's keys and the definition's. One key is enough to go on.
-func (r *remoteRepo) keyring(ctx context.Context, own []URL) (*signature.Keyring, error) {
-	keys := new(signature.Keyring)
-	usable := slices.DeleteFunc(slices.Clone(r.gpgKeys), func(key []byte) bool { return keys.Add(key) != nil })
-	failure := errors.New("it names no gpgkey")
-	for _, u := range own {
-		if key, err := r.small(ctx, u, maxKeyFile); err != nil {
-			failure = err
-		} else if err := keys.Add(key); err != nil {
-			failure = fmt.Errorf("%s: %w", u, err)
-		} else {
-			usable = append(usable, key)
-		}
-	}
-	if len(usable) == 0 {
-		return nil, fmt.Errorf("%w: %w", errNoKey, failure)
-	}
-	return keys, nil
-}
-
-var errNoKey = errors.New("repo_gpgcheck is on, and no key is at hand")
 
 func (r *remoteRepo) fetchRepomd(ctx context.Context, list mirrorlist.List, keys *signature.Keyring) error {
 	var chosen *url.URL
@@ -202,7 +180,7 @@ func (r *remoteRepo) download(ctx context.Context, f metadata.File, to *os.File)
 func (s *loader) load(ctx context.Context, d Definition, given bool) (*index.Repository, error) {
 	r, err := s.connect(ctx, d, given)
 	if err != nil {
-		return nil, inRepository(d.ID, err)
+		return nil, err
 	}
 	formsOf := asListed(func(f metadata.File) (io.ReadCloser, error) {
 		content, err := r.open(ctx, f)

@@ -153,6 +153,35 @@ func TestSignedMetadata(t *testing.T) {
 	if kept, _ := os.ReadFile(dir + "/base/repodata/repomd.xml.asc"); !bytes.Equal(kept, signature.Bytes()) {
 		t.Error("the snapshot lacks the signature")
 	}
+
+	// A copy that the user names is held to the hosts' demand too.
+	d, keyless := checked("file:///etc/pki/key", good), checked("file:///absent", good)
+	at := func(url string) repo.Sources {
+		return repo.Sources{Given: []repo.Given{{ID: "base", URL: repo.NewURL(url)}}}
+	}
+	in := func(files fstest.MapFS) repo.Sources {
+		return repo.Sources{Given: []repo.Given{{ID: "base", Dir: saveTo(t, t.TempDir(), files)}}}
+	}
+	frozen := func(s repo.Sources, defs ...repo.Definition) repo.Sources {
+		dir := t.TempDir()
+		takeSnapshot(t, dir, s, defs...)
+		return repo.Sources{Snapshot: dir}
+	}
+	mentions(t, outcome(t, at(good), d), "has app.")
+	mentions(t, outcome(t, at(unsigned), d), "error:", "signature cannot be had")
+	for _, c := range []struct {
+		sources repo.Sources
+		def     repo.Definition
+		want    string
+	}{
+		{in(signed), d, "<nil>"}, {in(signed), keyless, "--gpg-key"}, {in(forged), d, "fails the check"}, {in(published("app")), d, "has no repodata/repomd.xml.asc"},
+		{repo.Sources{Snapshot: dir}, keyless, "<nil>"}, {frozen(in(signed), d), keyless, "<nil>"}, {frozen(at(good)), d, "<nil>"},
+		{frozen(at(bad)), d, "fails the check"}, {frozen(in(forged), d), d, "fails the check"}, {frozen(at(unsigned)), d, "has no"},
+	} {
+		catalog, err := repo.Load(t.Context(), c.sources, []repo.Definition{c.def})
+		check(t, err)
+		mentions(t, catalog.Doubt(c.def), c.want)
+	}
 }
 
 func TestDownloadsAreLazyAndKept(t *testing.T) {

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,41 +13,48 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/repo/internal/fetch"
 	"github.com/updrift/updrift/repo/internal/manifest"
 	"github.com/updrift/updrift/repo/internal/metadata"
 )
 
 // repoCopy is one repository on its way into a snapshot.
 type repoCopy struct {
+	manifest.Repository // its Files once it is made, and its Directory last
+
 	want   want
 	given  *Given // nil if it comes from the hosts' own URLs
-	serves [][]string
 	dir    directory
-
-	files  []manifest.File
 	result Frozen
 }
 
 // original is what a copy is made from.
 type original struct {
 	repomd, signature []byte
+	checked           bool // the signature is good
 	open              opener
 }
 
-func (s *loader) freeze(ctx context.Context, c *repoCopy, old oldSnapshot) (err error) {
+func (s *loader) freeze(ctx context.Context, c *repoCopy, old oldSnapshot) error {
 	if c.given == nil {
 		if c.result.Skipped = s.cannotFetch(c.want); c.result.Skipped != nil {
+			c.result.Kept = old.copyOf(c) != ""
 			return nil
 		}
 	}
-	if err = s.copyMetadata(ctx, c, old); err != nil {
-		waysOut := "; give a copy or another URL with --repo"
-		if c.given != nil {
-			waysOut = ""
-		}
-		c.files = nil
-		c.result.Skipped, err = c.want.excuse(err, waysOut)
+	err := s.copyMetadata(ctx, c, old)
+	if err == nil {
+		return nil
 	}
+	w, waysOut := c.want, "; give a copy or another URL with --repo"
+	if c.given != nil {
+		waysOut = ""
+	} else if stale := old.copyOf(c); stale != "" && w.SkipIfUnavailable {
+		// To drop the old copy would lose it, and to keep it would pass it off as fresh.
+		w.SkipIfUnavailable = false
+		waysOut += ", or remove " + old.dir.path(stale) + " to go on without it"
+	}
+	c.result.Skipped, err = w.excuse(err, waysOut)
 	return err
 }
 
@@ -86,6 +94,11 @@ func (s *loader) copyMetadata(ctx context.Context, c *repoCopy, old oldSnapshot)
 		}
 		names = append(names, f.Href)
 	}
+	if !from.checked && c.want.Access.RepoGPGCheck {
+		doubt := s.checkSignature(ctx, c.dir, c.want.Definition)
+		from.checked, c.result.Doubt = doubt == nil, cmp.Or(c.result.Doubt, doubt)
+	}
+	c.UncheckedSignature = from.signature != nil && !from.checked
 	return s.finish(c, names, old)
 }
 
@@ -106,11 +119,11 @@ func (s *loader) finish(c *repoCopy, names []string, old oldSnapshot) error {
 		if err != nil {
 			return err
 		}
-		c.files = append(c.files, f)
+		c.Files = append(c.Files, f)
 	}
 	c.result.Packages = r.Index().Len()
 	c.result.Unchanged = slices.ContainsFunc(old.Repositories, func(was manifest.Repository) bool {
-		return was.ID == c.want.ID && slices.Equal(was.Files, c.files)
+		return was.ID == c.want.ID && slices.Equal(was.Files, c.Files)
 	})
 	return nil
 }
@@ -123,7 +136,14 @@ func (s *loader) originalOf(ctx context.Context, c *repoCopy) (original, error) 
 	if err != nil {
 		return original{}, err
 	}
-	return original{r.repomd, r.signature, func(f metadata.File) (io.ReadCloser, error) { return r.open(ctx, f) }}, nil
+	from := original{r.repomd, r.signature, r.signature != nil, func(f metadata.File) (io.ReadCloser, error) { return r.open(ctx, f) }}
+	if c.given != nil && !from.checked {
+		// No host may have said yet whether it wants one. Most repositories have none.
+		if signature, err := r.client.Bytes(ctx, fetch.Below(r.mirrors[0], signaturePath), maxKeyFile); err == nil {
+			from.signature = signature
+		}
+	}
+	return from, nil
 }
 
 // original reads a published repository, or yum's cache of one, which has no subdirectories.
@@ -135,15 +155,17 @@ func (d directory) original() (original, error) {
 	if !d.has("repodata") {
 		locate = path.Base
 	}
-	file, err := d.open(locate(repomdPath))
+	repomd, err := d.read(locate(repomdPath), metadata.MaxRepomd)
 	if errors.Is(err, fs.ErrNotExist) {
 		return original{}, fmt.Errorf("%s has no %s; if it holds .rpm files, run createrepo_c on it first", d, repomdPath)
 	} else if err != nil {
 		return original{}, err
 	}
-	defer func() { _ = file.Close() }()
-	repomd, err := io.ReadAll(io.LimitReader(file, metadata.MaxRepomd+1))
-	return original{repomd: repomd, open: func(f metadata.File) (io.ReadCloser, error) { return d.open(locate(f.Href)) }}, err
+	from := original{repomd: repomd, open: func(f metadata.File) (io.ReadCloser, error) { return d.open(locate(f.Href)) }}
+	if d.has(locate(signaturePath)) {
+		from.signature, err = d.read(locate(signaturePath), maxKeyFile)
+	}
+	return from, err
 }
 
 // reuse opens the old snapshot's copy of a file if that is intact, and else the original.

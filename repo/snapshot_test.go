@@ -83,12 +83,51 @@ func TestManifestTellsRepositoriesApart(t *testing.T) {
 	takeSnapshot(t, s.Snapshot, repo.Sources{}, a)
 	mentions(t, outcome(t, s, later), "unknown:", "not taken from")
 
+	mentions(t, outcome(t, s, b), "has b.")
+
 	given := repo.Sources{Given: []repo.Given{{ID: "base", URL: later.BaseURLs[0]}}}
+	_, err := repo.WriteSnapshot(t.Context(), s.Snapshot, given, nil)
+	mentions(t, err, "say which one to refresh")
+	given.Given[0].Match = b.BaseURLs[0].String() + "/"
 	takeSnapshot(t, s.Snapshot, given)
-	mentions(t, outcome(t, s, a), "has later.")
-	mentions(t, outcome(t, s, a, b), "unknown:")
-	takeSnapshot(t, s.Snapshot, given, a, b)
-	mentions(t, outcome(t, s, a, b), "has later.")
+	mentions(t, outcome(t, s, b, a), "has later.")
+	mentions(t, outcome(t, s, a, b), "has a.")
+}
+
+func TestSnapshotRefreshesAndNeverDrops(t *testing.T) {
+	source, s := t.TempDir(), repo.Sources{Snapshot: t.TempDir()}
+	publish := func(path, name string) repo.Definition {
+		check(t, os.RemoveAll(source+path))
+		d := enabledAt(strings.Split(path, "/")[1], "file://"+saveTo(t, source+path, published(name)))
+		d.SkipIfUnavailable = true
+		return d
+	}
+	take := func(want string, defs ...repo.Definition) {
+		t.Helper()
+		var got []string
+		for _, f := range takeSnapshot(t, s.Snapshot, repo.Sources{}, defs...) {
+			got = append(got, fmt.Sprint(f.Directory, " kept=", f.Kept))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("got %q, want %s", got, want)
+		}
+	}
+	el8, extra := publish("/base/8", "eight"), publish("/extra", "extra")
+	take("base kept=false, extra kept=false", el8, extra)
+	el9 := publish("/base/9", "nine")
+	take("base kept=true, base@2 kept=false, extra kept=true", el9)
+	take("base kept=true, base@2 kept=false, extra kept=true", publish("/base/9", "newer"))
+	mentions(t, outcome(t, s, el8, el9), "has eight.")
+	mentions(t, outcome(t, s, el9, el8), "has newer.")
+
+	before := treeOf(s.Snapshot)
+	check(t, os.RemoveAll(source+"/extra"))
+	_, err := repo.WriteSnapshot(t.Context(), s.Snapshot, repo.Sources{}, []repo.Definition{el8, extra})
+	if mentions(t, err, "repository extra", "or remove"); !maps.Equal(before, treeOf(s.Snapshot)) {
+		t.Error("a repository that is down changed the snapshot")
+	}
+	check(t, os.RemoveAll(s.Snapshot+"/extra"))
+	take("base kept=false, base@2 kept=true", el8)
 }
 
 func TestFailedSnapshotChangesNothing(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/updrift/updrift/repo/internal/manifest"
@@ -21,15 +21,17 @@ type Frozen struct {
 	ID        string
 	Directory string // in the snapshot: the id, or ID@2 and so on where hosts mean several repositories by it
 	Packages  int
-	Unchanged bool     // the snapshot that was replaced had the same
+	Unchanged bool     // the snapshot had the same already
+	Kept      bool     // it was not asked for, and stays as it was; Packages is not counted
 	Absent    []string // files that repomd.xml lists and the source lacks
-	Skipped   error    // why it is left out, if it is
+	Skipped   error    // why it was not taken, if it was not
+	Doubt     error    // why a plan with it will be unknown for the hosts given, if it will
 }
 
 // WriteSnapshot freezes into dir the metadata of the given repositories and of
-// those that defs enable. The directory is replaced as a whole or not at all,
-// and only if it is absent, empty, or a snapshot and nothing more. Files that
-// it already has are not fetched again. The result is sorted by id.
+// those that defs enable. What dir has of them is refreshed, and its other
+// repositories stay. It changes as a whole or not at all, and must be absent,
+// empty, or a snapshot and nothing more. The result is sorted by id.
 func WriteSnapshot(ctx context.Context, dir string, sources Sources, defs []Definition) ([]Frozen, error) {
 	s, err := newLoader(sources)
 	if err != nil {
@@ -39,150 +41,128 @@ func WriteSnapshot(ctx context.Context, dir string, sources Sources, defs []Defi
 	if err != nil {
 		return nil, err
 	}
-	old, err := readReplaceable(dir)
+	target, err := resolve(dir)
 	if err != nil {
 		return nil, err
 	}
-	stage, err := stageBeside(string(old.dir))
+	stage, err := swap.Begin(target)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(filepath.Dir(stage)) }()
-
+	defer stage.End()
+	old, err := readReplaceable(dir, directory(target))
+	if err != nil {
+		return nil, err
+	}
 	for i, c := range copies {
-		c.dir = directory(filepath.Join(filepath.Dir(stage), strconv.Itoa(i)))
+		c.dir = directory(stage.Scratch(i))
+		if err := old.inherit(c); err != nil {
+			return nil, err
+		}
 	}
 	if err := inParallel(ctx, copies, func(c *repoCopy) error { return s.freeze(ctx, c, old) }); err != nil {
 		return nil, err
 	}
-	results, err := assemble(directory(stage), copies)
+	results, err := assemble(directory(stage.Path()), copies, old)
 	if err != nil {
 		return nil, err
 	}
-	// Fetching takes long enough for someone to have saved a file there.
-	if _, err := readReplaceable(dir); err != nil {
+	// Fetching takes long enough for someone to have saved a file there, or another snapshot.
+	if now, err := readReplaceable(dir, old.dir); err != nil {
 		return nil, err
+	} else if !reflect.DeepEqual(now, old) {
+		return nil, fmt.Errorf("%s was changed by another run meanwhile; run this one again", dir)
 	}
-	return results, swap.Replace(stage, string(old.dir))
+	return results, stage.Commit()
 }
 
 func (s *loader) copiesFor(defs []Definition) ([]*repoCopy, error) {
 	var copies []*repoCopy
+	wanted := wantedBy(defs)
 	for _, g := range s.Given {
-		copies = append(copies, &repoCopy{given: &g, want: want{Definition: g.definition()}})
+		copies = append(copies, givenCopy(g, s.servedBy(g, wanted)))
 	}
-	for _, w := range wantedBy(defs) {
-		i := slices.IndexFunc(s.Given, func(g Given) bool { return g.ID == w.ID })
-		if i < 0 {
-			i, copies = len(copies), append(copies, &repoCopy{want: w})
-		}
-		if w.place.public != "" {
-			copies[i].serves = append(copies[i].serves, w.place.urls())
+	for _, w := range wanted {
+		if s.givenFor(w) == nil {
+			copies = append(copies, &repoCopy{want: w, Repository: manifest.Repository{ID: w.ID, Serves: urlsOf([]want{w})}})
 		}
 	}
 	if len(copies) == 0 {
 		return nil, errors.New("no repository is enabled or given; name one with --repo ID=DIR|URL")
 	}
 	for _, c := range copies {
-		if err := checkID(c.want.ID); err != nil {
-			return nil, fmt.Errorf("repository %q: %w", c.want.ID, err)
+		if err := checkID(c.ID); err != nil {
+			return nil, fmt.Errorf("repository %q: %w", c.ID, err)
 		}
 	}
-	slices.SortStableFunc(copies, func(a, b *repoCopy) int { return strings.Compare(a.want.ID, b.want.ID) })
+	slices.SortStableFunc(copies, func(a, b *repoCopy) int { return strings.Compare(a.ID, b.ID) })
 	return copies, nil
 }
 
-// assemble moves the copies into stage and writes the manifest. Copies with the
-// same id and content, as from two mirrors of one repository, become one.
-func assemble(stage directory, copies []*repoCopy) ([]Frozen, error) {
-	var results []Frozen
-	var listed []manifest.Repository
-	count := map[string]int{}
-	for _, c := range copies {
-		id := c.want.ID
-		c.result.ID = id
-		twin := slices.IndexFunc(listed, func(r manifest.Repository) bool { return r.ID == id && slices.Equal(r.Files, c.files) })
-		if twin >= 0 {
-			listed[twin].Serves = append(listed[twin].Serves, c.serves...)
-			continue
-		}
-		if c.result.Skipped == nil {
-			c.result.Directory = id
-			if count[id]++; count[id] > 1 {
-				c.result.Directory += "@" + strconv.Itoa(count[id])
-			}
-			if err := os.Rename(string(c.dir), stage.path(c.result.Directory)); err != nil {
-				return nil, err
-			}
-			listed = append(listed, manifest.Repository{ID: id, Directory: c.result.Directory, Given: c.given != nil, Serves: c.serves, Files: c.files})
-		}
-		results = append(results, c.result)
+func givenCopy(g Given, served []want) *repoCopy {
+	c := &repoCopy{given: &g, want: want{Definition: g.definition(served)}}
+	c.Repository = manifest.Repository{ID: g.ID, Given: true, Match: g.Match, Serves: urlsOf(served)}
+	if g.Match == "" && len(c.Serves) > 1 {
+		c.result.Doubt = fmt.Errorf("the hosts mean %s and %s by it, and --repo gives one copy; give one for each with --repo %s@TEXT=DIR|URL, where TEXT is a part of that URL",
+			placeOf(c.Serves[0]), placeOf(c.Serves[1]), g.ID)
 	}
-	if len(listed) == 0 {
-		return nil, fmt.Errorf("no repository could be saved; %s: %w", results[0].ID, results[0].Skipped)
-	}
-	for i := range listed {
-		listed[i].Serves = slices.CompactFunc(listed[i].Serves, slices.Equal)
-	}
-	data, err := manifest.Encode(listed)
-	if err != nil {
-		return nil, err
-	}
-	return results, stage.write(manifest.Name, data)
+	return c
 }
 
-// oldSnapshot is what is about to be replaced, which may be nothing.
+func urlsOf(wanted []want) (urls [][]string) {
+	for _, w := range wanted {
+		if w.place.public != "" {
+			urls = append(urls, w.place.urls())
+		}
+	}
+	return slices.CompactFunc(urls, slices.Equal)
+}
+
+// oldSnapshot is what is about to be refreshed, which may be nothing.
 type oldSnapshot struct {
 	dir directory // absolute, and not a link
 	manifest.Manifest
 }
 
-// readReplaceable refuses a directory that holds anything WriteSnapshot did not put there.
-func readReplaceable(dir string) (old oldSnapshot, err error) {
-	resolved, err := filepath.Abs(dir)
-	if err != nil {
-		return old, err
+// resolve returns the absolute path of a directory that may not exist yet, without links.
+func resolve(dir string) (string, error) {
+	path, err := filepath.Abs(dir)
+	if err != nil || !directory(path).has(".") {
+		return path, err
 	}
-	old.dir = directory(resolved)
-	if !old.dir.has(".") {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return "", fmt.Errorf("%s is not a directory", dir)
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// readReplaceable refuses a directory that holds anything WriteSnapshot did not put there.
+// A repository whose directory the user has removed is no longer in it.
+func readReplaceable(name string, dir directory) (old oldSnapshot, err error) {
+	if old.dir = dir; !dir.has(".") {
 		return old, nil
 	}
-	if resolved, err = filepath.EvalSymlinks(resolved); err != nil {
+	if old.Manifest, err = manifest.Read(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return old, err
 	}
-	if info, err := os.Stat(resolved); err == nil && !info.IsDir() {
-		return old, fmt.Errorf("%s is not a directory", dir)
-	}
-	old.dir = directory(resolved)
-	if old.Manifest, err = manifest.Read(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return old, err
-	}
-	ours := map[string]bool{".": true, manifest.Name: true}
+	old.Repositories = filter(old.Repositories, func(r manifest.Repository) bool { return dir.has(r.Directory) })
+	ours := map[string]fs.FileMode{".": fs.ModeDir, manifest.Name: 0}
 	for _, r := range old.Repositories {
+		for i, urls := range r.Serves {
+			r.Serves[i] = placeOf(urls).urls()
+		}
 		for _, f := range r.Files {
-			for name := path.Join(r.Directory, f.Path); !ours[name]; name = path.Dir(name) {
-				ours[name] = true
+			file := path.Join(r.Directory, f.Path)
+			ours[file] = 0
+			for parent := path.Dir(file); parent != "."; parent = path.Dir(parent) {
+				ours[parent] = fs.ModeDir
 			}
 		}
 	}
-	return old, fs.WalkDir(os.DirFS(resolved), ".", func(name string, _ fs.DirEntry, err error) error {
-		if err == nil && !ours[name] {
-			return fmt.Errorf("%s holds %q, which updrift snapshot did not write and would delete; move it away, or choose another directory", dir, name)
+	return old, fs.WalkDir(os.DirFS(string(dir)), ".", func(file string, entry fs.DirEntry, err error) error {
+		if kind, listed := ours[file]; err == nil && (!listed || kind != entry.Type()) {
+			return fmt.Errorf("%s holds %q, which updrift snapshot did not write and would delete; move it away, or choose another directory", name, file)
 		}
 		return err
 	})
-}
-
-// stageBeside makes an empty directory inside a private one, on the file system of target.
-func stageBeside(target string) (string, error) {
-	parent, name := filepath.Split(target)
-	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return "", err
-	}
-	private, err := os.MkdirTemp(parent, "."+name+".tmp")
-	if err != nil {
-		return "", err
-	}
-	stage := filepath.Join(private, "snapshot")
-	return stage, os.Mkdir(stage, 0o777)
 }

@@ -27,27 +27,34 @@ type Sources struct {
 	CACert      string   // trusted besides the system's authorities
 	GPGKeys     []string // files of keys trusted for repo_gpgcheck, besides a definition's own
 	Credentials string   // a file with a line https://USER:PASSWORD@HOST for each server or proxy
+
+	// InsecureRegistries names, as HOST or HOST:PORT, the registries that may be asked
+	// over plain http, or with any certificate.
+	InsecureRegistries []string
 }
 
 // Given is a repository that the user names: a directory, or else a URL.
 type Given struct {
-	ID  string
-	Dir string
-	URL URL
+	ID string
+	// Match, if set, narrows it to the definitions that have this text in a URL.
+	Match string
+	Dir   string
+	URL   URL
 }
 
-// ParseGiven reads ID=DIR or ID=URL.
+// ParseGiven reads ID=DIR or ID=URL, where ID@MATCH may stand for ID.
 func ParseGiven(s string) (Given, error) {
 	id, location, ok := strings.Cut(s, "=")
+	id, match, narrowed := strings.Cut(id, "@")
 	switch {
-	case !ok || location == "" || strings.Contains(id, "://"):
+	case !ok || location == "" || strings.Contains(id, "://") || narrowed && match == "":
 		return Given{}, fmt.Errorf("--repo %s: write ID=DIR or ID=URL", NewURL(s))
 	case checkID(id) != nil:
 		return Given{}, fmt.Errorf("--repo %q: %w", NewURL(id), checkID(id))
 	case strings.Contains(location, "://"):
-		return Given{ID: id, URL: NewURL(location)}, nil
+		return Given{ID: id, Match: match, URL: NewURL(location)}, nil
 	}
-	return Given{ID: id, Dir: location}, nil
+	return Given{ID: id, Match: match, Dir: location}, nil
 }
 
 // checkID allows the characters that yum does, and only ids that can name a directory.
@@ -73,13 +80,16 @@ func (s Sources) noNetwork() string {
 func (s Sources) check() error {
 	seen := map[string]bool{}
 	for _, g := range s.Given {
-		if seen[g.ID] {
-			return fmt.Errorf("--repo names %s twice", g.ID)
+		if seen[g.ID+"@"+g.Match] {
+			return fmt.Errorf("--repo names %s twice; where hosts mean several repositories by it, write %[1]s@TEXT with a part of each one's URL", g.ID)
 		}
-		seen[g.ID] = true
+		seen[g.ID+"@"+g.Match] = true
 		if flag := s.noNetwork(); flag != "" && !g.URL.IsZero() && !g.URL.isFile() {
 			return fmt.Errorf("--repo %s=%s needs the network, which %s rules out; save it with updrift snapshot first, and give that directory", g.ID, g.URL, flag)
 		}
+	}
+	if strings.Contains(s.Snapshot, "://") {
+		return fmt.Errorf("--snapshot takes a directory, not the URL %s; write --repo ID=URL", NewURL(s.Snapshot))
 	}
 	if s.ClientKey != "" && s.ClientCert == "" {
 		return errors.New("--client-key needs --client-cert")

@@ -6,7 +6,6 @@ import (
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 )
 
 const openShiftCategory = "OpenShift"
@@ -22,6 +21,7 @@ func openShiftSource() planSource {
 			&cli.StringFlag{Name: "assume-installed", Category: openShiftCategory, Usage: "take each host with no capture for a stock install of `VERSION`"},
 			&cli.StringFlag{Name: "nodes", Category: openShiftCategory, TakesFile: true, Usage: "read live labels from `FILE`, the output of oc get nodes"},
 			&cli.BoolFlag{Name: "check-registry", Category: openShiftCategory, DisableDefaultText: true, Usage: "ask the registry whether each image exists"},
+			&cli.StringSliceFlag{Name: "insecure-registry", Category: openShiftCategory, Usage: "let it ask `HOST` over plain http, or with any certificate"},
 		},
 		plan: planUpgrade,
 	}
@@ -41,7 +41,9 @@ func planUpgrade(c *cli.Context, cluster planner.Cluster, given planOptions) (_ 
 		}
 	}
 	if c.Bool("check-registry") {
-		o.Registry = repo.NewRegistry()
+		if o.Registry, err = openRegistry(c); err != nil {
+			return nil, err
+		}
 	}
 	if cluster.Repos, err = loadRepos(c, planner.Definitions(cluster.Hosts)); err != nil {
 		return nil, err

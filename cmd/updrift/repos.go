@@ -23,7 +23,7 @@ func repoFlags() []cli.Flag {
 		&cli.StringFlag{Name: "snapshot", Category: reposCategory, TakesFile: true,
 			Usage: "read repositories from `DIR`, one ID/repodata each, and make no network request"},
 		&cli.StringSliceFlag{Name: "repo", Category: reposCategory, KeepSpace: true,
-			Usage: "read one repository from `ID=DIR|URL`; it wins over the snapshot"},
+			Usage: "read one repository from `ID=DIR|URL`; it wins over the snapshot. ID@TEXT narrows it to the hosts' URLs that hold TEXT"},
 	}, fetchFlags())
 }
 
@@ -97,4 +97,14 @@ func loadRepos(c *cli.Context, definitions []repo.Definition) (*repo.Catalog, er
 		return nil, err
 	}
 	return repo.Load(c.Context, sources, definitions)
+}
+
+// openRegistry returns what --check-registry asks.
+func openRegistry(c *cli.Context) (*repo.Registry, error) {
+	sources, err := parseSources(c)
+	if err != nil {
+		return nil, err
+	}
+	sources.InsecureRegistries = c.StringSlice("insecure-registry")
+	return repo.NewRegistry(sources)
 }

@@ -18,8 +18,8 @@ func snapshotCommand() *cli.Command {
 		UsageText: "updrift snapshot [--hosts DIR] [--repo ID=DIR|URL]... -o DIR",
 		Description: `Saves the metadata of the repositories that the hosts enable, and of those
 given, for plan --snapshot. dnf can read it too. It holds no credentials.
-An earlier snapshot in the directory is replaced as a whole, and what has not
-changed is not fetched again.
+In an earlier snapshot those are refreshed, and all others stay: to drop one,
+remove its directory. What has not changed is not fetched again.
 
 Examples:
   updrift snapshot --hosts captures -o repos
@@ -29,7 +29,7 @@ Examples:
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "hosts", Usage: "take the repositories that the captures in `DIR` enable"},
 			&cli.StringSliceFlag{Name: "enablerepo", Usage: "also take the hosts' disabled repositories that match `GLOB`"},
-			&cli.StringSliceFlag{Name: "repo", KeepSpace: true, Usage: "take a repository from `ID=DIR|URL`; it wins over the hosts' URLs"},
+			&cli.StringSliceFlag{Name: "repo", KeepSpace: true, Usage: "take a repository from `ID=DIR|URL`; it wins over the hosts' URLs, or with ID@TEXT over those that hold TEXT"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the snapshot to `DIR`"},
 		}, fetchFlags()...),
 		Action: runSnapshot,
@@ -114,9 +114,18 @@ func enableRepos(defs []repo.Definition, globs []string) error {
 }
 
 func printFrozen(c *cli.Context, r repo.Frozen) {
-	if r.Skipped != nil {
+	switch {
+	case r.Skipped != nil && r.Kept:
+		warn(c, fmt.Sprintf("%s is not refreshed: %v", r.ID, r.Skipped))
+		return
+	case r.Skipped != nil:
 		warn(c, fmt.Sprintf("%s is left out, so a plan that needs it will be unknown: %v", r.ID, r.Skipped))
 		return
+	case r.Kept:
+		fmt.Fprintf(c.App.Writer, "%s: kept as it was\n", printable(r.Directory))
+		return
+	case r.Doubt != nil:
+		warn(c, fmt.Sprintf("a plan that needs %s will be unknown: %v", r.ID, r.Doubt))
 	}
 	if len(r.Absent) > 0 {
 		warn(c, fmt.Sprintf("%s is saved without files that its repomd.xml lists and its source lacks: %s", r.Directory, strings.Join(r.Absent, ", ")))

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ import (
 const Name = "updrift-snapshot.json"
 
 const (
-	major, minor = 1, 0
+	major, minor = 1, 1
 	maxBytes     = 16 << 20
 )
 
@@ -36,9 +37,18 @@ type Repository struct {
 	Directory string `json:"directory"`
 	// Given says that the user named the source, in place of the hosts' own.
 	Given bool `json:"given,omitempty"`
+	// Match is a text that the user gave: this stands for every definition with it in a URL.
+	Match string `json:"match,omitempty"`
+	// UncheckedSignature says that repomd.xml.asc was copied with no key to check it by.
+	UncheckedSignature bool `json:"unchecked_signature,omitempty"`
 	// Serves holds the URLs, without credentials, of each definition that this stands for.
 	Serves [][]string `json:"serves,omitempty"`
 	Files  []File     `json:"files"`
+}
+
+// Has reports whether r lists a file.
+func (r Repository) Has(path string) bool {
+	return slices.ContainsFunc(r.Files, func(f File) bool { return f.Path == path })
 }
 
 // File is one file, by its slash-separated path in the repository's directory.

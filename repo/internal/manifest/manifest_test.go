@@ -15,7 +15,7 @@ func TestRoundTripSurvivesWindows(t *testing.T) {
 	data, _ := Encode(sample)
 	saved := "\xef\xbb\xbf" + strings.ReplaceAll(string(data), "\n", "\r\n")
 	got, err := Decode(strings.NewReader(saved))
-	if diff := cmp.Diff(Manifest{"1.0", sample}, got); err != nil || diff != "" {
+	if diff := cmp.Diff(Manifest{"1.1", sample}, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }

@@ -8,18 +8,20 @@ import (
 	"os"
 )
 
-// Replace moves the directory fresh to path, and discards what was there. Where
+// replace moves the directory fresh to path, and discards what was there. Where
 // the file system can exchange two names, path is never missing; elsewhere, as
 // on NFS, it is for an instant. It is never a mixture of old and new.
-func Replace(fresh, path string) error {
+func replace(fresh, path string) error {
 	if exchange(fresh, path) == nil {
 		return os.RemoveAll(fresh)
 	}
 	return inTwoSteps(fresh, path)
 }
 
+const asideSuffix = ".old"
+
 func inTwoSteps(fresh, path string) error {
-	aside := fresh + ".old"
+	aside := fresh + asideSuffix
 	if err := os.Rename(path, aside); errors.Is(err, fs.ErrNotExist) {
 		return os.Rename(fresh, path)
 	} else if err != nil {
