@@ -1,8 +1,15 @@
 package openshift
 
 import (
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
 )
 
 // aborts turns "variables => code" into scenarios; no code means that the run passes.
@@ -132,4 +139,48 @@ func TestFieldReports(t *testing.T) {
 		{name: "8611: no dash", vars: "openshift_pkg_version=3.10.20", errors: "pin-malformed playbook-aborts/pkg_no_dash"},
 		{name: "1189: no wildcard", vars: `openshift_pkg_version="-3.10"`, errors: "pin-malformed", ends: "master=fails", says: []string{`"-3.10*"`}},
 	})
+}
+
+// The advice is to remove each variable that it names, and to add the snippet at the end.
+func TestAdviceForLostLabelsFollowedLiterally(t *testing.T) {
+	const rack = `openshift_node_labels="{'region':'infra'}" openshift_node_kubelet_args="{'max-pods':['40']}"`
+	for name, s := range map[string]scenario{
+		"3.10, one node of a group": {Options: to310.Options, from: to310.from, builds: to310.builds, node1: rack},
+		"3.10, a whole group":       {Options: to310.Options, from: to310.from, builds: to310.builds, master: rack},
+		"3.11":                      {Options: to311.Options, from: to311.from, builds: to311.builds, vars: login, node1: rack},
+		"3.11, the masters first":   {Options: Options{To: "3.11", Playbook: "control-plane"}, from: to311.from, builds: to311.builds, vars: login, master: rack, node1: rack},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := s.cluster(t)
+			findings := func() []plan.Finding {
+				u, err := Prepare(c, s.Options)
+				check(t, err)
+				run, err := replay.Replay(t.Context(), u, s.starts(t, u))
+				check(t, err)
+				return run.Findings
+			}
+			before := findings()
+			i := slices.IndexFunc(before, func(f plan.Finding) bool { return f.Rule == plan.LabelsLost })
+			if i < 0 {
+				t.Fatalf("no label is lost: %v", before)
+			}
+			text, err := os.ReadFile(c.Inventory.Files()[0].Name)
+			check(t, err)
+			removal, _, _ := strings.Cut(before[i].Advice, ". ")
+			for _, variable := range regexp.MustCompile(`openshift_\w+`).FindAllString(removal, -1) {
+				text = regexp.MustCompile(variable+`=\S*`).ReplaceAll(text, nil)
+			}
+			c.Inventory, err = inventory.Load(inventory.Options{Sources: []string{write(t, "hosts", string(text)+before[i].Snippet)}})
+			check(t, err)
+			s.Playbook = ""
+			for _, f := range findings() {
+				if f.Severity == plan.Error || f.Rule == plan.LabelsLost || f.Rule == plan.KubeletArgsLost {
+					t.Errorf("%s: %s", f.Key, f.Message)
+				}
+			}
+			if s.node1 != "" && strings.Count(before[i].Snippet, "region=infra") < 1+strings.Count(s.master, "region") {
+				t.Errorf("a node's label is in no group:\n%s", before[i].Snippet)
+			}
+		})
+	}
 }

@@ -152,7 +152,7 @@ func TestCheck(t *testing.T) {
 		{name: "a rack label in 3.10", setup: setup{from: r39, to: r310, nodes: grouped + ` openshift_node_labels="{'rack': 'r1'}"`},
 			want: []string{"labels-lost:node-labels [c] rack=r1"}, says: `"rack=r1"`},
 		{name: "a rack label in 3.11", setup: setup{from: r310, to: r311, nodes: grouped + ` openshift_node_labels="{'rack': 'r1'}"`},
-			want: []string{"labels-lost:node-labels [c] rack=r1"}, says: "on which 3.11 stops"},
+			want: []string{"labels-lost:node-labels [c] rack=r1"}, says: "openshift_node_labels and openshift_node_kubelet_args from the inventory"},
 		// origin issue 19389
 		{name: "every node is infra", setup: setup{from: r37, to: r39, nodes: "m" + infra + " openshift_schedulable=true\nn[1:3]" + infra},
 			want: []string{"selector-unschedulable:" + isCompute + " []"}, says: "none of the 4 nodes"},

@@ -188,6 +188,9 @@ func (f *fleet) strandedFinding(w workload, users string, where placement, nodes
 		advice = "Add the label to those nodes' node-config.yaml"
 		if f.Target >= facts.R310 {
 			advice = "Add the label to those nodes' group in " + groupsVar
+			if slices.ContainsFunc(nodes, func(n *node) bool { return len(f.lostLabels(n)) > 0 }) {
+				advice = "Use the node groups that labels-lost prints"
+			}
 		}
 		advice += ", or change the selector in the cluster and in " + w.variable + "."
 	}

@@ -10,20 +10,23 @@ import (
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
+	"github.com/updrift/updrift/planner/internal/prose"
 )
 
 // keeping returns the node groups that would keep what is lost, and what to do with them.
 func (f *fleet) keeping() (advice, snippet string) {
 	snippet = f.snippet()
-	advice = "Put these node groups into the inventory, in place of any " + groupsVar + " and " + groupVar +
-		" for the same hosts, and run playbooks/openshift-master/openshift_node_group.yml."
+	obsolete, place := []string{groupsVar, groupVar}, "add this at its end"
+	if f.Target >= facts.R311 { // it stops on these
+		obsolete = append(obsolete, labelsVar, argsVar)
+	}
+	if f.inYAML() {
+		place = "save this as one more inventory file"
+	}
 	if strings.Contains(snippet, "***") {
-		advice += " Put the secrets back in place of ***."
+		place += ", with the secrets back in place of ***"
 	}
-	if f.Target >= facts.R311 {
-		advice += " Then remove " + labelsVar + " and " + argsVar + ", on which 3.11 stops."
-	}
-	return advice, snippet
+	return fmt.Sprintf("Remove every %s from the inventory, and %s. Then run playbooks/openshift-master/openshift_node_group.yml.", prose.List(obsolete), place), snippet
 }
 
 // variant is the nodes of one group that lose the same things.
@@ -33,16 +36,16 @@ type variant struct {
 	args   arguments
 }
 
-// regroup returns node groups that keep every lost label and argument, and the
-// nodes that must name another group. A group whose nodes all lose the same is
+// regroup returns node groups that keep every lost label and argument, and
+// each node's group. A group whose nodes all lose the same is
 // extended; any other gets a copy for each kind of node.
-func (f *fleet) regroup() (groups []*group, moves map[*node]string) {
+func (f *fleet) regroup() (groups []*group, assigned map[*node]string) {
 	bases, variants := f.variants()
 	taken := map[string]bool{}
 	for _, g := range bases {
 		taken[g.name] = true
 	}
-	moves = map[*node]string{}
+	assigned = map[*node]string{}
 	custom := f.Vars.Defined(f.FirstMaster(), groupsVar)
 	for _, base := range bases {
 		// The list replaces the defaults, and the playbook insists on a master and an infra group.
@@ -62,13 +65,11 @@ func (f *fleet) regroup() (groups []*group, moves map[*node]string) {
 			taken[g.name] = true
 			groups = append(groups, g)
 			for _, n := range v.nodes {
-				if n.groupName != g.name {
-					moves[n] = g.name
-				}
+				assigned[n] = g.name
 			}
 		}
 	}
-	return groups, moves
+	return groups, assigned
 }
 
 // variants sorts the nodes by group and by what they lose.
@@ -84,7 +85,11 @@ func (f *fleet) variants() ([]*group, map[*group][]*variant) {
 		if base == nil {
 			base, bases = f.fittingGroup(n, bases)
 		}
-		v := &variant{labels: f.lostLabels(n), args: f.lostArguments(n)}
+		// The groups serve the nodes that a later run upgrades, too.
+		later := *n
+		later.covered = true
+		f.label(&later)
+		v := &variant{labels: f.lostLabels(&later), args: f.lostArguments(&later)}
 		delete(v.args, featureGates)
 		k := key{base, fmt.Sprintf("%q %q", v.labels.pairs(), v.args)}
 		if seen[k] == nil {
@@ -127,7 +132,7 @@ func (g *group) extended(v *variant) *group {
 
 // snippet writes the new groups and assignments in the inventory's own format.
 func (f *fleet) snippet() string {
-	groups, moves := f.regroup()
+	groups, assigned := f.regroup()
 	var entries []string
 	for _, g := range groups {
 		entry := `{"name": ` + quote(g.name) + `, "labels": ` + quoteAll(g.labels.pairs())
@@ -147,14 +152,9 @@ func (f *fleet) snippet() string {
 		}
 	}
 	var b strings.Builder
-	b.WriteString(head)
-	if len(moves) > 0 {
-		b.WriteString(section)
-	}
+	b.WriteString(head + section)
 	for _, n := range f.nodes {
-		if name, ok := moves[n]; ok {
-			b.WriteString(line(n.Name, name))
-		}
+		b.WriteString(line(n.Name, assigned[n]))
 	}
 	return b.String()
 }

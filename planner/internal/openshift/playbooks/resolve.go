@@ -2,11 +2,13 @@ package playbooks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/pins"
 	"github.com/updrift/updrift/planner/internal/openshift/sanity"
+	"github.com/updrift/updrift/planner/internal/prose"
 )
 
 // A protection says whether an unset openshift_version stays at the first
@@ -82,7 +84,8 @@ func (r *run) mustContain(h *host, release, s pins.Setting, name, code string) {
 		o := sanity.Objection{Task: task, Code: code + "_lacks_release", Subject: name, Source: s.Source(),
 			Reason: fmt.Sprintf("%s does not contain the release %s", s.Explain(name), release.Value)}
 		if o.Advice = "Upgrade the control plane to " + r.Target.String() + " first."; s.Given != nil {
-			o.Advice = "Make " + s.Given.Name + " and " + pins.ReleaseVar + " name " + r.Target.String() + "."
+			stale := slices.Compact([]string{s.Given.Name, pins.ReleaseVar})
+			o.Advice = "Make " + prose.List(stale) + " name " + r.Target.String() + "."
 		}
 		r.fail(h, o)
 	}

@@ -104,7 +104,7 @@ func checkHTPasswdFile(in *inspection) {
 	}
 	// The plugin reads the variable itself, so JSON with true or false in it stays a string.
 	providers := in.mustKnow(identityProviders)
-	if providers.Truthy() && providers.Kind() != inventory.List {
+	if providers.Truthy() && providers.Kind() != inventory.List && (in.Target < facts.R311 || json.Valid([]byte(providers.String()))) { // checkJSON has the rest
 		in.object("providers_not_list", identityProviders, "Write it as a Python list, with 'true' and 'false' in quotes, or set openshift_master_manage_htpasswd=true.",
 			"Ansible reads %s as a %s, and the check wants a list", identityProviders, providers.Kind())
 	}
