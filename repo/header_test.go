@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -87,7 +87,7 @@ func FuzzReadHeader(f *testing.F) {
 
 func TestOpenRPMFiles(t *testing.T) {
 	dir, source := t.TempDir(), sampleTags()
-	_, err := repo.Open("local", dir)
+	_, err := repotest.Open("local", dir)
 	wantError(t, err, "repository local: ", "no .rpm file")
 
 	delete(source, 1044)
@@ -102,6 +102,6 @@ func TestOpenRPMFiles(t *testing.T) {
 	}
 
 	writeTo(t, filepath.Join(dir, "cut.rpm"), rpmFile(source)[:200])
-	_, err = repo.Open("local", dir)
+	_, err = repotest.Open("local", dir)
 	wantError(t, err, "repository local: cut.rpm: the rpm header is truncated")
 }

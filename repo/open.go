@@ -17,9 +17,6 @@ import (
 	"github.com/updrift/updrift/repo/internal/metadata"
 )
 
-// Open reads the repository in dir with no cache.
-func Open(id, dir string) (*index.Repository, error) { return openNamed(id, dir, nil) }
-
 // openNamed is openDir with the id in its error.
 func openNamed(id, dir string, cache *metadataCache) (*index.Repository, error) {
 	r, err := openDir(id, dir, cache)

@@ -78,7 +78,7 @@ func TestOpenEachCompression(t *testing.T) {
 			if want := fmt.Sprintf("%x", sha256.Sum256(primary)); r.Checksum().String() != "sha256:"+want {
 				t.Errorf("checksum %s, want %s", r.Checksum(), want)
 			}
-			_, err := repo.Open("cut", repotest.WriteFiles(t, t.TempDir(), map[string][]byte{"primary." + name: primary[:len(primary)-3]}))
+			_, err := repotest.Open("cut", repotest.WriteFiles(t, t.TempDir(), map[string][]byte{"primary." + name: primary[:len(primary)-3]}))
 			wantError(t, err, "repository cut: repodata/primary."+name)
 		})
 	}
@@ -129,7 +129,7 @@ func TestOpenRefusals(t *testing.T) {
 			} else {
 				editFile(t, filepath.Join(dir, c.file), c.change)
 			}
-			_, cold := repo.Open("base", dir)
+			_, cold := repotest.Open("base", dir)
 			wantError(t, cold, "repository base: ", c.want)
 			_, warm := repo.OpenCached("base", dir, cache)
 			wantError(t, warm, cold.Error())
@@ -186,7 +186,7 @@ func TestOpenYumCache(t *testing.T) {
 	wantSample(t, mustOpen(t, dir, nil)) // the stale copy is passed over
 
 	check(t, os.Remove(filepath.Join(dir, "primary.xml.gz")))
-	_, err := repo.Open("base", dir)
+	_, err := repotest.Open("base", dir)
 	wantError(t, err, "gen/primary.xml: wrong checksum")
 
 	writeTo(t, filepath.Join(dir, "gen/primary.xml"), plain)
@@ -194,6 +194,6 @@ func TestOpenYumCache(t *testing.T) {
 
 	check(t, os.Remove(filepath.Join(dir, "repomd.xml")))
 	writeTo(t, filepath.Join(dir, "packages/a.rpm"), rpmFile(sampleTags()))
-	_, err = repo.Open("base", dir)
+	_, err = repotest.Open("base", dir)
 	wantError(t, err, "repomd.xml is missing")
 }

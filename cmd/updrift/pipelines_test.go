@@ -13,7 +13,6 @@ import (
 
 	"github.com/updrift/updrift/fixtures"
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -80,7 +79,7 @@ func mirrorWithout(t *testing.T, mirror, version string) string {
 	older := t.TempDir()
 	for _, dir := range glob(t, filepath.Join(mirror, "*")) {
 		var headers []index.Header
-		for p := range must(repo.Open("", dir)).Index().All() {
+		for p := range must(repotest.Open("", dir)).Index().All() {
 			if p.EVR().Version != version {
 				headers = append(headers, p.Header())
 			}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -130,7 +130,7 @@ func applyChanges(t *testing.T, host, repos string, changes []plan.Change) {
 	for _, c := range changes {
 		text = regexp.MustCompile(`(?m)^package `+regexp.QuoteMeta(string(c.From))+`\n((source|provides|requires|conflicts|obsoletes|file) .*\n)*`).ReplaceAllString(text, "")
 		if c.To != "" {
-			builds := must(repo.Open(c.Repo, filepath.Join(repos, c.Repo))).Index().Named(c.To.Name())
+			builds := must(repotest.Open(c.Repo, filepath.Join(repos, c.Repo))).Index().Named(c.To.Name())
 			text += stanza(builds[slices.IndexFunc(builds, func(p index.Package) bool { return p.String() == string(c.To) })].Header())
 		}
 		if c.To.Name() == "yum-plugin-versionlock" {

@@ -17,7 +17,6 @@ import (
 	"github.com/updrift/updrift/fixtures"
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/report"
 )
@@ -78,7 +77,7 @@ func copyDir(t *testing.T, from, to string) {
 // publish writes a repository anew in another directory, without one version.
 func publish(t *testing.T, from, to, without string) {
 	var headers []index.Header
-	for p := range must(repo.Open("", from)).Index().All() {
+	for p := range must(repotest.Open("", from)).Index().All() {
 		if p.EVR().Version != without {
 			headers = append(headers, p.Header())
 		}
@@ -242,7 +241,7 @@ func TestExampleFixesHoldOnDisk(t *testing.T) {
 	later := t.TempDir()
 	copyDir(t, ".", later)
 	var headers []index.Header
-	for build := range must(repo.Open("", filepath.Join("repos", productRepo))).Index().All() {
+	for build := range must(repotest.Open("", filepath.Join("repos", productRepo))).Index().All() {
 		headers = append(headers, build.Header())
 		if n := build.NEVRA(); n.Version == "3.10.149" {
 			n.Version = "3.10.150"

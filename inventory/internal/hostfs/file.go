@@ -3,8 +3,6 @@ package hostfs
 import (
 	"archive/tar"
 	"bufio"
-	"bytes"
-	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -14,11 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
-
 	"github.com/updrift/updrift/inventory/internal/rpmdb"
+	"github.com/updrift/updrift/repo/unpack"
 )
 
 // Limits on a single file and on an archive, after decompression.
@@ -48,7 +43,7 @@ func OpenFile(name string, keep func(path string) bool) (*Tree, []byte, error) {
 
 func read(r io.Reader, size int64, keep func(string) bool) (*Tree, []byte, error) {
 	in := bufio.NewReader(r)
-	unpacked, err := decompress(in)
+	unpacked, err := unpack.Reader(in)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot be decompressed: %w", err)
 	}
@@ -69,27 +64,6 @@ func read(r io.Reader, size int64, keep func(string) bool) (*Tree, []byte, error
 	}
 	raw, err := readAll(in, size, limit)
 	return nil, raw, err
-}
-
-// decompress returns nil if r is not compressed.
-func decompress(r *bufio.Reader) (io.ReadCloser, error) {
-	head, _ := r.Peek(6)
-	switch {
-	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		return gzip.NewReader(r)
-	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
-		x, err := xz.NewReader(r)
-		return io.NopCloser(x), err
-	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasSuffix(head, []byte("1A")):
-		return io.NopCloser(bzip2.NewReader(r)), nil
-	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")):
-		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
-		if err != nil {
-			return nil, err
-		}
-		return z.IOReadCloser(), nil
-	}
-	return nil, nil
 }
 
 // archive gathers the wanted members of a tar stream. Nothing is written to disk.

@@ -19,7 +19,6 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
 )
 
 type recordedCluster struct {
@@ -60,7 +59,7 @@ func (c recordedCluster) replay(t *testing.T, dir string) *replay.Run {
 		h.Config.Exclude, h.Config.Obsoletes = capture.Settings.Exclude, capture.Settings.Obsoletes
 		h.Config.Versionlock, h.Config.Locks, h.Config.Priorities = capture.Settings.Versionlock, capture.Settings.Locks, capture.Settings.Priorities
 		for _, definition := range capture.Settings.Repos {
-			content, err := repo.Open(definition.ID, filepath.Join(dir, "repos", definition.ID))
+			content, err := repotest.Open(definition.ID, filepath.Join(dir, "repos", definition.ID))
 			check(t, err)
 			h.Repos = append(h.Repos, txn.Repo{Definition: definition, Content: content})
 		}

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -23,7 +23,7 @@ func BenchmarkResolve(b *testing.B) {
 	if dir == "" {
 		b.Skip("UPDRIFT_BENCH_DIR does not name a repository and a host")
 	}
-	content := must(repo.Open("big", filepath.Join(dir, "repo")))
+	content := must(repotest.Open("big", filepath.Join(dir, "repo")))
 	host := loadHost(filepath.Join(dir, "installed.txt"), content.Index())
 	host.Repos = []txn.Repo{enabled(content)}
 	empty := host

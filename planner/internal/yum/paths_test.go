@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -40,7 +40,7 @@ func onDisk(t *testing.T, fileLists string) txn.Repo {
 		}
 	}
 	write("repomd.xml", repomd+"</repomd>")
-	return enabled(must(repo.Open("base", dir)))
+	return enabled(must(repotest.Open("base", dir)))
 }
 
 func TestFileLists(t *testing.T) {

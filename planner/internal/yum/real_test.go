@@ -48,7 +48,7 @@ func TestRealMetadata(t *testing.T) {
 		h := hosts[c.Host]
 		for _, id := range c.Repos {
 			if _, ok := repos[id]; !ok {
-				repos[id] = enabled(must(repo.Open(id, filepath.Join(dir, "repodata", id))))
+				repos[id] = enabled(must(repotest.Open(id, filepath.Join(dir, "repodata", id))))
 			}
 			h.Repos = append(h.Repos, repos[id])
 		}
