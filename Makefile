@@ -17,6 +17,8 @@ export GOARM64     := v8.0
 BUILD   = go build -ldflags '-s -w -X main.version=$(VERSION)'
 # ./... leaves out the test helpers under testdata.
 ALL_CODE = ./... ./fixtures/testdata/repotest
+# The HTML report's script is checked with Debian's node-typescript and eslint.
+PAGE = report/internal/markup/page
 EXAMPLE = fixtures/examples/pinned-upgrade
 
 # The packages that start goroutines, less their recorded corpora and their comparisons
@@ -49,6 +51,8 @@ lint:
 	go -C .packaging vet ./...
 	golangci-lint run $(ALL_CODE)
 	cd .packaging && golangci-lint run ./...
+	tsc -p $(PAGE)
+	NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE)/page.js
 
 # go test fuzzes one target at a time.
 fuzz:

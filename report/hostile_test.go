@@ -103,7 +103,9 @@ func parsePage(t *testing.T, page string, ignore ...string) parsed {
 		} else if !slices.Contains(ignore, n.Data) {
 			element := n.Data
 			for _, a := range n.Attr {
-				element += " " + a.Key
+				if n.Data != "code" || a.Key != "class" { // which goes by the text's length
+					element += " " + a.Key
+				}
 			}
 			p.elements = append(p.elements, element)
 		}

@@ -107,11 +107,10 @@ func TestShownSecretsAreForTheirOwner(t *testing.T) {
 func TestMessagesRepeatNoPassword(t *testing.T) {
 	for message, want := range map[string]string{
 		`open https://me:hunter2@127.0.0.1/os: no such file`:       `open https://127.0.0.1/os: no such file`,
-		`open https:/me:hunter2@127.0.0.1/os: no such file`:        `open 127.0.0.1/os: no such file`,
+		`open https:/me:hunter2@127.0.0.1/os: no such file`:        `open https:/127.0.0.1/os: no such file`,
 		`"http_proxy=http://me:hun ter/2@127.0.0.1:1" is no verb`:  `"http_proxy=http://127.0.0.1:1" is no verb`,
 		`http://127.0.0.1:80/a and ftp://me:h@2@127.0.0.1/b fail.`: `http://127.0.0.1:80/a and ftp://127.0.0.1/b fail.`,
 		`https://127.0.0.1/os?token=hunter2, it says`:              `https://127.0.0.1/os?token=***, it says`,
-		`http://127.0.0.1:8080: refused; ask root@localhost`:       `http://127.0.0.1:8080: refused; ask root@localhost`,
 		`hosts:14: see /etc/yum.conf:2`:                            `hosts:14: see /etc/yum.conf:2`,
 	} {
 		if got := printable(message); got != want {

@@ -94,7 +94,7 @@ func (v *planView) changeCounts() []outline.Block {
 	if n := len(groupHosts(only(v.Groups, func(g plan.Group) bool { return len(g.Changes) > 0 }))); n < len(v.hosts) {
 		where = fmt.Sprintf("%d of %s", n, where)
 	}
-	return []outline.Block{outline.Field("Changes", series(counts)+", on "+where+".")}
+	return []outline.Block{outline.Paragraph{Label: "Changes", Text: outline.Text{outline.Plain(series(counts) + ", on " + where + ".")}, Total: true}}
 }
 
 func unplanned(g plan.Group) bool { return g.Status == plan.StatusNotPlanned }

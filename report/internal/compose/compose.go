@@ -13,12 +13,16 @@ import (
 // leadLength bounds a sentence of the lead. Its full text is further down.
 const leadLength = 600
 
-// brief cuts s to n characters.
+// brief cuts s to n characters, between words if it can.
 func brief(s string, n int) string {
 	if utf8.RuneCountInString(s) <= n {
 		return s
 	}
-	return string([]rune(s)[:n]) + "..."
+	s = string([]rune(s)[:n])
+	if i := strings.LastIndexByte(s, ' '); i > len(s)/2 {
+		s = s[:i+1]
+	}
+	return s + "..."
 }
 
 // distinct returns the values that are not zero, each once, in order.

@@ -69,7 +69,11 @@ func findingItem(alike []plan.Finding, told string, printed map[string]plan.Rule
 	culprits := gather(alike, func(f plan.Finding) []string { return f.Culprits })
 
 	var b blocks
-	b.list("", messages(alike, len(hosts)))
+	if said := messages(alike, len(hosts)); len(said) > 1 {
+		b.add(outline.List{Lines: said})
+	} else if first.Message != "" {
+		b.add(outline.Paragraph{Text: said[0]})
+	}
 	if !strings.Contains(told+"\n"+first.Message, first.Cause) {
 		b.field("Cause", first.Cause)
 	}
@@ -108,13 +112,13 @@ func findingItem(alike []plan.Finding, told string, printed map[string]plan.Rule
 }
 
 // messages says each thing once, with its hosts where they are not all of the item's.
-func messages(alike []plan.Finding, allHosts int) []string {
-	return each(groupBy(alike, func(f plan.Finding) string { return f.Message }), func(same []plan.Finding) string {
-		hosts := findingHosts(same)
+func messages(alike []plan.Finding, allHosts int) []outline.Text {
+	return each(groupBy(alike, func(f plan.Finding) string { return f.Message }), func(same []plan.Finding) outline.Text {
+		text, hosts := outline.Text{outline.Plain(same[0].Message)}, findingHosts(same)
 		if len(hosts) == 0 || len(hosts) == allHosts {
-			return same[0].Message
+			return text
 		}
-		return same[0].Message + " (on " + few(hosts, 50) + ")"
+		return append(text, outline.Plain(" (on "), outline.Span{Text: few(hosts, 50), About: &outline.HostSet{Hosts: hosts}}, outline.Plain(")"))
 	})
 }
 

@@ -57,6 +57,9 @@ func bestFix(fixes []plan.Fix, nameHosts bool) []outline.Block {
 }
 
 func proof(f plan.Fix) string {
+	if f.Verdict != plan.Clean {
+		return fmt.Sprintf("It cures only a part: with it the plan is %s.", verdictAdjective(f.Verdict))
+	}
 	if f.Durable {
 		return fmt.Sprintf("With it the plan is %s, even once a newer build is published.", verdictAdjective(f.Verdict))
 	}
@@ -111,17 +114,17 @@ func fixSection(fixes []plan.Fix, nameHosts bool) outline.Section {
 	return s
 }
 
+// actionBlocks puts commands under their hosts, so that no filter can part the two.
 func actionBlocks(a plan.FixAction, nameHosts bool, earlier []plan.FixAction) []outline.Block {
 	var b blocks
-	same := slices.IndexFunc(earlier, func(e plan.FixAction) bool { return len(e.Commands) > 0 && slices.Equal(e.Hosts, a.Hosts) })
-	switch {
-	case !nameHosts || len(a.Commands) == 0 || len(a.Hosts) == 0:
-	case same >= 0:
-		b.field("On", fmt.Sprintf("the hosts of step %d", same+1))
-	default:
-		b.add(outline.OnHosts{Label: "On", Hosts: a.Hosts, Exact: true})
-	}
 	b.listing("Run as root", "sh", a.Commands...)
+	if nameHosts && len(b) > 0 && len(a.Hosts) > 0 {
+		on := outline.OnHosts{Label: "On", Hosts: a.Hosts, Exact: true, Blocks: b}
+		if same := slices.IndexFunc(earlier, func(e plan.FixAction) bool { return len(e.Commands) > 0 && slices.Equal(e.Hosts, a.Hosts) }); same >= 0 {
+			on.Again = fmt.Sprintf("as in step %d", same+1)
+		}
+		b = blocks{on}
+	}
 	b.listing(editLabel(a.Kind), "", a.Edit...)
 	if a.Kind == plan.FixHoldBack {
 		b.listing("Keep off the mirror", "", a.Values...)
@@ -144,7 +147,7 @@ func mirrorForms(actions []plan.FixAction) []outline.Block {
 }
 
 func editLabel(kind plan.FixKind) string {
-	if kind == plan.FixAmend {
+	if kind == plan.FixAmend || kind == plan.FixReplace {
 		return "Replace the command with"
 	}
 	return "Replace the old lines with"
@@ -159,8 +162,9 @@ func undoBlocks(actions []plan.FixAction, all []string) []outline.Block {
 		return b
 	}
 	for _, a := range slices.Backward(actions) {
-		b.add(outline.OnHosts{Label: "Undo on", Hosts: a.Hosts, Exact: true})
-		b.listing("", "sh", a.Undo...)
+		var commands blocks
+		commands.listing("", "sh", a.Undo...)
+		b.add(outline.OnHosts{Label: "Undo on", Hosts: a.Hosts, Exact: true, Blocks: commands})
 	}
 	return b
 }

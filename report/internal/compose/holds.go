@@ -46,11 +46,11 @@ func (v *planView) holdDigest() []outline.Block {
 	if v.Verdict != plan.Clean || len(holds) == 0 {
 		return nil
 	}
-	return []outline.Block{outline.List{Label: "Holds to keep for the run, and review after it", Lines: each(holds, func(h hold) outline.Text {
+	return []outline.Block{outline.List{Label: "Holds, to review after the run", Lines: each(holds, func(h hold) outline.Text {
 		if len(v.hosts) == 1 {
 			return h.text
 		}
-		return slices.Concat(h.text, outline.Text{outline.Plain(", on " + outline.Count(len(h.hosts), "host"))})
+		return slices.Concat(h.text, outline.Text{outline.Plain(", on "), outline.CountOf(h.hosts)})
 	})}}
 }
 

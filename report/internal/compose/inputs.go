@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/report/internal/outline"
@@ -23,7 +24,11 @@ func variableSection(variables []plan.Variable) outline.Section {
 
 func inputSection(inputs []plan.Input) outline.Section {
 	items := each(inputs, func(in plan.Input) outline.Item {
-		return outline.Bullet(outline.Plain(string(in.Kind)+" "), outline.Code(in.Name), outline.Plain(" "), outline.Code(in.Checksum))
+		name := outline.Text{outline.Plain(string(in.Kind) + " "), outline.Code(in.Name)}
+		if in.Time != "" {
+			name = append(name, outline.Plain(", of "+period(in.Time, in.Latest)+","))
+		}
+		return outline.Bullet(append(name, outline.Plain(" "), outline.Code(in.Checksum))...)
 	})
 	return outline.Section{Title: "Inputs", Noun: "input checksum", Weight: outline.Notable, Quiet: true, Items: items}
 }
@@ -55,5 +60,39 @@ func together(checksums []string) string {
 	return fmt.Sprintf("sha256:%.8x", sum.Sum(nil))
 }
 
-// ageBlocks says when the inputs were made.
-func ageBlocks([]plan.Input) []outline.Block { return nil }
+// ageBlocks says when the hosts were captured and the repositories made. It gives times and
+// not ages, so that a report reads the same on any day.
+func ageBlocks(inputs []plan.Input) []outline.Block {
+	dated := func(kind plan.InputKind) []plan.Input {
+		found := only(inputs, func(in plan.Input) bool { return in.Kind == kind && in.Time != "" })
+		slices.SortStableFunc(found, func(a, b plan.Input) int { return strings.Compare(a.Time, b.Time) })
+		return found
+	}
+	var parts []string
+	if captures := dated(plan.InputHosts); len(captures) > 0 {
+		parts = append(parts, "hosts captured "+period(captures[0].Time, captures[0].Latest))
+	}
+	if repos := dated(plan.InputRepository); len(repos) > 0 {
+		oldest, newest := repos[0], repos[len(repos)-1]
+		text := "repositories made " + moment(oldest.Time)
+		if moment(oldest.Time) != moment(newest.Time) {
+			text += fmt.Sprintf(" (%s) to %s (%s)", oldest.Name, moment(newest.Time), newest.Name)
+		}
+		parts = append(parts, text)
+	}
+	var b blocks
+	b.field("As of", sentence(strings.Join(parts, "; ")))
+	return b
+}
+
+func period(first, last string) string {
+	return strings.Join(distinct([]string{moment(first), moment(last)}), " to ")
+}
+
+func moment(stamp string) string {
+	t, err := time.Parse(time.RFC3339, stamp)
+	if err != nil {
+		return stamp
+	}
+	return t.UTC().Format("2006-01-02 15:04 UTC")
+}

@@ -22,13 +22,16 @@ func (r pinRow) drifts() bool { return r.mark.Tone == outline.Bad }
 // pinRows returns a group's pinned packages and drifting images, those off their pin first.
 func (v *planView) pinRows(g plan.Group) []pinRow {
 	rows := each(g.Pinned, func(p plan.Pinned) pinRow {
-		// A release is too long for the table, and is shown only where it is what drifts.
+		// A release is too long for the table, and is shown only where it tells builds apart.
 		pin, _, _ := strings.Cut(p.Pin, "-")
 		least := versionOnly
 		if p.Drift && pin == p.After.Version() {
-			pin, least = p.Pin, withRelease
+			least = withRelease
 		}
 		before, after := v.spell.pair(&g, p.Before, p.After, least)
+		if pin == "" || after != p.After.Version() {
+			pin = p.Pin
+		}
 		if g.Status == plan.StatusNotPlanned {
 			return pinRow{p.Name, before, pin, "?", outline.Badge{}}
 		}
@@ -158,7 +161,7 @@ func (v *planView) matrix() *outline.Matrix {
 			}
 		}
 	}
-	if len(m.Rows) == 0 || v.Verdict == plan.Fails {
+	if len(m.Rows) == 0 || len(m.Columns) < 2 || v.Verdict == plan.Fails {
 		return nil
 	}
 	return &m

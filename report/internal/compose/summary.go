@@ -32,7 +32,7 @@ func (v *planView) screen() []outline.Part {
 	s.add(v.opening()...)
 	if v.Verdict == plan.Clean && len(warnings) > 0 {
 		s.add(slices.Concat(findingDigest("Warning", warnings[:1], len(v.hosts)), adviceOf(warnings[0][0]))...)
-		s.add(findingDigest("Other warning", warnings[1:], len(v.hosts))...)
+		s.add(shortDigest("Other warning", warnings[1:], len(v.hosts), asideLength)...)
 	}
 	// The packages come first where they are the trouble.
 	if v.Verdict == plan.Drift {
@@ -43,7 +43,7 @@ func (v *planView) screen() []outline.Part {
 		others := only(cardsOf(v.Findings), func(card []plan.Finding) bool {
 			return causeOf(card[0]) != causeOf(worst[0]) && (card[0].Severity == plan.Error || card[0].Rule.Unknown())
 		})
-		s.add(findingDigest("Other finding", others, len(v.hosts))...)
+		s.add(shortDigest("Other finding", others, len(v.hosts), asideLength)...)
 		s.add(findingDigest("Warning", warnings, len(v.hosts))...)
 	}
 	if v.Verdict != plan.Drift && v.Verdict != plan.Fails {
@@ -51,7 +51,7 @@ func (v *planView) screen() []outline.Part {
 	}
 	s.add(v.holdDigest()...)
 	s.add(listed("Waivers to review", each(v.IdleWaivers, func(w plan.IdleWaiver) string { return idleWaiverText(w).String() }))...)
-	s.spare(ageBlocks(v.Inputs)...)
+	s.add(ageBlocks(v.Inputs)...)
 	s.spare(listed("Assumed", v.Assumptions)...)
 	s.add(slices.Concat(bestFix(v.Fixes, v.Simulation == nil), v.unproved())...)
 	return s
@@ -141,19 +141,27 @@ func (v *planView) pinTable() []outline.Block {
 
 // findingDigest gives each card of findings a sentence, under a noun such as "Warning".
 func findingDigest(noun string, cards [][]plan.Finding, allHosts int) []outline.Block {
+	return shortDigest(noun, cards, allHosts, leadLength)
+}
+
+// asideLength keeps a finding that does not decide the verdict to about two lines.
+const asideLength = 110
+
+func shortDigest(noun string, cards [][]plan.Finding, allHosts, length int) []outline.Block {
 	lines := each(cards, func(card []plan.Finding) outline.Text {
-		first, about := card[0], string(card[0].Rule)
-		if n := len(findingHosts(card)); n > 0 && allHosts > 1 {
-			about += ", " + outline.Count(n, "host")
+		first := card[0]
+		line := outline.Text{outline.Plain("["), {Text: string(first.Rule), Link: findingAnchor(first)}}
+		if hosts := findingHosts(card); len(hosts) > 0 && allHosts > 1 {
+			line = append(line, outline.Plain(", "), outline.CountOf(hosts))
 		}
 		if first.Waived != nil {
-			about += ", waived"
+			line = append(line, outline.Plain(", waived"))
 		}
-		text := brief(first.Message, leadLength)
+		text := brief(first.Message, length)
 		if n := len(messages(card, 0)); n > 1 {
 			text += fmt.Sprintf(" And %d more like it.", n-1)
 		}
-		return outline.Text{{Text: "[" + about + "]", Link: findingAnchor(first)}, outline.Plain(" " + text)}
+		return append(line, outline.Plain("] "+text))
 	})
 	switch len(lines) {
 	case 0:
@@ -174,7 +182,10 @@ func adviceOf(f plan.Finding) []outline.Block {
 func (v *planView) unproved() []outline.Block {
 	var b blocks
 	if len(v.Fixes) > 0 {
-		return nil
+		if v.FixSearch == plan.FixesCutShort {
+			b.field("Note", "The search for fixes stopped at its bound, so there may be others.")
+		}
+		return b
 	}
 	b.field("Fix", noFix(v.FixSearch))
 	if worst := v.worst(); worst != nil {
@@ -187,6 +198,10 @@ func noFix(search plan.FixSearch) string {
 	switch search {
 	case plan.FixesNoneFound:
 		return "None could be proved."
+	case plan.FixesCutShort:
+		return "None was proved before the search stopped at its bound. There may be one."
+	case plan.FixesUnproved:
+		return "One change ends the errors, but the plan with it is unknown. Supply what is missing, and plan again."
 	case plan.FixesSkipped:
 		return "None was looked for. Plan again without --no-fixes."
 	default:

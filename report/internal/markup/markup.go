@@ -29,7 +29,12 @@ func expand(blocks []outline.Block, rows int) []outline.Block {
 		case outline.Comparison:
 			out = append(out, b.Top(rows)...)
 		case outline.OnHosts:
-			out = append(append(out, b.Names()), expand(b.Blocks, rows)...)
+			if b.Again != "" {
+				out = append(out, outline.Field(b.Names().Label, b.Again))
+			} else {
+				out = append(out, b.Names())
+			}
+			out = append(out, expand(b.Blocks, rows)...)
 		default:
 			out = append(out, b)
 		}

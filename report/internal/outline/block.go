@@ -13,6 +13,17 @@ type Span struct {
 	Tone Tone
 	// Link is the anchor of an item. Formats with no links ignore it.
 	Link string
+	// About is set where the text counts or names hosts. A filter recounts them, and hides
+	// the line if none is left.
+	About *HostSet
+}
+
+// HostSet is some hosts, behind a pointer that keeps spans comparable.
+type HostSet struct{ Hosts []string }
+
+// CountOf returns a span that counts hosts.
+func CountOf(hosts []string) Span {
+	return Span{Text: Count(len(hosts), "host"), About: &HostSet{hosts}}
 }
 
 // Text is a line of spans.
@@ -32,7 +43,8 @@ func (t Text) String() string {
 	return b.String()
 }
 
-// Block is one of Paragraph, Names, OnHosts, List, Table, Comparison and Listing.
+// Block is one of Paragraph, Names, OnHosts, List, Table, Comparison and Listing, or a
+// Matrix where the writer can draw one.
 type Block interface{ block() }
 
 // Paragraph is prose, with an optional label such as "Cause".
@@ -40,6 +52,8 @@ type Block interface{ block() }
 type Paragraph struct {
 	Label string
 	Text  Text
+	// Total is set where the text sums up all hosts, and so is untrue of one.
+	Total bool
 }
 
 // Names is a labelled list of packages or places, which a format may shorten.
@@ -56,7 +70,9 @@ type OnHosts struct {
 	Label string
 	Hosts []string
 	// Exact is as for Names.
-	Exact  bool
+	Exact bool
+	// Again points to where the same hosts were just named, for formats that need not repeat them.
+	Again  string
 	Blocks []Block
 }
 
@@ -107,6 +123,7 @@ func (OnHosts) block()    {}
 func (List) block()       {}
 func (Table) block()      {}
 func (Comparison) block() {}
+func (Matrix) block()     {}
 func (Listing) block()    {}
 
 // Short returns the names that fit in about width characters, at least one, and a count of the rest.
