@@ -87,7 +87,7 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 		p.Inputs = append(p.Inputs, fileInputs(plan.InputNodes, o.Nodes.File)...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(hooks.files)) {
-		p.Inputs = append(p.Inputs, fileInputs("playbook", hooks.files[path].File)...)
+		p.Inputs = append(p.Inputs, fileInputs(plan.InputPlaybook, hooks.files[path].File)...)
 	}
 	return p, ctx.Err()
 }
@@ -135,7 +135,7 @@ func (f *fleet) rewriteRepositories(u *openshift.Upgrade) {
 	made := map[rewrite]*inventory.Settings{}
 	for _, name := range u.Hosts() {
 		h := f.hosts[name]
-		if h == nil || len(h.Settings.Repos) == 0 {
+		if h == nil || h.Settings.ReposUnknown {
 			continue
 		}
 		list := u.Repositories(name, h.Settings.Repos)

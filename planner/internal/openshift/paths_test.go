@@ -191,6 +191,7 @@ func TestRepositoriesThatThePlaybookAdds(t *testing.T) {
 	runScenarios(t, to310, []scenario{
 		{name: "origin's own", vars: "openshift_deployment_type=origin", warns: "input-incomplete", says: []string{"centos-openshift-origin310"}},
 		{name: "may hold what is missing", vars: "openshift_deployment_type=origin", builds: "3.9.10", warns: "input-incomplete", says: []string{"Unless a repository"}},
+		{name: "or the pinned build", vars: "openshift_deployment_type=origin; openshift_pkg_version=-3.10.99", warns: "input-incomplete", ends: "master=cut-short", says: []string{"can cure it"}},
 		{name: "an additional one", vars: "openshift_additional_repos=[{'name': 'mine', 'baseurl': 'https://me:hunter2@example.com', 'enabled': 1}]", warns: "input-incomplete", says: []string{"repository mine"}},
 		{name: "one that stays disabled", vars: "openshift_additional_repos=[{'name': 'mine', 'baseurl': 'https://example.com'}]"},
 		{name: "one that the host has", vars: "openshift_additional_repos=[{'name': 'product', 'baseurl': 'https://example.com', 'enabled': 1}]"},

@@ -2,6 +2,7 @@ package playbooks
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
@@ -11,6 +12,7 @@ import (
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
+
 
 // run is one replay of the playbook.
 type run struct {
@@ -153,8 +155,18 @@ func (r *run) playBatch(tasks []task, batch []*host, tolerated float64) {
 	}
 }
 
+
 // do runs a package task, whose failure stops the host.
-func (r *run) do(h *host, task string, op replay.Op) { h.sim.Do(r.ctx, replay.Named(task), op) }
+func (r *run) do(h *host, task string, op replay.Op) {
+	reply := h.sim.Try(r.ctx, replay.Named(task), op)
+	if reply.Failed && h.reposLacking {
+		r.doubt(task, h, fmt.Sprintf("Unless a repository that the playbook enables can cure it, the step %q fails.", task), "")
+		h.aborted = true
+		h.sim.Halt()
+		return
+	}
+	h.sim.Stop(reply)
+}
 
 // fail stops a host at a check. Wanted are the specs that the check missed.
 func (r *run) fail(h *host, o sanity.Objection, wanted ...string) {
