@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/updrift/updrift/planner/internal/cmdline"
 )
 
 // Verb is a command of yum's, under its main name.
@@ -49,14 +50,11 @@ func (c command) steps() []step {
 	return []step{{c.Verb, c.word, c.Specs}}
 }
 
-// credential matches a --setopt, or its value, that may hold a password.
-var credential = regexp.MustCompile(`(?s)^((?:--set\w*=)?(?:[^=]*\.)?\s*(password|proxy_password|proxy|gpgkey|gpgcakey)\s*=)(.+)`)
-
 // parse reads yum's arguments. It passes over options that cannot change the
 // answer, and refuses by name what is not modelled.
 func parse(args []string) (command, error) {
-	c := command{args: masked(args)}
-	words, err := c.flags.parse(args)
+	c := command{args: cmdline.Masked(args)}
+	words, err := cmdline.Parse("yum 3.4.3", c.flags.options(), args)
 	if err != nil {
 		return command{}, err
 	}
@@ -69,16 +67,6 @@ func parse(args []string) (command, error) {
 	s, err := parseStep(words)
 	c.Verb, c.word, c.Specs = s.verb, s.word, s.specs
 	return c, err
-}
-
-func masked(args []string) []string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		if m := credential.FindStringSubmatch(arg); m != nil && (strings.HasSuffix(m[2], "password") || strings.ContainsAny(m[3], "@?")) {
-			args[i] = m[1] + "***"
-		}
-	}
-	return args
 }
 
 func (c command) Args() []string { return c.args }

@@ -27,5 +27,3 @@ func Describe(c txn.Command) string {
 	return fmt.Sprint(c.(command).Verb, " ", c.(command).Specs, " ", !c.Applies())
 }
 
-// GlobMatch is exported for its fuzz test.
-var GlobMatch = globMatch

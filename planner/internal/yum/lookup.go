@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -161,7 +162,7 @@ func (w *world) poolBySpec(text string) []*pkg {
 
 func (w *world) poolByCapability(text string) []*pkg {
 	need := asCapability(text)
-	if need.Op != index.Any || !isGlob(text) {
+	if need.Op != index.Any || !glob.Is(text) {
 		return w.poolGiving(need)
 	}
 	var pkgs []*pkg

@@ -3,6 +3,7 @@ package yum
 import (
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -16,7 +17,7 @@ type spec struct {
 
 func newSpec(text string) spec {
 	s := spec{text: text, prefix: text}
-	if isGlob(text) {
+	if glob.Is(text) {
 		s.prefix = text[:strings.IndexAny(text, "*?[")]
 	}
 	return s
@@ -26,11 +27,6 @@ func foldedSpec(text string) spec {
 	s := newSpec(strings.ToLower(text))
 	s.fold = true
 	return s
-}
-
-func isGlob(s string) bool {
-	open := strings.IndexByte(s, '[')
-	return strings.ContainsAny(s, "*?") || open >= 0 && strings.LastIndexByte(s, ']') > open+1
 }
 
 func (s spec) glob() bool { return len(s.prefix) < len(s.text) }
@@ -92,50 +88,5 @@ func (s spec) spells(text string) bool {
 	if s.fold {
 		text = strings.ToLower(text)
 	}
-	return text == s.text || s.glob() && globMatch(s.text, text)
-}
-
-// globMatch is Python's fnmatch, which unlike path.Match lets * cross a slash,
-// negates a class with "!", and has no escapes.
-func globMatch(pattern, text string) bool {
-	afterStar, resume := -1, 0
-	for p, t := 0, 0; p < len(pattern) || t < len(text); {
-		if p < len(pattern) && pattern[p] == '*' {
-			p++
-			afterStar, resume = p, t
-			continue
-		}
-		if p < len(pattern) && t < len(text) {
-			if width, ok := matchOne(pattern[p:], text[t]); ok {
-				p, t = p+width, t+1
-				continue
-			}
-		}
-		if afterStar < 0 || resume == len(text) {
-			return false
-		}
-		resume++
-		p, t = afterStar, resume
-	}
-	return true
-}
-
-// matchOne holds c against the pattern's first element, whose width it returns.
-func matchOne(pattern string, c byte) (width int, ok bool) {
-	if pattern[0] != '[' {
-		return 1, pattern[0] == '?' || pattern[0] == c
-	}
-	class, negated := strings.CutPrefix(pattern[1:], "!")
-	end := strings.IndexByte(class[min(1, len(class)):], ']') + 1 // a leading "]" is a member
-	if end == 0 {
-		return 1, c == '['
-	}
-	for i := 0; i < end; i++ {
-		low, high := class[i], class[i]
-		if i+2 < end && class[i+1] == '-' {
-			high, i = class[i+2], i+2
-		}
-		ok = ok || low <= c && c <= high
-	}
-	return len(pattern) - len(class) + end + 1, ok != negated
+	return text == s.text || s.glob() && glob.Match(s.text, text)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -100,7 +101,7 @@ func (r *resolver) installCandidates(text string) []*pkg {
 	builds := r.poolMatching(newSpec(text))
 	if len(builds) == 0 {
 		builds = r.poolByCapability(text)
-		if !isGlob(text) {
+		if !glob.Is(text) {
 			builds = r.bestArches(builds, text)
 		}
 	}
