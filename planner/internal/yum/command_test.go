@@ -4,7 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/planner/internal/yum"
 )
 
@@ -58,10 +60,10 @@ func FuzzParse(f *testing.F) {
 	for line := range commands {
 		f.Add(line)
 	}
-	h := parseHost("installed a-1-1; b-1-1 requires a = 1-1\navailable a-2-1 files /x; b-2-1 requires a = 2-1")
+	h := txntest.ParseHost("installed a-1-1; b-1-1 requires a = 1-1\navailable a-2-1 files /x; b-2-1 requires a = 2-1", pkgconf.YumDefaults())
 	f.Fuzz(func(t *testing.T, line string) {
 		if c, err := yum.New().Parse(strings.Split(line, " ")); err == nil {
-			if err := checkRecord(h, c, must(resolve(h, c, txn.Options{}))); err != nil {
+			if err := txntest.CheckRecord(h, c, must(resolve(h, c, txn.Options{}))); err != nil {
 				t.Error(err)
 			}
 		}

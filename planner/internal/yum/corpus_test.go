@@ -2,6 +2,7 @@ package yum_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -30,22 +32,17 @@ type recording struct {
 		Protected        *[]string              `json:"protected_packages"`
 		Versionlock      []string
 	}
-	Installed []recordedPackage
+	Installed []txntest.Package
 	Repos     []struct {
 		ID                   string
 		Enabled              *bool
 		Cost, Priority       *int
 		Exclude, IncludePkgs []string
-		Packages             []recordedPackage
+		Packages             []txntest.Package
 	}
 	Command   []string
 	Expect    *expectation
 	ExpectAny []expectation `json:"expect_any"`
-}
-
-type recordedPackage struct {
-	NEVRA, SourceRPM                                string
-	Provides, Requires, Conflicts, Obsoletes, Files []string
 }
 
 type expectation struct {
@@ -80,79 +77,47 @@ func or[T any](value *T, otherwise T) T {
 	return *value
 }
 
-func patterns(words []string) []repo.Pattern {
-	var list []repo.Pattern
-	for i, word := range words {
-		list = append(list, repo.Pattern{Text: word, At: repo.Position{File: "/etc/yum.conf", Line: i + 1}})
-	}
-	return list
-}
-
-// headers reverses each list, as yum's reader of XML does, if fromXML.
-func headers(pkgs []recordedPackage, fromXML bool) []index.Header {
-	capabilities := func(texts []string) (list []index.Capability) {
-		for _, text := range texts {
-			list = append(list, must(index.ParseCapability(text)))
-		}
-		if fromXML {
+// fromXML reverses each list, as yum's reader of XML does.
+func fromXML(pkgs []txntest.Package) []index.Header {
+	headers := txntest.Headers(pkgs)
+	for i := range headers {
+		for _, list := range headers[i].Relations.All() {
 			slices.Reverse(list)
 		}
-		return list
 	}
-	var list []index.Header
-	for _, p := range pkgs {
-		h := index.Header{
-			NEVRA: must(index.ParseNEVRA(p.NEVRA)), SourceRPM: p.SourceRPM, Files: p.Files,
-			Relations: index.Relations{
-				index.Provides: capabilities(p.Provides), index.Requires: capabilities(p.Requires),
-				index.Conflicts: capabilities(p.Conflicts), index.Obsoletes: capabilities(p.Obsoletes),
-			},
-		}
-		if h.SourceRPM == "" {
-			h.SourceRPM = h.NEVRA.Name + "-" + h.NEVRA.Version + "-" + h.NEVRA.Release + ".src.rpm"
-		}
-		list = append(list, h)
-	}
-	return list
+	return headers
 }
 
-func installedSet(headers []index.Header) *index.Set {
-	return index.NewSet(slices.Collect(index.NewIndex(headers).All()))
+func resolve(h txn.Host, c txn.Command, o txn.Options) (txn.Result, error) {
+	return yum.New().Resolve(context.Background(), h, c, o)
 }
+
+func TestCases(t *testing.T) { txntest.Run(t, yum.New, pkgconf.YumDefaults()) }
 
 func (c recording) host() txn.Host {
 	config := pkgconf.YumDefaults()
-	config.Exclude, config.MultilibPolicy = patterns(c.Config.Exclude), c.Config.MultilibPolicy
+	config.Exclude, config.MultilibPolicy = txntest.Patterns(c.Config.Exclude), c.Config.MultilibPolicy
 	config.Obsoletes = or(c.Config.Obsoletes, true)
 	config.InstallOnlyLimit = or(c.Config.InstallOnlyLimit, config.InstallOnlyLimit)
 	config.Protected = or(c.Config.Protected, config.Protected)
-	config.Versionlock, config.Locks = c.Config.Versionlock != nil, patterns(c.Config.Versionlock)
-	h := txn.Host{Installed: installedSet(headers(c.Installed, false)), Config: config}
+	config.Versionlock, config.Locks = c.Config.Versionlock != nil, txntest.Patterns(c.Config.Versionlock)
+	h := txn.Host{Installed: txntest.Set(txntest.Headers(c.Installed)), Config: config}
 	for _, r := range c.Repos {
 		h.Config.Priorities = h.Config.Priorities || r.Priority != nil
 		h.Repos = append(h.Repos, txn.Repo{
 			Definition: repo.Definition{
 				ID: r.ID, Enabled: or(r.Enabled, true), Cost: or(r.Cost, 1000), Priority: or(r.Priority, 99),
-				Exclude: patterns(r.Exclude), IncludePkgs: patterns(r.IncludePkgs),
+				Exclude: txntest.Patterns(r.Exclude), IncludePkgs: txntest.Patterns(r.IncludePkgs),
 			},
-			Content: index.NewRepository(r.ID, headers(r.Packages, true)),
+			Content: index.NewRepository(r.ID, fromXML(r.Packages)),
 		})
 	}
 	return h
 }
 
-func nevras(pkgs []index.Package) []string {
-	var list []string
-	for _, p := range pkgs {
-		list = append(list, p.String())
-	}
-	slices.Sort(list)
-	return list
-}
-
 // agrees ignores the installed set after an error, which rpm may have changed in part.
 func (e expectation) agrees(got txn.Result) bool {
-	return e.Outcome == got.Outcome && (e.Outcome == txn.Error || slices.Equal(e.After, nevras(got.After.Installed.Packages())))
+	return e.Outcome == got.Outcome && (e.Outcome == txn.Error || slices.Equal(e.After, txntest.NEVRAs(got.After.Installed.Packages())))
 }
 
 // resolverLines returns the lines of yum's output that a trace has too.
@@ -193,7 +158,7 @@ type tally struct{ cases, agreeing, stable, flagged, rerun, traces, sameTraces, 
 func (n *tally) run(t *testing.T, c recording) {
 	host, command := c.host(), must(yum.New().Parse(c.Command))
 	got := must(resolve(host, command, txn.Options{Trace: true}))
-	if err := checkRecord(host, command, got); err != nil {
+	if err := txntest.CheckRecord(host, command, got); err != nil {
 		t.Errorf("%s: %v", c.ID, err)
 	}
 	n.cases++
@@ -215,7 +180,7 @@ func (n *tally) run(t *testing.T, c recording) {
 		return
 	}
 	want := c.ExpectAny[0]
-	t.Errorf("%s: outcome %s, want %s; %v\n%s", c.ID, got.Outcome, want.Outcome, messages(got), cmp.Diff(want.After, nevras(got.After.Installed.Packages())))
+	t.Errorf("%s: outcome %s, want %s; %v\n%s", c.ID, got.Outcome, want.Outcome, messages(got), cmp.Diff(want.After, txntest.NEVRAs(got.After.Installed.Packages())))
 }
 
 func messages(r txn.Result) []string {

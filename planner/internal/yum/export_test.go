@@ -26,4 +26,3 @@ func Reruns(h txn.Host, c txn.Command) int {
 func Describe(c txn.Command) string {
 	return fmt.Sprint(c.(command).Verb, " ", c.(command).Specs, " ", !c.Applies())
 }
-

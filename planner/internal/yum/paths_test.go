@@ -10,6 +10,7 @@ import (
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -58,12 +59,12 @@ func TestFileLists(t *testing.T) {
 		}
 		return h
 	}
-	runCommand(t, host(lists, false), "install app", []string{"after app-1-1 data-1-1"})
-	runCommand(t, host(lists, false), "install /usr/*/d", []string{"after data-1-1"})
-	runCommand(t, host(lists, true), "remove data", []string{"after"})
-	runCommand(t, host("", false), "install data", []string{"after data-2-1"})
-	runCommand(t, host("", true), "update", []string{"after app-1-1 data-2-1", missing})
-	runCommand(t, host("", false), "install app", []string{
+	txntest.RunCommand(t, yum.New(), host(lists, false), "install app", []string{"after app-1-1 data-1-1"})
+	txntest.RunCommand(t, yum.New(), host(lists, false), "install /usr/*/d", []string{"after data-1-1"})
+	txntest.RunCommand(t, yum.New(), host(lists, true), "remove data", []string{"after"})
+	txntest.RunCommand(t, yum.New(), host("", false), "install data", []string{"after data-2-1"})
+	txntest.RunCommand(t, yum.New(), host("", true), "update", []string{"after app-1-1 data-2-1", missing})
+	txntest.RunCommand(t, yum.New(), host("", false), "install app", []string{
 		"error missing-need: app-1-1.x86_64 requires /usr/share/d, which no enabled repository shows", missing,
 	})
 	if _, err := resolve(host(lists[:60], false), must(yum.New().Parse([]string{"install", "app"})), txn.Options{}); err == nil {

@@ -10,7 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -76,7 +78,7 @@ func drawCase(t *rapid.T) (txn.Host, txn.Command) {
 	}
 	args = append(args, one("-y", "-y", "--skip-broken"))
 	t.Logf("\n%scommand %s", text, strings.Join(args, " "))
-	return parseHost(text), must(yum.New().Parse(args))
+	return txntest.ParseHost(text, pkgconf.YumDefaults()), must(yum.New().Parse(args))
 }
 
 // The memo is first filled by hosts that share the indexes, and differ in packages or settings.
@@ -104,7 +106,7 @@ func TestResolutionEndsAndRepeats(t *testing.T) {
 		if again := must(resolve(h, c, txn.Options{Trace: true})); !reflect.DeepEqual(first, again) {
 			t.Fatalf("first %v, then %v", summary(first), summary(again))
 		}
-		if err := checkRecord(h, c, first); err != nil {
+		if err := txntest.CheckRecord(h, c, first); err != nil {
 			t.Fatal(err)
 		}
 	})

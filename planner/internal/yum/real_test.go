@@ -11,6 +11,7 @@ import (
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -65,11 +66,11 @@ func TestRealMetadata(t *testing.T) {
 func (c realCase) check(t *testing.T, h txn.Host) txn.Result {
 	command := must(yum.New().Parse(c.Command))
 	r := must(resolve(h, command, txn.Options{}))
-	if err := checkRecord(h, command, r); err != nil {
+	if err := txntest.CheckRecord(h, command, r); err != nil {
 		t.Errorf("%s: %v", c.ID, err)
 	}
-	added := nevras(slices.DeleteFunc(r.After.Installed.Packages(), h.Installed.Has))
-	removed := nevras(slices.DeleteFunc(h.Installed.Packages(), func(p index.Package) bool { // the recording is yum's plan, before rpm
+	added := txntest.NEVRAs(slices.DeleteFunc(r.After.Installed.Packages(), h.Installed.Has))
+	removed := txntest.NEVRAs(slices.DeleteFunc(h.Installed.Packages(), func(p index.Package) bool { // the recording is yum's plan, before rpm
 		return r.After.Installed.Has(p) || slices.ContainsFunc(r.Unplanned, func(c txn.Change) bool { return c.From == p })
 	}))
 	if r.Outcome != c.Expect.Outcome || !slices.Equal(added, c.Expect.Added) || !slices.Equal(removed, c.Expect.Removed) {

@@ -1,18 +1,18 @@
-package yum_test
+package txntest
 
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/internal/txn"
-	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// checkRecord verifies what every Result promises, whatever its outcome: the changes
+// CheckRecord verifies what every Result promises, whatever its outcome: the changes
 // add up to After, and each change and problem leads back to an argument.
-func checkRecord(h txn.Host, c txn.Command, r txn.Result) error {
-	if (r.Outcome == txn.Error) != (len(r.Problems) > 0) || (r.Outcome == txn.Changes) != (len(r.Changes) > 0) {
+func CheckRecord(h txn.Host, c txn.Command, r txn.Result) error {
+	if (r.Outcome == txn.Error) != (len(r.Problems) > 0) || (r.Outcome == txn.Changes) != (len(r.Changes) > 0) && !r.Reconfigures {
 		return fmt.Errorf("outcome %s with %d problems and %d changes", r.Outcome, len(r.Problems), len(r.Changes))
 	}
 	var add, remove []index.Package
@@ -28,7 +28,7 @@ func checkRecord(h txn.Host, c txn.Command, r txn.Result) error {
 			add = append(add, change.To)
 		}
 	}
-	if got := nevras(h.Installed.With(add, remove).Packages()); !slices.Equal(got, nevras(r.After.Installed.Packages())) {
+	if got := NEVRAs(h.Installed.With(add, remove).Packages()); !slices.Equal(got, NEVRAs(r.After.Installed.Packages())) {
 		return fmt.Errorf("the changes give %v, not After", got)
 	}
 	for _, p := range r.Problems {
@@ -49,8 +49,8 @@ func checkChain(c txn.Command, r txn.Result, i int) error {
 	for i >= 0 {
 		d := r.Decisions[i]
 		switch {
-		case d.Kind == txn.Requested && d.Parent == -1:
-			if verb, err := yum.New().Parse([]string{d.Argument}); slices.Contains(c.Args(), d.Argument) && (err != nil || len(verb.Asks()) == 0) {
+		case (d.Kind == txn.Requested || d.Kind == txn.Member) && d.Parent == -1:
+			if slices.ContainsFunc(c.Args(), func(arg string) bool { return strings.TrimPrefix(arg, "@") == d.Argument || arg == d.Argument }) {
 				return nil
 			}
 			return fmt.Errorf("%q is no argument of the command", d.Argument)
