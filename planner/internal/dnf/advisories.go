@@ -1,0 +1,61 @@
+package dnf
+
+import (
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/errata"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// advisories returns the errata that count on the host.
+func (w *world) advisories() errata.Catalog {
+	catalog, err := w.stock.errata()
+	w.readable(err, "errata")
+	return catalog.ForStreams(func(m index.AdvisoryModule) bool { return w.modules != nil && w.active.Applies(m) })
+}
+
+// fixing narrows some packages to those that the selected advisories call for.
+// For an upgrade, what is fixed already does not count.
+func (r *request) fixing(ids []solv.ID, upgrade bool) []solv.ID {
+	selected := r.flags.errata
+	if selected.IsZero() {
+		selected.Types = []string{"bugfix", "enhancement", "newpackage", "security"}
+	}
+	if upgrade {
+		ids = r.atBestPriority(r.replacing(ids))
+	}
+	catalog := r.advisories()
+	var chosen []solv.ID
+	for _, group := range groupBy(ids, r.nameArch) {
+		slices.SortStableFunc(group, r.pool.Compare)
+		var builds []index.NEVRA
+		for _, p := range r.packages(group) {
+			builds = append(builds, p.NEVRA())
+		}
+		var have *index.EVR
+		if installed := r.counterparts(group[0]); upgrade && installed != nil {
+			have = new(r.pool.Package(slices.MaxFunc(installed, r.pool.Compare)).EVR())
+		}
+		for _, at := range catalog.Fixing(selected, builds, have, upgrade && !r.minimal) {
+			chosen = append(chosen, group[at])
+		}
+	}
+	return sortedSet(chosen)
+}
+
+// counterparts returns the installed packages of a package's name and arch.
+func (w *world) counterparts(id solv.ID) []solv.ID {
+	return filter(w.pool.Named(w.name(id)), func(i solv.ID) bool {
+		if !w.pool.Installed(i) {
+			return false
+		}
+		return w.arch(i) == w.arch(id) || w.conf.DNF.Release.NoarchErrata && (w.arch(i) == "noarch" || w.arch(id) == "noarch")
+	})
+}
+
+// replacing keeps the packages that have an installed counterpart, or obsolete an installed package or an upgrade.
+func (w *world) replacing(ids []solv.ID) []solv.ID {
+	heirs := w.obsoleters(append(w.installed(), filter(ids, w.upgrades)...))
+	return filter(ids, func(id solv.ID) bool { return w.counterparts(id) != nil || w.available(id) && has(heirs, id) })
+}

@@ -1,0 +1,112 @@
+package dnf
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// form is one way to split an argument into the parts of a NEVRA. Each part
+// may be a glob, and an empty one matches anything.
+type form struct{ name, epoch, version, release, arch string }
+
+func (f form) bare() bool { return f.name != "" && f == form{name: f.name} }
+
+// shape is which parts a form has.
+type shape uint8
+
+const (
+	nevra shape = iota
+	nameArch
+	nameOnly
+	nevr
+	nev
+)
+
+var (
+	// argumentShapes is the order in which arguments and excludes are tried. So foo-1.2 is first the name foo-1 with the arch 2.
+	argumentShapes = []shape{nevra, nameArch, nameOnly, nevr, nev}
+	lockShapes     = []shape{nevra, nevr, nev, nameArch, nameOnly}
+
+	shapePatterns = sync.OnceValue(func() []*regexp.Regexp {
+		const (
+			name    = `^([^:(/=<> ]+)`
+			version = `-(?:([0-9]+):)?([^-:(/=<> ]+)`
+			release = `-([^-:(/=<> ]+)`
+			arch    = `\.([^-:.(/=<> ]+)`
+		)
+		var list []*regexp.Regexp
+		for _, pattern := range [...]string{
+			nevra: name + version + release + arch, nameArch: name + "()()()" + arch, nameOnly: name + "()()()()",
+			nevr: name + version + release + "()", nev: name + version + "()()",
+		} {
+			list = append(list, regexp.MustCompile(pattern+"$"))
+		}
+		return list
+	})
+)
+
+func formsOf(text string, shapes []shape) []form {
+	var forms []form
+	for _, s := range shapes {
+		if m := shapePatterns()[s].FindStringSubmatch(text); m != nil {
+			forms = append(forms, form{m[1], m[2], m[3], m[4], m[5]})
+		}
+	}
+	return forms
+}
+
+// isGlob is dnf's test, which a lone bracket passes.
+func isGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
+
+func (f form) matches(p index.Package) bool {
+	if !glob.Match(f.name, p.Name()) || f.arch != "" && !glob.Match(f.arch, p.Arch()) {
+		return false
+	}
+	evr := p.EVR()
+	return sameVersion(f.epoch, evr.Epoch) && sameVersion(f.version, evr.Version) && sameVersion(f.release, evr.Release)
+}
+
+func sameVersion(pattern, text string) bool {
+	if isGlob(pattern) {
+		return glob.Match(pattern, text)
+	}
+	return pattern == "" || index.CompareVersions(pattern, text) == 0
+}
+
+func (f form) in(x *index.Index) []index.Package {
+	if !isGlob(f.name) {
+		return filter(x.Named(f.name), f.matches)
+	}
+	var found []index.Package
+	for name := range x.Names() {
+		if glob.Match(f.name, name) {
+			found = append(found, filter(x.Named(name), f.matches)...)
+		}
+	}
+	return found
+}
+
+// spells reports whether a glob matches a package's whole NEVRA, as in foo*1.2*.
+func spells(pattern string, p index.Package) bool {
+	if stem := pattern[:strings.IndexAny(pattern+"*", "*?[")]; !strings.HasPrefix(stem, p.Name()) && !strings.HasPrefix(p.Name(), stem) {
+		return false
+	}
+	n := p.NEVRA()
+	if strings.Contains(pattern, ":") {
+		return glob.Match(pattern, n.String())
+	}
+	return glob.Match(pattern, n.Name+"-"+n.Version+"-"+n.Release+"."+n.Arch)
+}
+
+// spelledIn finds nothing for a plain text, which the first form has tried.
+func spelledIn(x *index.Index, pattern string) []index.Package {
+	if !isGlob(pattern) {
+		return nil
+	}
+	return filter(slices.Collect(x.All()), func(p index.Package) bool { return spells(pattern, p) })
+}

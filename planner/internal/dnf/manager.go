@@ -1,0 +1,83 @@
+package dnf
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// manager is dnf, with what it has worked out about the repositories that it has met.
+type manager struct{ stocks []*stock }
+
+// New returns dnf 4. Hosts that share one save each other work.
+func New() txn.Manager { return new(manager) }
+
+func (*manager) Dialect() *txn.Dialect { return &dialect }
+
+func (*manager) Parse(args []string) (txn.Command, error) { return parse(args) }
+
+func (m *manager) Resolve(ctx context.Context, h txn.Host, c txn.Command, _ txn.Options) (txn.Result, error) {
+	result, err := m.answer(ctx, h, c.(*command))
+	if errors.Is(err, solv.ErrTooHard) {
+		gap := txn.Gap{Subject: "search", Message: "dnf's search for a solution is longer than updrift follows; " +
+			"split the command, or name the versions that it should take"}
+		return txn.Result{Outcome: txn.Nothing, After: h, Gaps: []txn.Gap{gap}}, nil
+	}
+	return result, err
+}
+
+func (m *manager) View(h txn.Host, c txn.Command) txn.View {
+	own, ok := c.(*command)
+	if !ok {
+		own = new(command)
+	}
+	return &view{world: m.newWorld(context.Background(), h, own, true)}
+}
+
+// attempt is one run of a command, under one reading of what the inputs leave open.
+type attempt struct {
+	reversed   bool // the builds of each name are installed in the opposite order
+	trustPaths bool
+}
+
+func (m *manager) answer(ctx context.Context, h txn.Host, c *command) (txn.Result, error) {
+	r, result, err := m.run(ctx, h, c, attempt{})
+	if err != nil {
+		return txn.Result{}, err
+	}
+	differs := func(a attempt) bool {
+		var other txn.Result
+		if err == nil {
+			_, other, err = m.run(ctx, h, c, a)
+		}
+		return err == nil && !sameEnd(result, other)
+	}
+	result.OrderDependent = h.Order == nil && r.orderCouldMatter() && differs(attempt{reversed: true})
+	if paths := r.pool.Unplaced(); len(paths) > 0 && differs(attempt{trustPaths: true}) {
+		r.noteMissingLists(paths[0].Name)
+	}
+	r.noteDoubts(result)
+	result.Gaps = r.gaps
+	return result, err
+}
+
+func (m *manager) run(ctx context.Context, h txn.Host, c *command, a attempt) (*request, txn.Result, error) {
+	if a.reversed {
+		h.Order = h.Installed.Packages()
+		slices.Reverse(h.Order)
+	}
+	r := newRequest(m.newWorld(ctx, h, c, c.NeedsRepos()), c)
+	r.pool.TrustPaths = a.trustPaths
+	result := r.resolve()
+	return r, result, cmp.Or(r.err, r.pool.Err())
+}
+
+func sameEnd(a, b txn.Result) bool {
+	return a.Outcome == b.Outcome && slices.EqualFunc(a.After.Installed.Packages(), b.After.Installed.Packages(),
+		func(p, q index.Package) bool { return p.NEVRA() == q.NEVRA() })
+}

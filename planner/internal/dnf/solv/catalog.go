@@ -1,0 +1,202 @@
+package solv
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/updrift/updrift/repo/index"
+)
+
+// Repo is an enabled repository.
+type Repo struct {
+	Content        *index.Repository
+	Priority, Cost int
+Withdrawn map[index.Package]bool // as if Content lacked them
+}
+
+// Sources is what a Catalog is made of.
+type Sources struct {
+	Repos []Repo // in the order in which dnf loads them
+	// Others are repositories that offer nothing, but know the files of packages installed from them.
+	Others []*index.Repository
+	// Arches are those that the host can run, the best first.
+	Arches []string
+	// PrimaryFilesOnly leaves the file lists of Repos unread.
+	PrimaryFilesOnly bool
+}
+
+// Catalog is the available packages, numbered from 0 in the order of the
+// repositories and their metadata. It is for one goroutine.
+type Catalog struct {
+	Sources
+	starts []int // the first number of each repository, and then the total
+
+	shelves   map[*index.Index]*shelf
+	repoShelf []*shelf
+	families  map[string]*family
+	deps      map[index.Capability]*Dep
+
+	obsoleters   map[string][]int // by the name that they obsolete
+	supplementer []int            // those with Supplements or Enhances
+	err          error
+}
+
+// shelf holds the builds of one index that have been looked at.
+type shelf struct {
+	index  *index.Index
+	repo   *index.Repository // nil for the index of hosts' packages
+	builds []*build
+	uses   map[*Dep]usage
+}
+
+// family is the available builds of one name.
+type family struct {
+	name    string
+	ordinal int
+	numbers []int
+}
+
+// build is a package with what the search asks of it again and again.
+type build struct {
+	index.Package
+	family *family
+	evr    index.EVR
+	arch   string
+	rank   int // 1 for the best arch
+	colour uint8
+	lists  [relations][]*Dep
+	listed [relations]bool
+}
+
+const relations = len(index.Relations{})
+
+// The ranks that stand outside the order of arches.
+const (
+	foreign = 0
+	noarch  = -1
+)
+
+// NewCatalog numbers the packages of some repositories.
+func NewCatalog(s Sources) *Catalog {
+	c := &Catalog{
+		Sources: s, starts: []int{0},
+		shelves: map[*index.Index]*shelf{}, families: map[string]*family{}, deps: map[index.Capability]*Dep{},
+	}
+	for _, r := range s.Others {
+		c.shelf(r.Index()).repo = r
+	}
+	for i, r := range s.Repos {
+		own := c.shelf(r.Content.Index())
+		own.repo = r.Content
+		c.repoShelf = append(c.repoShelf, own)
+		c.starts = append(c.starts, c.starts[i]+own.index.Len())
+	}
+	return c
+}
+
+// Len returns the number of available packages.
+func (c *Catalog) Len() int { return c.starts[len(c.Repos)] }
+
+// Err returns the first file list that was needed and found damaged.
+func (c *Catalog) Err() error { return c.err }
+
+// RepoOf returns the position in Repos of a package's repository.
+func (c *Catalog) RepoOf(number int) int {
+	repo := 0
+	for number >= c.starts[repo+1] {
+		repo++
+	}
+	return repo
+}
+
+// Package returns the package with a number.
+func (c *Catalog) Package(number int) index.Package {
+	repo := c.RepoOf(number)
+	return c.repoShelf[repo].index.At(number - c.starts[repo])
+}
+
+// Collect returns the numbers, ascending, of the packages that find returns for each repository.
+func (c *Catalog) Collect(find func(*index.Repository) []index.Package) []int {
+	var numbers []int
+	for i, r := range c.Repos {
+		for _, p := range find(r.Content) {
+if !r.Withdrawn[p] {
+numbers = append(numbers, c.starts[i]+p.Ordinal())
+}
+		}
+	}
+	sort.Ints(numbers)
+	return slices.Compact(numbers)
+}
+
+// Named returns the numbers of a name's builds, which the caller must not change.
+func (c *Catalog) Named(name string) []int { return c.family(name).numbers }
+
+func (c *Catalog) family(name string) *family {
+	f := c.families[name]
+	if f == nil {
+		f = &family{name: name, ordinal: len(c.families)}
+		f.numbers = c.Collect(func(r *index.Repository) []index.Package { return r.Index().Named(name) })
+		c.families[name] = f
+	}
+	return f
+}
+
+func (c *Catalog) shelf(x *index.Index) *shelf {
+	s := c.shelves[x]
+	if s == nil {
+		s = &shelf{index: x, builds: make([]*build, x.Len()), uses: map[*Dep]usage{}}
+		c.shelves[x] = s
+	}
+	return s
+}
+
+func (c *Catalog) available(number int) *build {
+	repo := c.RepoOf(number)
+	return c.build(c.repoShelf[repo], number-c.starts[repo])
+}
+
+func (c *Catalog) build(s *shelf, ordinal int) *build {
+	if s.builds[ordinal] == nil {
+		p := s.index.At(ordinal)
+		b := &build{Package: p, family: c.family(p.Name()), evr: p.EVR(), arch: p.Arch()}
+		b.rank, b.colour = c.rank(b.arch), colour(b.arch)
+		s.builds[ordinal] = b
+	}
+	return s.builds[ordinal]
+}
+
+func (c *Catalog) rank(arch string) int {
+	if arch == "noarch" {
+		return noarch
+	}
+	return slices.Index(c.Arches, arch) + 1
+}
+
+// obsoleting returns the available packages with an Obsoletes on a name.
+func (c *Catalog) obsoleting(name string) []int {
+	if c.obsoleters == nil {
+		c.obsoleters = map[string][]int{}
+		for _, n := range c.Collect(func(r *index.Repository) []index.Package { return r.Index().Obsoleters() }) {
+			for _, entry := range c.Package(n).Obsoletes() {
+				if list := c.obsoleters[entry.Name]; len(list) == 0 || list[len(list)-1] != n {
+					c.obsoleters[entry.Name] = append(list, n)
+				}
+			}
+		}
+	}
+	return c.obsoleters[name]
+}
+
+// supplementers returns the available packages with a reverse weak dependency.
+func (c *Catalog) supplementers() []int {
+	if c.supplementer == nil {
+		c.supplementer = append([]int{}, c.Collect(func(r *index.Repository) []index.Package {
+			return append(r.Index().Having(index.Supplements), r.Index().Having(index.Enhances)...)
+		})...)
+	}
+	return c.supplementer
+}
+
+// NumberOf returns the number of a package of the repository at a position in Repos.
+func (c *Catalog) NumberOf(repo int, p index.Package) int { return c.starts[repo] + p.Ordinal() }

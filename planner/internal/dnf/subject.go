@@ -1,0 +1,160 @@
+package dnf
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// match is the visible packages, installed or not, that an argument names.
+type match struct {
+	ids  []solv.ID
+	form form // zero unless they matched as parts of a NEVRA
+}
+
+// find tries an argument as a NEVRA, then as a dependency, and then as a path.
+func (w *world) find(spec string) match {
+	if m := w.findNamed(spec); m.ids != nil {
+		return m
+	}
+	if ids := filter(w.providing(spec), w.visible); ids != nil || !isPath(spec) {
+		return match{ids: ids}
+	}
+	return match{ids: filter(w.owning(spec), w.visible)}
+}
+
+func isPath(spec string) bool { return strings.HasPrefix(spec, "/") || strings.HasPrefix(spec, "*/") }
+
+// findNamed is find without dependencies and paths, as excludes are matched.
+func (w *world) findNamed(spec string) match {
+	for _, f := range formsOf(spec, argumentShapes) {
+		if ids := w.matching(f); ids != nil {
+			return match{ids, f}
+		}
+	}
+	if strings.ContainsAny(spec, "(/=<> ") || !isGlob(spec) {
+		return match{}
+	}
+	return match{ids: w.combine(func(p index.Package) bool { return spells(spec, p) }, w.stock.spelled(spec))}
+}
+
+func (w *world) matching(f form) []solv.ID {
+	if isGlob(f.name) {
+		return w.combine(f.matches, w.stock.matching(f))
+	}
+	return filter(w.named(f.name), func(id solv.ID) bool { return f.matches(w.pool.Package(id)) })
+}
+
+// combine returns the visible ones of the installed packages that pass a test, and of some available ones.
+func (w *world) combine(test func(index.Package) bool, numbers []int) []solv.ID {
+	ids := filter(w.installed(), func(id solv.ID) bool { return test(w.pool.Package(id)) })
+	for _, n := range numbers {
+		ids = append(ids, w.pool.Numbered(n))
+	}
+	return filter(ids, func(id solv.ID) bool { return w.visible(id) && !isSource(w.arch(id)) })
+}
+
+// dependency is libdnf's grammar, in which an operator needs a space before it.
+var dependency = regexp.MustCompile(`^(\S+)(?:\s+(<=|>=|<|>|==?)\s*(\S+))?$`)
+
+func parseDependency(spec string) (index.Capability, bool) {
+	if c := (index.Capability{Name: spec}); c.Rich() {
+		return c, true
+	}
+	m := dependency.FindStringSubmatch(spec)
+	if m == nil {
+		return index.Capability{}, false
+	}
+	c, err := index.ParseCapability(m[1] + " " + strings.Replace(m[2], "==", "=", 1) + " " + m[3])
+	return c, err == nil
+}
+
+func (w *world) providing(spec string) []solv.ID {
+	need, ok := parseDependency(spec)
+	if !ok {
+		return nil
+	}
+	if need.Rich() || !isGlob(need.Name) {
+		return w.pool.Providers(w.pool.Dep(need))
+	}
+	indexes := map[*index.Index]bool{}
+	for _, id := range w.installed() {
+		indexes[w.pool.Package(id).Index()] = true
+	}
+	for _, r := range w.repos {
+		indexes[r.Content.Index()] = true
+	}
+	var ids []solv.ID
+	for x := range indexes {
+		for name := range x.ProvideNames() {
+			if glob.Match(need.Name, name) {
+				ids = append(ids, w.pool.Providers(w.pool.Dep(index.Capability{Name: name, Op: need.Op, EVR: need.EVR}))...)
+			}
+		}
+	}
+	return sortedSet(ids)
+}
+
+func (w *world) owning(pattern string) []solv.ID {
+	matches := func(path string) bool { return glob.Match(pattern, path) }
+	owns := func(p index.Package) bool { return slices.ContainsFunc(p.Files(), matches) }
+	listed := map[index.Package]bool{}
+	numbers := w.stock.Collect(func(r *index.Repository) []index.Package {
+		found := filter(slices.Collect(r.Index().All()), owns)
+		if !index.InPrimary(pattern) {
+			more, err := r.OwnersMatching(matches)
+			w.readable(err, "file lists")
+			found = append(found, more...)
+		}
+		for _, p := range found {
+			listed[p] = true
+		}
+		return found
+	})
+	return w.combine(func(p index.Package) bool { return listed[p] || owns(p) }, numbers)
+}
+
+// obsoleters returns the visible packages that obsolete any of some.
+func (w *world) obsoleters(ids []solv.ID) []solv.ID {
+	var found []solv.ID
+	for _, id := range ids {
+		found = append(found, filter(w.pool.Obsoleters(id), w.visible)...)
+	}
+	return sortedSet(found)
+}
+
+// direction returns 1 if an available package is newer than every installed one of
+// its name and arch, -1 if it is older than every one, and otherwise 0.
+func (w *world) direction(id solv.ID, noarchCounts bool) int {
+	direction := 0
+	for _, i := range w.pool.Named(w.name(id)) {
+		if !w.pool.Installed(i) || w.pool.Installed(id) {
+			break
+		}
+		if a, b := w.arch(i), w.arch(id); a == b || noarchCounts && (a == "noarch" || b == "noarch") {
+			order := w.pool.Compare(id, i)
+			if order == 0 || direction == -order {
+				return 0
+			}
+			direction = order
+		}
+	}
+	return direction
+}
+
+func (w *world) upgrades(id solv.ID) bool   { return w.direction(id, true) > 0 }
+func (w *world) downgrades(id solv.ID) bool { return w.direction(id, false) < 0 }
+
+// newest returns those of some packages that have the highest version of their name and arch.
+func (w *world) newest(ids []solv.ID) []solv.ID {
+	var kept []solv.ID
+	for _, group := range groupBy(ids, w.nameArch) {
+		top := slices.MaxFunc(group, w.pool.Compare)
+		kept = append(kept, filter(group, func(id solv.ID) bool { return w.pool.Compare(id, top) == 0 })...)
+	}
+	return sortedSet(kept)
+}

@@ -1,0 +1,83 @@
+package dnf
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// view is a txn.View.
+type view struct{ *world }
+
+func (v *view) Installed(spec string) []index.Package { return v.matches(spec, v.pool.Installed) }
+func (v *view) Available(spec string) []index.Package { return v.matches(spec, v.available) }
+
+func (v *view) matches(spec string, side func(solv.ID) bool) []index.Package {
+	ids := filter(v.find(spec).ids, side)
+	if ids == nil {
+		ids = filter(filter(v.providing(spec), v.visible), side)
+	}
+	return inOrder(v.packages(filter(ids, func(id solv.ID) bool { return v.hiding(id).Kind == txn.Visible })))
+}
+
+func (v *view) Updates(name string) []index.Package {
+	return inOrder(v.packages(v.updates(v.named(name))))
+}
+
+// updates returns those of some packages that check-update lists.
+func (w *world) updates(ids []solv.ID) []solv.ID {
+	return w.newest(filter(w.atBestPriority(ids), w.upgrades))
+}
+
+func (v *view) Builds(name string) []txn.Build {
+	return v.builds(func(r *index.Repository) []index.Package { return r.Index().Named(name) })
+}
+
+func (v *view) Matching(spec string) []txn.Build {
+	for _, f := range formsOf(spec, argumentShapes) {
+		if builds := v.builds(func(r *index.Repository) []index.Package { return f.in(r.Index()) }); builds != nil {
+			return builds
+		}
+	}
+	return v.builds(func(r *index.Repository) []index.Package { return spelledIn(r.Index(), spec) })
+}
+
+func (v *view) Providers(need index.Capability) []txn.Build {
+	leaves := []index.Capability{need}
+	if expr, err := need.Expr(); err == nil {
+		leaves = expr.Leaves()
+	}
+	return v.builds(func(r *index.Repository) (found []index.Package) {
+		for _, leaf := range leaves {
+			found = append(found, filter(r.Index().Providing(leaf.Name), func(p index.Package) bool { return p.Meets(leaf) })...)
+			if strings.HasPrefix(leaf.Name, "/") {
+				owners, err := r.Owners(leaf.Name)
+				v.readable(err, "file lists")
+				found = slices.Concat(found, owners, r.Index().Owning(leaf.Name))
+			}
+		}
+		return inOrder(found)
+	})
+}
+
+func (v *view) builds(find func(*index.Repository) []index.Package) (builds []txn.Build) {
+	for i, r := range slices.Concat(v.repos, filter(v.all, func(r txn.Repo) bool { return !r.Enabled && r.Content != nil })) {
+		for _, p := range find(r.Content) {
+			b := txn.Build{Package: p, Repo: r.ID, Hidden: txn.Hiding{Kind: txn.Disabled}}
+			if r.Enabled {
+				b.Hidden = v.hiding(v.pool.Numbered(v.stock.NumberOf(i, p)))
+			}
+			if !r.Withdrawn[p] {
+				builds = append(builds, b)
+			}
+		}
+	}
+	slices.SortStableFunc(builds, func(a, b txn.Build) int { return comparePackages(a.Package, b.Package) })
+	return builds
+}
+
+func (v *view) Err() error { return cmp.Or(v.err, v.pool.Err()) }

@@ -1,0 +1,101 @@
+// Package errata holds advisories against builds: which of them a filter
+// selects, and which builds fix them. It knows no package manager.
+package errata
+
+import (
+	"slices"
+
+	"github.com/updrift/updrift/repo/index"
+)
+
+// Entry is one build that an advisory lists.
+type Entry struct {
+	Advisory *index.Advisory
+	Package  index.NEVRA
+	Module   index.AdvisoryModule // zero unless it is for one stream
+}
+
+// Catalog is the pooled advisories of some repositories. They apply to the packages of any.
+type Catalog struct {
+	byName map[string][]Entry
+	active func(index.AdvisoryModule) bool
+}
+
+// Load reads the advisories of repositories.
+func Load(repos []*index.Repository) (Catalog, error) {
+	c := Catalog{byName: map[string][]Entry{}}
+	for _, r := range repos {
+		advisories, err := r.Advisories()
+		if err != nil {
+			return Catalog{}, err
+		}
+		for i := range advisories {
+			for _, collection := range advisories[i].Collections {
+				for _, p := range collection.Packages {
+					c.byName[p.Name] = append(c.byName[p.Name], Entry{&advisories[i], p, collection.Module})
+				}
+			}
+		}
+	}
+	return c, nil
+}
+
+// Empty reports whether there are no advisories, so that every filter selects nothing.
+func (c Catalog) Empty() bool { return len(c.byName) == 0 }
+
+// ForStreams returns the catalog without the entries of streams that are not active.
+func (c Catalog) ForStreams(active func(index.AdvisoryModule) bool) Catalog {
+	c.active = active
+	return c
+}
+
+// Entries returns those for a name, in any arch and version.
+func (c Catalog) Entries(name string) []Entry {
+	return slices.DeleteFunc(slices.Clone(c.byName[name]), func(e Entry) bool {
+		return e.Module != index.AdvisoryModule{} && c.active != nil && !c.active(e.Module)
+	})
+}
+
+// Open returns the entries that an installed build lacks: those for its name and arch that are newer.
+func (c Catalog) Open(installed index.NEVRA) []Entry {
+	return slices.DeleteFunc(c.Entries(installed.Name), func(e Entry) bool {
+		return e.Package.Arch != installed.Arch || e.Package.Compare(installed.EVR) <= 0
+	})
+}
+
+// Filter selects advisories by type or by value. Matching is exact.
+type Filter struct{ Types, IDs, CVEs, Bugs, Severities []string }
+
+// IsZero reports whether the filter asks for nothing.
+func (f Filter) IsZero() bool {
+	return len(f.Types)+len(f.IDs)+len(f.CVEs)+len(f.Bugs)+len(f.Severities) == 0
+}
+
+// Selects reports whether an advisory meets any part of the filter, as with dnf.
+func (f Filter) Selects(a *index.Advisory) bool {
+	return slices.Contains(f.Types, a.Type) || slices.Contains(f.IDs, a.ID) || slices.Contains(f.Severities, a.Severity) ||
+		slices.ContainsFunc(a.References, func(r index.Reference) bool {
+			return r.Type == "cve" && slices.Contains(f.CVEs, r.ID) || r.Type == "bugzilla" && slices.Contains(f.Bugs, r.ID)
+		})
+}
+
+// Fixing returns the positions, ascending, of the builds that fix what a filter
+// selects. The builds are of one name and arch, the oldest first. For each
+// advisory that is the oldest build that has the fix or, with newer, all that do.
+// The entries that installed has already are passed over, unless it is nil.
+func (c Catalog) Fixing(f Filter, builds []index.NEVRA, installed *index.EVR, newer bool) []int {
+	var chosen []int
+	for _, e := range c.Entries(builds[0].Name) {
+		if e.Package.Arch != builds[0].Arch || installed != nil && installed.Compare(e.Package.EVR) >= 0 || !f.Selects(e.Advisory) {
+			continue
+		}
+		at := slices.IndexFunc(builds, func(b index.NEVRA) bool { return b.Compare(e.Package.EVR) >= 0 })
+		for ; at >= 0 && at < len(builds); at++ {
+			if chosen = append(chosen, at); !newer {
+				break
+			}
+		}
+	}
+	slices.Sort(chosen)
+	return slices.Compact(chosen)
+}

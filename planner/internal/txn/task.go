@@ -1,0 +1,36 @@
+package txn
+
+// TaskRunner is a manager that Ansible's dnf module drives from within, and not by its command line.
+type TaskRunner interface {
+	// Task returns what the module does as a command to Resolve. It refuses by name what is not modelled.
+	Task(DNFTask) (Command, error)
+}
+
+// TaskState is the state that a task asks for.
+type TaskState string
+
+// The states, without their aliases installed and removed.
+const (
+	Present TaskState = "present"
+	Latest  TaskState = "latest"
+	Absent  TaskState = "absent"
+)
+
+// DNFTask is the arguments of Ansible's dnf module. The zero value of each is the module's default.
+type DNFTask struct {
+	// Core is the controller's ansible-core, as major, minor and patch. Zero stands for the newest.
+	Core [3]int
+
+	Names []string
+	State TaskState
+	// Best is best, or the opposite of nobest. It is nil if the task sets neither.
+	Best *bool
+
+	Exclude, EnableRepo, DisableRepo, DisablePlugin []string
+	DisableExcludes                                 string
+
+	AllowDowngrade, AllowErasing, Autoremove, SkipBroken, UpdateOnly bool
+	Security, Bugfix                                                 bool
+	NoWeakDeps                                                       bool // install_weak_deps: false
+	DownloadOnly, CacheOnly                                          bool
+}
