@@ -9,6 +9,7 @@ import (
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/dnf"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/yum"
 	"github.com/updrift/updrift/repo"
@@ -18,7 +19,7 @@ import (
 // plan share them, and so what they have worked out.
 type managers map[pkgconf.Manager]txn.Manager
 
-func newManagers() managers { return managers{pkgconf.Yum: yum.New()} }
+func newManagers() managers { return managers{pkgconf.Yum: yum.New(), pkgconf.DNF: dnf.New()} }
 
 // of returns the manager that a host runs. Yum reads the commands of a host that
 // is not captured or not modelled.

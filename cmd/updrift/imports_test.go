@@ -14,8 +14,8 @@ import (
 
 // layers are the packages of planner/internal, from the bottom. Each imports only from lower lines.
 var layers = []string{
-	"prose goal txn shell",
-	"replay errata",
+	"prose goal glob txn shell",
+	"replay errata cmdline",
 	"tasks cause",
 	"checks converge",
 	"scenario document",
@@ -54,7 +54,7 @@ func mayImport(from, to string) bool {
 	above := layer(ours)
 	switch {
 	case slices.Contains(managers, ours):
-		return ours == theirs || slices.Contains([]string{"txn", "errata", "prose"}, theirs)
+		return ours == theirs || slices.Contains([]string{"txn", "errata", "prose", "glob", "cmdline"}, theirs)
 	case slices.Contains(procedures, ours):
 		above = layer("checks")
 	}

@@ -203,6 +203,8 @@ func (c *command) Drops() []string {
 	return nil
 }
 
+func (c *command) Upgrades() bool { return strings.HasPrefix(c.verb.name, "upgrade") }
+
 func (c *command) Applies() bool { return !c.flags.downloadOnly }
 
 func (c *command) Filters() bool {

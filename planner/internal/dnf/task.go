@@ -16,9 +16,6 @@ import (
 // Task returns what Ansible's dnf module does. The module calls dnf's functions
 // itself, after tests of its own that have changed from release to release.
 func (*manager) Task(t txn.DNFTask) (txn.Command, error) {
-	if t.Core == [3]int{} {
-		t.Core = [3]int{2, 19, 0}
-	}
 	if t.State == "" && t.Autoremove {
 		t.State = txn.Absent
 	}
@@ -86,7 +83,6 @@ func taskOptions(t txn.DNFTask, names []string) (options []string) {
 	on(t.Bugfix, "--bugfix")
 	on(t.NoWeakDeps, "--setopt=install_weak_deps=False")
 	on(t.DownloadOnly, "--downloadonly")
-	on(t.CacheOnly, "--cacheonly")
 	return options
 }
 

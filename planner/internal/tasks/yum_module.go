@@ -42,6 +42,11 @@ type yumModule struct {
 func (m yumModule) Key() string { return fmt.Sprint("yum module ", m.downgrades, m.PackageTask.Key()) }
 
 func (m yumModule) Apply(ctx context.Context, s *replay.State) (*replay.State, *replay.Step) {
+	if _, dnf := s.Manager.(txn.TaskRunner); dnf && !m.downgrades {
+		return DNFModule(m.PackageTask).Apply(ctx, s)
+	} else if dnf {
+		return s, nil
+	}
 	view, options := s.View(), m.Options()
 	upgrades := m.State == StateLatest || m.UpdateOnly
 	if upgrades && m.Security {

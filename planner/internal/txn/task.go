@@ -18,7 +18,7 @@ const (
 
 // DNFTask is the arguments of Ansible's dnf module. The zero value of each is the module's default.
 type DNFTask struct {
-	// Core is the controller's ansible-core, as major, minor and patch. Zero stands for the newest.
+	// Core is the controller's ansible-core, as major, minor and patch.
 	Core [3]int
 
 	Names []string
@@ -32,5 +32,5 @@ type DNFTask struct {
 	AllowDowngrade, AllowErasing, Autoremove, SkipBroken, UpdateOnly bool
 	Security, Bugfix                                                 bool
 	NoWeakDeps                                                       bool // install_weak_deps: false
-	DownloadOnly, CacheOnly                                          bool
+	DownloadOnly                                                     bool
 }
