@@ -1,8 +1,36 @@
 package dnf
 
 import (
+	"slices"
+
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
 )
 
-var dialect = txn.Dialect{Name: pkgconf.DNF, Conf: "/etc/dnf/dnf.conf"}
+var dialect = txn.Dialect{
+	Name:        pkgconf.DNF,
+	Conf:        "/etc/dnf/dnf.conf",
+	Versionlock: txn.Plugin{Package: "python3-dnf-plugin-versionlock", Conf: "/etc/dnf/plugins/versionlock.conf"},
+	LockList:    "/etc/dnf/plugins/versionlock.list",
+	LockLine:    func(n index.NEVRA) string { return n.Name + "-" + n.Epoch + ":" + n.Version + "-" + n.Release + ".*" },
+	Reveal:      reveal,
+}
+
+func reveal(h txn.Host, b txn.Build) []string {
+	switch pattern := b.Hidden.Pattern; b.Hidden.Kind {
+	case txn.Disabled:
+		return []string{"--enablerepo=" + b.Repo}
+	case txn.Locked:
+		return []string{"--disableplugin=versionlock"}
+	case txn.Excluded, txn.NotIncluded:
+		if pattern.At.File == txn.CommandLine || slices.Contains(h.Config.Exclude, pattern) || slices.Contains(h.Config.DNF.IncludePkgs, pattern) {
+			return []string{"--disableexcludes=main"}
+		}
+		return []string{"--disableexcludes=" + b.Repo}
+	case txn.Modular, txn.InactiveStream:
+		return []string{"--setopt=" + b.Repo + ".module_hotfixes=1"}
+	default:
+		return nil
+	}
+}
