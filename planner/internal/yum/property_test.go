@@ -92,7 +92,7 @@ func TestMemoChangesNoAnswer(t *testing.T) {
 		for _, h := range []txn.Host{later, strict, h, later} {
 			alone := must(resolve(h, c, txn.Options{Trace: true}))
 			if shared := must(manager.Resolve(t.Context(), h, c, txn.Options{Trace: true})); !reflect.DeepEqual(alone, shared) {
-				t.Fatalf("alone %v, with a memo %v", summary(alone), summary(shared))
+				t.Fatalf("alone %v, with a memo %v", txntest.Summary(alone), txntest.Summary(shared))
 			}
 		}
 	})
@@ -104,7 +104,7 @@ func TestResolutionEndsAndRepeats(t *testing.T) {
 		h, c := drawCase(t)
 		first := must(resolve(h, c, txn.Options{Trace: true}))
 		if again := must(resolve(h, c, txn.Options{Trace: true})); !reflect.DeepEqual(first, again) {
-			t.Fatalf("first %v, then %v", summary(first), summary(again))
+			t.Fatalf("first %v, then %v", txntest.Summary(first), txntest.Summary(again))
 		}
 		if err := txntest.CheckRecord(h, c, first); err != nil {
 			t.Fatal(err)

@@ -30,7 +30,7 @@ import (
 //	after      addon-3-1 app-3-1
 //
 // x86_64 and epoch 0 go unsaid. "available" fills the last repository, by default "base".
-// ParseHost has the rest. See summary for the lines that must follow a command, and detail for those that may.
+// ParseHost has the rest. See Summary for the lines that must follow a command, and detail for those that may.
 func Run(t *testing.T, newManager func() txn.Manager, defaults pkgconf.Config) {
 	for _, file := range must(filepath.Glob("testdata/*.cases")) {
 		for text := range strings.SplitSeq(strings.TrimSpace(string(must(os.ReadFile(file)))), "\n\n") {
@@ -56,7 +56,7 @@ func RunCommand(t *testing.T, m txn.Manager, h txn.Host, line string, want []str
 	if err := CheckRecord(h, c, r); err != nil {
 		t.Errorf("%s: %v", line, err)
 	}
-	got := summary(r)
+	got := Summary(r)
 	for i := range want {
 		words := strings.Fields(want[i])
 		want[i] = strings.Join(words, " ")
@@ -80,7 +80,8 @@ func Short(pkgs ...index.Package) string {
 	return strings.Join(words, " ")
 }
 
-func summary(r txn.Result) (lines []string) {
+// Summary returns the lines that must follow a command in a case.
+func Summary(r txn.Result) (lines []string) {
 	say := func(words ...any) { lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(words...)), " ")) }
 	switch r.Outcome {
 	case txn.Changes:
