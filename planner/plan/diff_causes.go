@@ -16,6 +16,12 @@ type inquiry struct {
 	bySubject map[string][]Finding
 	// cutShort says that the new run stops before the old one did.
 	cutShort bool
+	// borrowed holds the installed builds whose relations come from the repositories, as
+	// those of a plain list or an assumed host do. doubted says that what is unknown has changed.
+	borrowed map[Package]bool
+	doubted  bool
+	// assumedAnew says that an assumed host starts differently.
+	assumedAnew bool
 }
 
 func (d *Diff) findCauses(hosts *hostPairs, s shelves) {
@@ -24,6 +30,7 @@ func (d *Diff) findCauses(hosts *hostPairs, s shelves) {
 	if !changed {
 		return
 	}
+	q.assumedAnew = slices.ContainsFunc(d.Starts, func(s StartDiff) bool { return s.Assumed })
 	visible := slices.DeleteFunc(slices.Clone(s.changes), q.unseen)
 	causes := slices.DeleteFunc(slices.Clone(visible), func(c BuildChange) bool { return !q.direct(c) })
 	explained := map[string]bool{}
@@ -34,7 +41,7 @@ func (d *Diff) findCauses(hosts *hostPairs, s shelves) {
 		// Without the build that was taken, or the stop, the next in line would be.
 		_, looked := q.older.Builds[c.Package.Name()]
 		waits := c.Event != Left && (explained[c.Package.Name()] || q.cutShort && looked) && !q.unseen(c) && q.ahead(c)
-		if waits || d.OnlyRepositoriesChanged() && q.unmasks(c) {
+		if waits || q.describesHost(c) || d.OnlyRepositoriesChanged() && q.unmasks(c) {
 			causes = append(causes, c)
 		}
 	}
@@ -58,6 +65,7 @@ func newInquiry(hosts *hostPairs, s shelves) (_ *inquiry, changed bool) {
 		_, own := splitFindings(plans[0].Findings, func(f Finding, host string) bool { return other.has(f.Key, f.Actual, host) })
 		for _, f := range own {
 			q.bySubject[f.Subject] = append(q.bySubject[f.Subject], f)
+			q.doubted = q.doubted || f.Rule.Unknown()
 			if len(f.Hosts) == 0 {
 				affected[nil] = true
 			}
@@ -74,7 +82,29 @@ func newInquiry(hosts *hostPairs, s shelves) (_ *inquiry, changed bool) {
 		}
 	}
 	q.oldUsed, q.newUsed = usedBuilds(hosts.older, older), usedBuilds(hosts.newer, newer)
+	q.borrowed = borrowedBuilds(hosts.older, older)
 	return q, len(newer) > 0
+}
+
+func borrowedBuilds(p *Plan, groups []*Group) map[Package]bool {
+	captures, plain := p.CapturesByHost(), map[GroupID]bool{}
+	for _, g := range groups {
+		plain[g.ID] = len(g.Hosts) > 0 && (captures[g.Hosts[0]] == nil || captures[g.Hosts[0]].Relations == "")
+	}
+	borrowed := map[Package]bool{}
+	for _, stock := range p.Installed {
+		if slices.ContainsFunc(stock.Groups, func(id GroupID) bool { return plain[id] }) {
+			for _, pkg := range stock.Packages {
+				borrowed[pkg] = true
+			}
+		}
+	}
+	return borrowed
+}
+
+// describesHost reports whether a change bears on what is known of an installed build.
+func (q *inquiry) describesHost(c BuildChange) bool {
+	return q.borrowed[c.Package] && (c.Event == Replaced || q.doubted || q.assumedAnew)
 }
 
 func usedBuilds(p *Plan, groups []*Group) map[string][]Package {
