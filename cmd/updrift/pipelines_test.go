@@ -2,91 +2,108 @@ package main
 
 import (
 	"encoding/xml"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"gopkg.in/yaml.v3"
 
-	"github.com/updrift/updrift/fixtures"
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
+	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// pipeline is what a CI system would take from one of the examples in docs/ci.
-type pipeline struct {
-	env   map[string]string
-	steps []string
+// ciJob is what a CI system would take from a job of the examples in docs/ci.
+type ciJob struct {
+	Repos, Command string
+	Kept           []string
 }
 
-func readGitLab(text []byte) (pipeline, error) {
-	var jobs map[string]struct {
+func readGitLab(text []byte) (map[string]ciJob, error) {
+	var file map[string]struct {
 		Variables map[string]string
 		Script    []string
+		Extends   string
+		Artifacts struct{ Paths []string }
 	}
-	err := yaml.Unmarshal(text, &jobs)
-	return pipeline{jobs["upgrade-gate"].Variables, jobs["upgrade-gate"].Script}, err
+	err := yaml.Unmarshal(text, &file)
+	jobs := map[string]ciJob{}
+	for name, job := range file {
+		if len(job.Script) > 0 {
+			jobs[name] = ciJob{job.Variables["REPOS"], strings.Join(job.Script, "\n"), file[job.Extends].Artifacts.Paths}
+		}
+	}
+	return jobs, err
 }
 
-func readGitHub(text []byte) (pipeline, error) {
+func readGitHub(text []byte) (map[string]ciJob, error) {
 	var workflow struct {
 		Jobs map[string]struct {
+			Strategy struct {
+				Matrix struct{ Include []map[string]string }
+			}
 			Env   map[string]string
-			Steps []struct{ Run string }
+			Steps []struct {
+				Run  string
+				With struct{ Path string }
+			}
 		}
 	}
 	err := yaml.Unmarshal(text, &workflow)
-	p := pipeline{env: workflow.Jobs["upgrade-gate"].Env}
-	for _, step := range workflow.Jobs["upgrade-gate"].Steps {
-		p.steps = append(p.steps, step.Run)
+	gate, jobs := workflow.Jobs["gate"], map[string]ciJob{}
+	for _, row := range gate.Strategy.Matrix.Include {
+		fill := func(s string) string {
+			for name, value := range row {
+				s = strings.ReplaceAll(s, "${{ matrix."+name+" }}", value)
+			}
+			return s
+		}
+		jobs[row["name"]] = ciJob{fill(gate.Env["REPOS"]), fill(gate.Steps[1].Run), strings.Fields(gate.Steps[3].With.Path)}
 	}
-	return p, err
+	return jobs, err
 }
 
-func readJenkins(text []byte) (pipeline, error) {
-	p := pipeline{env: map[string]string{}}
-	for _, m := range regexp.MustCompile(`(\w+) = '(.*)'`).FindAllStringSubmatch(string(text), -1) {
-		p.env[m[1]] = m[2]
+func readJenkins(text []byte) (map[string]ciJob, error) {
+	jobs := map[string]ciJob{}
+	kept := strings.Split(regexp.MustCompile(`artifacts: '(.*?)'`).FindStringSubmatch(string(text))[1], ", ")
+	for _, m := range regexp.MustCompile(`(?s)stage\('([a-z]+)'\).*?REPOS = '(.*?)'.*?\bsh '(.*?)'`).FindAllStringSubmatch(string(text), -1) {
+		jobs[m[1]] = ciJob{m[2], m[3], kept}
 	}
-	for _, m := range regexp.MustCompile(`\bsh '+([^']+)'`).FindAllStringSubmatch(string(text), -1) {
-		p.steps = append(p.steps, m[1])
-	}
-	return p, nil
+	return jobs, nil
 }
 
-// want runs the steps in dir, with a local mirror, until one fails.
-func (p pipeline) want(t *testing.T, want status, dir, mirror string) string {
+// wantShell runs a script in the working directory, until a command fails.
+func wantShell(t *testing.T, want status, script string, env ...string) string {
 	t.Helper()
-	sh := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(p.steps, "\n"))
-	sh.Dir, sh.Env = dir, os.Environ()
-	for name, value := range p.env {
-		sh.Env = append(sh.Env, name+"="+value)
-	}
-	sh.Env = append(sh.Env, "MIRROR="+mirror, "GITHUB_STEP_SUMMARY=summary", "UPDRIFT_CACHE_DIR="+filepath.Join(dir, ".cache"))
+	sh := exec.CommandContext(t.Context(), "sh", "-ec", script)
+	sh.Env = append(os.Environ(), env...)
 	out, err := sh.CombinedOutput()
 	if got := status(sh.ProcessState.ExitCode()); got != want {
-		t.Fatalf("the pipeline ends with %v, want %v: %v\n%s", got, want, err, out)
+		t.Fatalf("%s\nends with %v, want %v: %v\n%s", script, got, want, err, out)
 	}
 	return string(out)
 }
 
-// mirrorWithout copies a directory of repositories, less the builds of one version.
-func mirrorWithout(t *testing.T, mirror, version string) string {
-	t.Helper()
-	older := t.TempDir()
-	for _, dir := range glob(t, filepath.Join(mirror, "*")) {
-		var headers []index.Header
-		for p := range must(repotest.Open("", dir)).Index().All() {
-			if p.EVR().Version != version {
-				headers = append(headers, p.Header())
+// stage copies the example's repositories, less the builds of some versions, with an empty file of the right size for each.
+func stage(t *testing.T, without ...string) string {
+	staged := t.TempDir()
+	for id, headers := range readMirror(t, "repos") {
+		headers = slices.DeleteFunc(headers, func(h index.Header) bool { return slices.Contains(without, h.NEVRA.Version) })
+		dir := repotest.Write(t, filepath.Join(staged, id), headers)
+		for p := range must(repo.Open("", dir)).Index().All() {
+			writeFile(t, filepath.Join(dir, p.File().Path), "")
+			if err := os.Truncate(filepath.Join(dir, p.File().Path), p.Size()); err != nil {
+				t.Fatal(err)
 			}
 		}
-		repotest.Write(t, filepath.Join(older, filepath.Base(dir)), headers)
 	}
-	return older
+	return staged
 }
 
 func failedCases(t *testing.T, path string) int {
@@ -101,35 +118,48 @@ func failedCases(t *testing.T, path string) int {
 }
 
 func TestPipelines(t *testing.T) {
-	for file, read := range map[string]func([]byte) (pipeline, error){
-		"gitlab-ci.yml": readGitLab, "github-actions.yml": readGitHub, "Jenkinsfile": readJenkins,
-	} {
-		t.Run(file, func(t *testing.T) {
-			p, dir := must(read(must(os.ReadFile(filepath.Join("../../docs/ci", file))))), t.TempDir()
-			in := func(name string) string { return filepath.Join(dir, name) }
-			if err := fixtures.Write("pinned-upgrade", dir); err != nil {
-				t.Fatal(err)
+	example := func(name string) []byte { return must(os.ReadFile(filepath.Join("../../docs/ci", name))) }
+	jobs, script := must(readGitLab(example("gitlab-ci.yml"))), string(example("gate.sh"))
+	for _, other := range []map[string]ciJob{must(readGitHub(example("github-actions.yml"))), must(readJenkins(example("Jenkinsfile")))} {
+		if diff := cmp.Diff(jobs, other); diff != "" {
+			t.Errorf("the examples run different jobs:\n%s", diff)
+		}
+	}
+	for name, c := range map[string]struct{ example, arrives string }{"upgrade": {"pinned-upgrade", "3.10.149"}, "recipe": {"kubeadm", "1.24.0"}} {
+		t.Run(name, func(t *testing.T) {
+			enterExample(t, c.example)
+			before, after, out := stage(t, c.arrives), stage(t), filepath.Join("gate", name)
+			gate := func(want status, mirror string) string {
+				t.Helper()
+				return wantShell(t, want, jobs[name].Command, "MIRROR="+mirror, "REPOS="+jobs[name].Repos)
 			}
-			before, after := mirrorWithout(t, in("repos"), "3.10.149"), in("repos")
-			writeFile(t, in("waivers.yml"), "waivers: []\n")
+			writeFile(t, "gate.sh", script)
+			writeFile(t, "waivers.yml", "waivers: []\n")
 
 			// The first run has no approved plan to compare with, and leaves one to approve.
-			p.want(t, statusError, dir, before)
-			writeFile(t, in("approved.json"), string(must(os.ReadFile(in("plan.json")))))
-			p.want(t, statusOK, dir, before)
-			if n := failedCases(t, in("diff.xml")); n != 0 {
+			gate(statusError, before)
+			writeFile(t, name+".json", string(must(os.ReadFile(out+"/plan.json"))))
+			gate(statusOK, before)
+			if n := failedCases(t, out+"/diff.xml"); n != 0 {
 				t.Errorf("%d failed cases, and nothing has changed", n)
 			}
 
-			if out := p.want(t, statusFindings, dir, after); !strings.Contains(out, "3.10.149") {
-				t.Errorf("the log does not name the new build:\n%s", out)
+			says(t, gate(statusFindings, after), c.arrives)
+			says(t, string(must(os.ReadFile(out+"/ticket.txt"))), "WORSE", c.arrives)
+			if failedCases(t, out+"/diff.xml") == 0 {
+				t.Error("no failed case, and the run drifts")
 			}
-			if failedCases(t, in("diff.xml")) == 0 {
-				t.Error("no failed case, and the upgrade drifts")
+			for _, pattern := range jobs[name].Kept {
+				glob(t, pattern)
 			}
 
-			writeFile(t, in("waivers.yml"), "waivers:\n- {rule: package-drift, actual: 3.10.149, reason: accepted}\n- {rule: image-drift, actual: v3.10.149, reason: accepted}\n")
-			p.want(t, statusOK, dir, after)
+			writeFile(t, "waivers.yml", fmt.Sprintf("- {rule: package-drift, actual: %s, reason: Agreed}\n- {rule: image-drift, actual: v%[1]s, reason: Agreed}\n", c.arrives))
+			gate(statusOK, after)
+
+			// A sync that has brought the metadata, and not yet a file.
+			needed := must(readPlan(out + "/plan.json")).Basis.Files[0]
+			removing(filepath.Join(after, needed.Repo, needed.Path))(t)
+			says(t, gate(statusFindings, after), needed.Path)
 		})
 	}
 }

@@ -1,6 +1,6 @@
-# .github/workflows/upgrade-gate.yml: fails when the mirror or the inventory makes the
-# upgrade worse than the approved plan. The runner has updrift installed and reaches the mirror.
-name: Upgrade gate
+# .github/workflows/gate.yml: gates a mirror on an OpenShift upgrade and on a recipe, with gate.sh.
+# The runner has updrift installed and reaches the mirror.
+name: Mirror gate
 on:
   pull_request:
   schedule:
@@ -8,33 +8,33 @@ on:
 permissions:
   contents: read
 jobs:
-  upgrade-gate:
+  gate:
     runs-on: [self-hosted, linux]
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - name: upgrade
+            repos: rhel-7-server-rpms rhel-7-server-extras-rpms rhel-7-fast-datapath-rpms rhel-7-server-ose-3.10-rpms
+            plan: -i inventory.ini --assume-installed 3.9.83
+          - name: recipe
+            repos: base kubernetes
+            plan: -i inventory.ini --hosts hosts --recipe recipe.yml
     env:
       MIRROR: https://mirror.example.com/staging
-      INSTALLED: "3.9.83"
+      REPOS: ${{ matrix.repos }}
     steps:
       - uses: actions/checkout@v4
-      - name: Freeze the repositories
-        run: >-
-          updrift snapshot -o snapshot
-          --repo "rhel-7-server-rpms=$MIRROR/rhel-7-server-rpms"
-          --repo "rhel-7-server-extras-rpms=$MIRROR/rhel-7-server-extras-rpms"
-          --repo "rhel-7-fast-datapath-rpms=$MIRROR/rhel-7-fast-datapath-rpms"
-          --repo "rhel-7-server-ose-3.10-rpms=$MIRROR/rhel-7-server-ose-3.10-rpms"
-      - name: Plan
-        run: >-
-          updrift plan -i inventory.ini --snapshot snapshot --assume-installed "$INSTALLED"
-          --waivers waivers.yml --fail-on never -o plan.json -o plan.html
       - name: Compare with the approved plan
-        run: >-
-          updrift diff approved.json plan.json --waivers waivers.yml
-          -o - -o junit=diff.xml -o "markdown=$GITHUB_STEP_SUMMARY"
+        run: sh gate.sh ${{ matrix.name }} ${{ matrix.plan }}
+      - name: Show the comparison
+        if: always()
+        run: cat gate/${{ matrix.name }}/diff.md >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: always()
         with:
-          name: plan
+          name: ${{ matrix.name }}
           path: |
-            plan.json
-            plan.html
-            diff.xml
+            gate/*/plan.*
+            gate/*/diff.*
+            gate/*/ticket.txt

@@ -194,21 +194,22 @@ func (q *inquiry) unmasks(c BuildChange) bool {
 }
 
 func (d *Diff) listCauses(causes []BuildChange, q *inquiry) {
-	culprits := map[string]bool{}
-	for _, f := range d.New {
+	// Culprits come in the order of their findings, then the other subjects, then what else was chosen.
+	rank := map[string]int{}
+	for i, f := range slices.Backward(d.New) {
 		if f.Severity == Error && !f.Stops() && len(f.Culprits) == 0 {
-			culprits[f.Subject] = true
+			rank[f.Subject] = i
 		}
 		for _, name := range append([]string{f.Ground.Package.Name(), f.Ground.Other.Name()}, f.Culprits...) {
-			culprits[name] = true
+			rank[name] = i
 		}
 	}
 	weight := map[BuildChange]int{}
 	for i, c := range causes {
-		causes[i].Culprit = culprits[c.Package.Name()] && q.direct(c)
-		switch {
+		at, blamed := rank[c.Package.Name()]
+		switch causes[i].Culprit = blamed && q.direct(c); {
 		case causes[i].Culprit:
-			weight[causes[i]] = -3
+			weight[causes[i]] = at - len(d.New) - 2
 		case q.direct(c) && len(q.bySubject[c.Package.Name()]) > 0:
 			weight[c] = -2
 		case q.direct(c):

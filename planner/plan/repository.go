@@ -15,14 +15,17 @@ type Repository struct {
 	// Content is a checksum of its packages, in any order, and Names counts their names.
 	Content string `json:"content"`
 	Names   int    `json:"names"`
-	// Metadata holds a checksum of each file of errata, modules or groups that the plan
-	// read, by its type in repomd.xml. It is empty for one that the repository lacked.
+	// Metadata holds a checksum of each other file that the plan read, by its type in
+	// repomd.xml. It is empty for one that the repository lacked, and "present" for file lists.
 	Metadata map[string]string `json:"metadata,omitempty"`
 	// Idle is set if no step enables it.
 	Idle bool `json:"idle,omitempty"`
 	// Builds is absent from a simulation, and for a repository that is idle.
 	Builds BuildList `json:"builds,omitempty"`
 }
+
+// MetadataPresent stands for the checksum of metadata that follows from the packages.
+const MetadataPresent = "present"
 
 // BuildList is every build of a repository, by name and oldest first, so that a later plan
 // can be asked what came and went under any name. It is gzipped text, a line for each:

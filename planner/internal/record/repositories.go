@@ -21,15 +21,20 @@ func Repository(r *index.Repository) plan.Repository {
 		d.Names++
 	}
 	for _, read := range r.Consulted() {
-		// File lists follow from the packages.
-		if read.Kind != index.FileListsKind {
-			if d.Metadata == nil {
-				d.Metadata = map[string]string{}
-			}
-			d.Metadata[string(read.Kind)] = read.Checksum.String()
+		if d.Metadata == nil {
+			d.Metadata = map[string]string{}
 		}
+		d.Metadata[string(read.Kind)] = Metadata(r, read.Checksum)
 	}
 	return d
+}
+
+// Metadata writes the checksum of one of a repository's other files. File lists have that of the packages.
+func Metadata(r *index.Repository, sum index.Checksum) string {
+	if sum == r.Digest() {
+		return plan.MetadataPresent
+	}
+	return sum.String()
 }
 
 // Builds lists a repository's builds.

@@ -70,11 +70,11 @@ func (c *captureComparer) compareEnd(g *plan.Group, name string) {
 
 func (c *captureComparer) compareStart(g *plan.Group, name string, was, is plan.Capture, sameBuilds bool) {
 	if sameBuilds && was.Contradicts(is) {
-		c.unknown("package listing", "It has the planned builds, but says other things of them than the plan's did. "+planAgain, name)
+		c.unknown("package listing", "The listing has the planned builds, but says other things of them than the plan's did. "+planAgain, name)
 	}
 	for _, path := range was.ChangedFiles(is) {
 		if is.Files[path] == "" {
-			c.unknown(path, "The plan read it, and the capture lacks it.", name)
+			c.unknown(path, "The plan read "+path+", and the capture lacks it.", name)
 		} else {
 			c.add(plan.Difference{Subject: path, Source: &plan.Source{File: path}, Message: path + " has changed."}, name)
 		}

@@ -24,7 +24,7 @@ func (v *verifier) compareFiles() {
 		switch {
 		case !in.IsFile():
 		case in.Kind == plan.InputInventory && v.Inventory == nil:
-			v.unknown("inventory", "It cannot be read where the plan read it. Give it with -i.")
+			v.unknown("inventory", "The inventory cannot be read where the plan read it. Give it with -i.")
 		case in.Kind == plan.InputInventory:
 			planned = append(planned, in)
 		case found:

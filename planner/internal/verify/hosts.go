@@ -98,7 +98,7 @@ func (v *verifier) findUnplanned() {
 		v.unplanned = append(v.unplanned, name)
 		// An earlier format does not say whom the run leaves out. There the inventory's checksums must tell.
 		if mayRun := v.Inventory == nil || listed[name]; mayRun && v.plan.Basis != nil && v.plan.Kind != plan.KindSimulate && (!leftOut[name] || widened) {
-			v.unknown("hosts that the plan lacks", "The run may visit them, and nothing was predicted for them. Plan again.", name)
+			v.unknown("hosts that the plan lacks", "The run may visit hosts that the plan lacks: nothing was predicted for them. Plan again.", name)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/record"
 	"github.com/updrift/updrift/planner/plan"
@@ -45,7 +46,7 @@ func Used(p *plan.Plan) map[string]bool {
 
 func (v *verifier) compareRepositories(ctx context.Context) {
 	used := Used(v.plan)
-	defined, takesAll := v.definedRepositories()
+	defined, refused, takesAll := v.definedRepositories()
 	today := map[string][]*index.Repository{}
 	for _, r := range v.Repos.All() {
 		today[r.ID()] = append(today[r.ID()], r)
@@ -61,8 +62,10 @@ func (v *verifier) compareRepositories(ctx context.Context) {
 		case !isDefined && !takesAll && len(v.due) > 0:
 		case !used[in.Name] && !enabled:
 			v.skip("Repository " + in.Name + ", which the run does not enable.")
+		case refused[in.Name] != nil:
+			v.unknown("repository "+in.Name, fmt.Sprintf("The repository %s cannot be compared: %v.", in.Name, refused[in.Name]))
 		case len(today[in.Name]) == 0:
-			v.unknown("repository "+in.Name, "It is not at hand. Give it with --snapshot or --repo.")
+			v.unknown("repository "+in.Name, "The repository "+in.Name+" is not at hand. Give it with --snapshot or --repo.")
 		default:
 			v.compareRepository(in, today[in.Name])
 		}
@@ -75,19 +78,26 @@ func (v *verifier) compareRepositories(ctx context.Context) {
 	v.findFiles(ctx)
 }
 
-// definedRepositories says of each id that a compared host defines whether one enables it,
-// and whether some host takes every repository that is given.
-func (v *verifier) definedRepositories() (enabled map[string]bool, takesAll bool) {
-	enabled = map[string]bool{}
+// definedRepositories says of each id that a compared host defines whether one enables it, and why
+// the copy at hand cannot stand for it; and whether some host takes every repository that is given.
+func (v *verifier) definedRepositories() (enabled map[string]bool, refused map[string]error, takesAll bool) {
+	enabled, refused = map[string]bool{}, map[string]error{}
 	takesAll = v.plan.Kind == plan.KindUpgrade && slices.ContainsFunc(v.plan.Groups, func(g plan.Group) bool { return g.Assumed })
+	seen := map[*inventory.Settings]bool{}
 	for _, name := range v.compared {
 		settings := v.Hosts[name].Settings
-		takesAll = takesAll || settings.ReposUnknown
+		if seen[settings] {
+			continue
+		}
+		seen[settings], takesAll = true, takesAll || settings.ReposUnknown
 		for _, d := range settings.Repos {
 			enabled[d.ID] = enabled[d.ID] || d.Enabled
+			if _, err := v.Repos.Find(d); err != nil && d.Enabled && refused[d.ID] == nil {
+				refused[d.ID] = err
+			}
 		}
 	}
-	return enabled, takesAll
+	return enabled, refused, takesAll
 }
 
 // compareRepository takes all that have the planned one's id: hosts may mean several by it.
@@ -135,13 +145,14 @@ func (v *verifier) whatChanged(was plan.Repository, r *index.Repository) string 
 	return " (" + strings.Join(parts, "; ") + ")"
 }
 
-// compareMetadata covers the errata, modules and groups that the plan read, or looked for.
+// compareMetadata covers the errata, modules, groups and file lists that the plan read, or looked for.
 func (v *verifier) compareMetadata(was plan.Repository, r *index.Repository) {
 	for _, kind := range slices.Sorted(maps.Keys(was.Metadata)) {
 		subject := kind + " of " + was.ID
-		if sum, err := r.ChecksumOf(index.MetadataKind(kind)); err != nil {
+		sum, err := r.ChecksumOf(index.MetadataKind(kind))
+		if is := record.Metadata(r, sum); err != nil && was.Metadata[kind] != "" {
 			v.unknown(subject, prose.Sentence(err.Error()))
-		} else if sum.String() != was.Metadata[kind] {
+		} else if is != was.Metadata[kind] {
 			v.add(plan.Difference{Subject: subject, Message: fmt.Sprintf("The %s file of %s has changed.", kind, was.ID)})
 		}
 	}
