@@ -11,7 +11,6 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/report"
 )
 
@@ -21,7 +20,7 @@ func stockWithFiles(t *testing.T, dir, packages string) {
 	for i := range headers {
 		headers[i].Size = 10
 	}
-	for p := range must(repo.Open("", repotest.Write(t, dir, headers))).Index().All() {
+	for p := range must(repotest.Open("", repotest.Write(t, dir, headers))).Index().All() {
 		writeFile(t, filepath.Join(dir, p.File().Path), "0123456789")
 	}
 }

@@ -15,7 +15,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -96,7 +95,7 @@ func stage(t *testing.T, without ...string) string {
 	for id, headers := range readMirror(t, "repos") {
 		headers = slices.DeleteFunc(headers, func(h index.Header) bool { return slices.Contains(without, h.NEVRA.Version) })
 		dir := repotest.Write(t, filepath.Join(staged, id), headers)
-		for p := range must(repo.Open("", dir)).Index().All() {
+		for p := range must(repotest.Open("", dir)).Index().All() {
 			writeFile(t, filepath.Join(dir, p.File().Path), "")
 			if err := os.Truncate(filepath.Join(dir, p.File().Path), p.Size()); err != nil {
 				t.Fatal(err)

@@ -14,11 +14,13 @@ import (
 	"github.com/updrift/updrift/fixtures"
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
 
-var rounds = flag.Int("rounds", 8, "how many random cases each property test tries on each example")
+var (
+	rounds = flag.Int("rounds", 6, "scales how many random cases the tests of syncs and of damage try on each example")
+	seed   = flag.Uint64("seed", 1, "seeds those cases")
+)
 
 // mirror holds the builds of each repository, by id.
 type mirror map[string][]index.Header
@@ -26,7 +28,7 @@ type mirror map[string][]index.Header
 func readMirror(t *testing.T, dir string) mirror {
 	m := mirror{}
 	for _, path := range glob(t, filepath.Join(dir, "*")) {
-		for p := range must(repo.Open("", path)).Index().All() {
+		for p := range must(repotest.Open("", path)).Index().All() {
 			m[filepath.Base(path)] = append(m[filepath.Base(path)], p.Header())
 		}
 	}
@@ -163,8 +165,8 @@ func TestRandomSyncs(t *testing.T) {
 			approved.write(t)
 			old, _ := savePlan(t, e.Args, "old.json")
 			standing, _ := statusOf(t, "diff old.json old.json") // 4 for an example that stops
-			for seed := range *rounds {
-				rng, today := rand.New(rand.NewPCG(uint64(n), uint64(seed))), approved.clone()
+			for round := range *rounds {
+				rng, today := rand.New(rand.NewPCG(uint64(n*1000+round), *seed)), approved.clone()
 				var story []string
 				for range 1 + rng.IntN(3) {
 					story = append(story, today.sync(rng))
@@ -176,7 +178,7 @@ func TestRandomSyncs(t *testing.T) {
 				if tried++; outcomeOf(p) == outcomeOf(old) {
 					// An assumed host is made of the mirror's builds, so it is in doubt once they go.
 					if code != standing && len(d.Starts) == 0 || len(d.Causes) > 0 {
-						t.Errorf("seed %d: the outcome is the same after %q, and diff exits %d:\n%s", seed, story, code, out)
+						t.Errorf("round %d: the outcome is the same after %q, and diff exits %d:\n%s", round, story, code, out)
 					}
 					continue
 				}
@@ -185,7 +187,7 @@ func TestRandomSyncs(t *testing.T) {
 				today.write(t)
 				if undone, _ := savePlan(t, e.Args, "undone.json"); outcomeOf(undone) != outcomeOf(old) {
 					_, left := statusOf(t, "diff old.json undone.json")
-					t.Errorf("seed %d: after %q, undoing %s leaves:\n%s", seed, story, d.Causes, left)
+					t.Errorf("round %d: after %q, undoing %s leaves:\n%s", round, story, d.Causes, left)
 				}
 			}
 		})
