@@ -10,7 +10,9 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -28,15 +30,16 @@ type loader struct {
 	cache    *metadataCache
 	progress *fetch.Progress
 
-	logins      []fetch.Login
-	certificate *tls.Certificate
-	authorities []byte
-	gpgKeys     [][]byte
+	logins       []fetch.Login
+	certificates map[string]*tls.Certificate // by the names of their files
+	certificate  *tls.Certificate            // the one of them that lasts longest
+	authorities  []byte
+	gpgKeys      [][]byte
 }
 
 func newLoader(sources Sources) (*loader, error) {
 	s := &loader{Sources: sources, cache: newCache(sources.CacheDir, sources.CacheBytes), progress: fetch.NewProgress(sources.Progress)}
-	return s, errors.Join(sources.check(), s.readLogins(), s.readCertificate(), s.readAuthorities(), s.readGPGKeys())
+	return s, errors.Join(sources.check(), s.readLogins(), s.readCertificates(), s.readAuthorities(), s.readGPGKeys())
 }
 
 func (s *loader) readLogins() error {
@@ -52,14 +55,43 @@ func (s *loader) readLogins() error {
 	return err
 }
 
-func (s *loader) readCertificate() (err error) {
+// readCertificates reads a certificate, or those of a directory such as /etc/pki/entitlement.
+func (s *loader) readCertificates() error {
 	if s.ClientCert == "" {
 		return nil
 	}
-	if s.certificate, err = readKeyPair(os.Open, s.ClientCert, s.ClientKey); err != nil {
-		return fmt.Errorf("--client-cert %s: %w", s.ClientCert, err)
+	files := []string{s.ClientCert}
+	if children, err := os.ReadDir(s.ClientCert); err == nil {
+		files = nil
+		for _, child := range children {
+			if name := child.Name(); strings.HasSuffix(name, ".pem") && directory(s.ClientCert).has(entitlementKey(name)) {
+				files = append(files, filepath.Join(s.ClientCert, name))
+			}
+		}
+		if len(files) == 0 {
+			return fmt.Errorf("--client-cert %s: it holds no NAME.pem with a NAME-key.pem", s.ClientCert)
+		}
+	}
+	s.certificates = map[string]*tls.Certificate{}
+	for _, file := range files {
+		key := s.ClientKey
+		if _, err := os.Stat(entitlementKey(file)); key == "" && err == nil {
+			key = entitlementKey(file)
+		}
+		pair, err := readKeyPair(os.Open, file, key)
+		if err != nil {
+			return fmt.Errorf("--client-cert %s: %w", file, err)
+		}
+		if s.certificates[filepath.Base(file)] = pair; s.certificate == nil || pair.Leaf.NotAfter.After(s.certificate.Leaf.NotAfter) {
+			s.certificate = pair
+		}
 	}
 	return nil
+}
+
+// entitlementKey returns where subscription-manager keeps a certificate's key.
+func entitlementKey(certificate string) string {
+	return strings.TrimSuffix(certificate, ".pem") + "-key.pem"
 }
 
 func (s *loader) readAuthorities() (err error) {
@@ -148,7 +180,7 @@ func (s *loader) setTLS(o *fetch.Options, a Access) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && s.certificate == nil {
 			return fmt.Errorf("sslclientcert %s: %w; give another with --client-cert", a.SSLClientCert, err)
 		}
-		o.Certificate = cmp.Or(own, s.certificate)
+		o.Certificate = cmp.Or(own, s.certificates[filepath.Base(a.SSLClientCert)], s.certificate)
 	}
 	var own []byte
 	if a.SSLCACert != "" {

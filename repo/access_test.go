@@ -108,7 +108,10 @@ func TestClientCertificates(t *testing.T) {
 	mentions(t, outcome(t, repo.Sources{}, captured), "error:", "not trusted", "--ca-cert")
 	mentions(t, outcome(t, repo.Sources{CACert: user.CACert}, captured), "error:", "/pki/1.pem with --client-cert")
 	mentions(t, outcome(t, user, captured), "has app.")
-	mentions(t, outcome(t, repo.Sources{ClientCert: user.ClientCert}, captured), "error: --client-cert")
+	mentions(t, outcome(t, repo.Sources{ClientCert: user.CACert}, captured), "error: --client-cert")
+	mentions(t, outcome(t, repo.Sources{ClientCert: user.ClientCert, CACert: user.CACert}, captured), "has app.")
+	mentions(t, outcome(t, repo.Sources{ClientCert: pki, CACert: user.CACert}, captured), "has app.")
+	mentions(t, outcome(t, repo.Sources{ClientCert: t.TempDir()}, captured), "error:", "NAME-key.pem")
 	mentions(t, outcome(t, repo.Sources{CACert: user.ClientKey}, captured), "error: --ca-cert")
 
 	// The user's certificate goes only where the host would send one, or where the user points.

@@ -31,12 +31,14 @@ const (
 )
 
 type entry struct {
-	id     string
-	origin origin
-	serves []place
-	match  string // it stands for each place with this text in a URL
-	below  bool   // match is only where it lies in its folder, and no word of the user's
-	open   bool   // it also stands for any other place, if the hosts agree on that
+	id      string
+	origin  origin
+	serves  []place
+	variant string // if set, serves holds only for a mirror list with this asker
+	hash    string // it is dnf's cache of the definitions with this cacheHash
+	match   string // it stands for each place with this text in a URL
+	below   bool   // match is only where it lies in its folder, and no word of the user's
+	open    bool   // it also stands for any other place, if the hosts agree on that
 
 	repository *index.Repository
 	reason     error     // why there is none
@@ -118,8 +120,13 @@ func (c *Catalog) choose(d Definition) (*entry, error) {
 // among returns the one of entries that stands for d, or nil if none does.
 func (c *Catalog) among(entries []*entry, d Definition) (*entry, error) {
 	at := d.place()
-	// A manifest of format 1.0 has the values of secret variables.
-	found := filter(entries, func(e *entry) bool { return e.listed(at) || e.listed(d.revealed().place()) })
+	found := filter(entries, func(e *entry) bool {
+		if e.hash != "" {
+			return e.hash == d.cacheHash()
+		}
+		// A manifest of format 1.0 has the values of secret variables.
+		return (e.listed(at) || e.listed(d.revealed().place())) && (e.variant == "" || e.variant == d.mirrorSource().asker.reveal())
+	})
 	if len(found) == 0 {
 		longest := 0
 		for _, e := range entries {
@@ -156,6 +163,9 @@ func (c *Catalog) agreed(e *entry, at place) error {
 		wayOut := "the snapshot does not tell them apart; take one with --hosts, or give a copy for each"
 		if e.origin == fromUser {
 			wayOut = "--repo gives one copy; give one for each"
+		}
+		if other.public == at.public {
+			return fmt.Errorf("hosts ask %s with different queries, releases or architectures, and the snapshot does not tell them apart; plan them apart with -l, or choose a copy with --repo", at)
 		}
 		return fmt.Errorf("it means %s on some hosts and %s on others, and %s with --repo %s@TEXT=DIR|URL, where TEXT is a part of that URL",
 			min(at.String(), other.String()), max(at.String(), other.String()), wayOut, e.id)

@@ -153,7 +153,7 @@ func wantedBy(defs []Definition) []want {
 		}
 	}
 	slices.SortStableFunc(wanted, func(a, b want) int {
-		return cmp.Or(strings.Compare(a.ID, b.ID), strings.Compare(a.place.public, b.place.public))
+		return cmp.Or(strings.Compare(a.ID, b.ID), strings.Compare(a.place.public, b.place.public), strings.Compare(a.place.hidden.reveal(), b.place.hidden.reveal()))
 	})
 	return wanted
 }

@@ -29,6 +29,8 @@ func openNamed(id, dir string, cache *metadataCache) (*index.Repository, error) 
 func openDir(id, dir string, cache *metadataCache) (*index.Repository, error) {
 	d := directory(dir)
 	switch {
+	case d.has("repodata") && dnfCacheName.MatchString(filepath.Base(dir)):
+		return d.openAt(id, repomdPath, cache, source{formsOf: d.published})
 	case d.has("repodata"):
 		return d.openAt(id, repomdPath, cache, source{formsOf: d.published, fileSize: d.fileSize})
 	case slices.ContainsFunc([]string{"repomd.xml", "cachecookie", "gen"}, d.has):

@@ -14,7 +14,7 @@ import (
 // order of base URLs, a final slash, and users and passwords.
 type place struct {
 	public string // the URLs without credentials, one a line
-	hidden Secret // their queries: a masked value may be a token, or may choose the content
+	hidden Secret // their queries and askers: a masked value may be a token, or may choose the content
 }
 
 func (d Definition) place() place {
@@ -27,6 +27,9 @@ func (d Definition) place() place {
 			hidden = append(hidden, whole)
 		}
 		public = append(public, address)
+		if !u.asker.IsZero() {
+			hidden = append(hidden, u.asker.reveal())
+		}
 	}
 	lines := func(s []string) string {
 		slices.Sort(s)

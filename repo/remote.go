@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/repo/index"
 	"github.com/updrift/updrift/repo/internal/fetch"
@@ -32,6 +34,8 @@ type remoteRepo struct {
 	id      string
 	client  *fetch.Client
 	mirrors []*url.URL // the one that gave repomd.xml comes first
+
+	variant string // the asker of its mirror list, if that decided the mirrors
 
 	repomd    []byte
 	signature []byte // nil unless it was checked
@@ -89,6 +93,9 @@ func (r *remoteRepo) addListed(ctx context.Context, source URL, variables map[st
 		return list, fmt.Errorf("%s: %w", source, err)
 	}
 	for _, text := range list.URLs {
+		if strings.Contains(text, "$") {
+			r.variant = source.asker.reveal()
+		}
 		address, err := fetch.Parse(mirrorlist.Expand(text, func(name string) (string, bool) {
 			value, ok := variables[name]
 			return value.reveal(), ok
@@ -205,9 +212,26 @@ func (r *remoteRepo) fileSize(ctx context.Context, f index.PackageFile) (int64, 
 	return r.client.Size(ctx, mirrors, f.Path)
 }
 
+var variableUse = regexp.MustCompile(`\$\{?\w+\}?`)
+
+// unsetVariable returns a variable that is left in one of d's addresses, or "".
+func (d Definition) unsetVariable() string {
+	for _, u := range d.urls() {
+		// What is shown has no password, and names the secret variables that do have a value.
+		for _, use := range variableUse.FindAllString(u.String(), -1) {
+			if strings.Contains(u.text.reveal(), use) {
+				return use
+			}
+		}
+	}
+	return ""
+}
+
 // advise adds to a failure what the user can do about its cause, if anything.
 func advise(err error, d Definition) error {
-	switch {
+	switch unset := d.unsetVariable(); {
+	case err != nil && unset != "":
+		return fmt.Errorf("%w; the capture has no value for %s, so put that into the host's etc/yum/vars or etc/dnf/vars", err, unset)
 	case errors.Is(err, fetch.ErrUntrusted):
 		return fmt.Errorf("%w; name its authority with --ca-cert", err)
 	case errors.Is(err, fetch.ErrHandshake), errors.Is(err, fetch.ErrBadCertificate):

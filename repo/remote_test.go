@@ -256,3 +256,21 @@ func TestInterruptIsNotASkip(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestOneMirrorListServesEachArchitectureItsOwn(t *testing.T) {
+	top := t.TempDir()
+	list, defs := textFile(t, "file://"+top+"/${basearch}\n"), []repo.Definition{}
+	for _, arch := range []string{"x86_64", "aarch64"} {
+		saveTo(t, top+"/"+arch, published(arch))
+		d := repo.Definition{ID: "base", Enabled: true, MirrorList: repo.NewURL("file://" + list)}
+		d.SetVariables(map[string]string{"basearch": arch})
+		defs = append(defs, d)
+	}
+	mentions(t, outcome(t, repo.Sources{}, defs[0], defs[1]), "has x86_64.")
+	mentions(t, outcome(t, repo.Sources{}, defs[1], defs[0]), "has aarch64.")
+	frozen := repo.Sources{Snapshot: t.TempDir()}
+	takeSnapshot(t, frozen.Snapshot, repo.Sources{}, defs...)
+	mentions(t, outcome(t, frozen, defs[1], defs[0]), "has aarch64.")
+	mentions(t, outcome(t, frozen, defs[0], defs[1]), "has x86_64.")
+	mentions(t, outcome(t, repo.Sources{}, enabledAt("base", "file://"+top+"/$contentdir")), "error:", "no value for $contentdir")
+}

@@ -48,6 +48,9 @@ func (s Secret) reveal() string {
 type URL struct {
 	text    Secret
 	secrets Secret // names and values of variables, a line each
+	// asker is set in the address of a mirror list, whose lines may hold $basearch and
+	// $releasever: to hosts that differ in those, it is not the same address.
+	asker Secret
 }
 
 // NewURL wraps an address as the user typed it. It is checked when it is used.
@@ -88,6 +91,11 @@ func (d *Definition) SetVariables(variables map[string]string) {
 	d.Access.secrets = NewSecret(strings.Join(secrets, "\n"))
 	for _, u := range []*URL{&d.MirrorList, &d.Metalink, &d.Access.Proxy} {
 		u.hide(secrets)
+	}
+	for _, list := range []*URL{&d.MirrorList, &d.Metalink} {
+		if !list.IsZero() {
+			list.asker = NewSecret(variables["basearch"] + " " + variables["releasever"])
+		}
 	}
 	for _, list := range [][]URL{d.BaseURLs, d.Access.GPGKeys} {
 		for i := range list {

@@ -52,7 +52,7 @@ func (s *loader) snapshotJobs() (jobs []job, ignored []string, err error) {
 
 // frozenJob reads a directory that the manifest lists.
 func (s *loader) frozenJob(dir directory, r manifest.Repository) job {
-	e := &entry{id: r.ID, origin: fromSnapshot, match: r.Match, open: r.Match == "" && (r.Given || len(r.Serves) == 0)}
+	e := &entry{id: r.ID, origin: fromSnapshot, match: r.Match, variant: r.Variant, open: r.Match == "" && (r.Given || len(r.Serves) == 0)}
 	// One copy that the user gave does not tell different places apart.
 	if !e.open || len(r.Serves) == 1 {
 		for _, urls := range r.Serves {
@@ -82,6 +82,10 @@ func lacking(e *entry, reason string) job {
 // folderJobs reads a folder that no manifest lists. Mirrors often keep metadata further
 // down, by release and architecture; each such copy stands for the URLs that have its path.
 func (s *loader) folderJobs(id string, dir directory) (jobs []job) {
+	if parts := dnfCacheName.FindStringSubmatch(id); parts != nil && dir.has("repodata") {
+		e := &entry{id: parts[1], origin: fromSnapshot, hash: parts[2], unchecked: dir}
+		return []job{{e, func() (*index.Repository, error) { return openNamed(e.id, string(dir), s.cache) }}}
+	}
 	below, partial := dir.survey()
 	for _, sub := range below {
 		e := &entry{id: id, origin: fromSnapshot, open: sub == ".", unchecked: directory(dir.path(sub))}

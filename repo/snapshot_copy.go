@@ -136,6 +136,7 @@ func (s *loader) originalOf(ctx context.Context, c *repoCopy) (original, error) 
 	if err != nil {
 		return original{}, err
 	}
+	c.Variant = r.variant
 	from := original{r.repomd, r.signature, r.signature != nil, func(f metadata.File) (io.ReadCloser, error) { return r.open(ctx, f) }}
 	if c.given != nil && !from.checked {
 		// No host may have said yet whether it wants one. Most repositories have none.

@@ -41,7 +41,7 @@ func (c *repoCopy) refreshes(urls []string) bool {
 
 // leftOf returns what an old copy still stands for beside c, and whether that is anything.
 func (c *repoCopy) leftOf(r manifest.Repository) (manifest.Repository, bool) {
-	if r.ID != c.ID {
+	if asker := c.want.mirrorSource().asker.reveal(); r.ID != c.ID || r.Variant != "" && !c.Given && r.Variant != asker {
 		return r, true
 	}
 	had := len(r.Serves)
@@ -116,7 +116,7 @@ func assemble(stage directory, copies []*repoCopy, old oldSnapshot) ([]Frozen, e
 }
 
 func (c *repoCopy) isTwin(r manifest.Repository) bool {
-	return r.ID == c.ID && !r.Given && !c.Given && r.UncheckedSignature == c.UncheckedSignature && slices.Equal(r.Files, c.Files)
+	return r.ID == c.ID && !r.Given && !c.Given && r.Variant == c.Variant && r.UncheckedSignature == c.UncheckedSignature && slices.Equal(r.Files, c.Files)
 }
 
 // keep copies a repository to the stage. If it is damaged, its manifest still shows that.

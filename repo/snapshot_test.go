@@ -201,3 +201,23 @@ func TestDNFReadsASnapshot(t *testing.T) {
 		t.Errorf("%v: %s", err, out)
 	}
 }
+
+func TestCacheOfDNFIsASnapshot(t *testing.T) {
+	if _, err := exec.LookPath("dnf"); err != nil {
+		t.Skip("dnf is not installed")
+	}
+	root := t.TempDir()
+	cached := func(name string) repo.Definition {
+		url := "file://" + saveTo(t, t.TempDir(), published(name))
+		out, err := exec.Command("dnf", "-q", "--noplugins", "--config="+textFile(t, "[main]\n"), "--installroot="+root, "--releasever=9",
+			"--setopt=reposdir="+root, "--repofrompath=base,"+url, "makecache").CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		return enabledAt("base", url)
+	}
+	before, now, s := cached("before"), cached("now"), repo.Sources{Snapshot: root + "/var/cache/dnf"}
+	mentions(t, outcome(t, s, now), "has now.")
+	mentions(t, outcome(t, s, before), "has before.")
+	mentions(t, outcome(t, s, enabledAt("base", "file:///elsewhere")), "unknown:")
+}

@@ -22,8 +22,8 @@ type Sources struct {
 	Timeout time.Duration // replaces the hosts' own, if positive
 
 	// Captures hold no key and no password, so the user supplies them.
-	ClientCert  string   // PEM files, for given URLs and for definitions whose own are not at hand
-	ClientKey   string   // may be empty if ClientCert holds the key too
+	ClientCert  string   // a PEM file or a directory of entitlements, for given URLs and for definitions whose own are not at hand
+	ClientKey   string   // may be empty if ClientCert holds the key too, or NAME-key.pem lies beside it
 	CACert      string   // trusted besides the system's authorities
 	GPGKeys     []string // files of keys trusted for repo_gpgcheck, besides a definition's own
 	Credentials string   // a file with a line https://USER:PASSWORD@HOST for each server or proxy

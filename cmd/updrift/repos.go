@@ -31,7 +31,7 @@ func repoFlags() []cli.Flag {
 func fetchFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Name: "offline", Category: reposCategory, DisableDefaultText: true, Usage: "make no network request"},
-		&cli.StringFlag{Name: "client-cert", Category: reposCategory, TakesFile: true, Usage: "present the client certificate in `FILE`"},
+		&cli.StringFlag{Name: "client-cert", Category: reposCategory, TakesFile: true, Usage: "present the client certificate in `FILE`, or those in a directory such as /etc/pki/entitlement"},
 		&cli.StringFlag{Name: "client-key", Category: reposCategory, TakesFile: true, Usage: "with the key in `FILE`"},
 		&cli.StringFlag{Name: "ca-cert", Category: reposCategory, TakesFile: true, Usage: "also trust the authorities in `FILE`"},
 		&cli.StringSliceFlag{Name: "gpg-key", Category: reposCategory, TakesFile: true, Usage: "also trust the key in `FILE` for repo_gpgcheck"},

@@ -39,6 +39,8 @@ type Repository struct {
 	Given bool `json:"given,omitempty"`
 	// Match is a text that the user gave: this stands for every definition with it in a URL.
 	Match string `json:"match,omitempty"`
+	// Variant is "$basearch $releasever", if a mirror list in Serves has variables in its lines.
+	Variant string `json:"variant,omitempty"`
 	// UncheckedSignature says that repomd.xml.asc was copied with no key to check it by.
 	UncheckedSignature bool `json:"unchecked_signature,omitempty"`
 	// Serves holds the URLs, without credentials, of each definition that this stands for.
