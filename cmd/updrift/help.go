@@ -15,9 +15,12 @@ const (
 	commandColumn = 14
 )
 
-const appDescription = `updrift reads an Ansible inventory, each host's installed packages and the yum
-repositories' metadata. It replays an upgrade as yum would, and reports drift
-against the pins, its cause and a fix. It changes no host and no repository.
+const appDescription = `updrift reads an Ansible inventory, each host's installed packages and the
+repositories' metadata. It replays an upgrade as yum or dnf would, and reports
+drift against the pins, its cause and a fix. It changes no host or repository.
+
+collect reaches the hosts, through Ansible. Commands that read repositories
+fetch their metadata, unless --snapshot or --offline is given.
 
 Example:
   updrift example pinned-upgrade && cd pinned-upgrade
@@ -104,7 +107,27 @@ func commandHelp(c *cli.Command) string {
 	if prose := strings.TrimSpace(c.Description[:at]); prose != "" {
 		text += "\n" + prose + "\n"
 	}
+	if note := networkNote(c); note != "" {
+		text += "\n" + helpEntry("Network:", len("Network: "), note)
+	}
 	return text + optionsHelp(c.Flags) + "\n" + c.Description[at:] + "\n"
+}
+
+// networkNote says when a command makes a request. It goes by the flags, so that it stays true.
+func networkNote(c *cli.Command) string {
+	has := func(name string) bool { return flagOf(c, name) != nil }
+	switch {
+	case !has("offline"):
+		return ""
+	case !has("snapshot"):
+		return "it fetches the metadata of each repository that it reads from a URL, unless --offline is given."
+	}
+	note := "it fetches the metadata of the repositories that it needs, from the URLs in the hosts' .repo files or in --repo. " +
+		"With --snapshot or --offline it fetches none."
+	if has("check-registry") {
+		note += " A registry is asked only with --check-registry."
+	}
+	return note
 }
 
 func headline(name, usage string) string { return helpEntry(name+" -", len(name)+3, usage) }

@@ -26,10 +26,20 @@ type optionGroup struct {
 	options []helpOption
 }
 
-// optionGroups keeps the order in which the flags are defined, with the
-// uncategorised ones first.
+// commonOptions lead the help of a command with more than a screen of options, in this order.
+var commonOptions = []string{"inventory", "hosts", "host", "before", "check", "snapshot", "recipe", "playbook", "pin", "output", "verbose", "fail-on"}
+
+const manyOptions = 16
+
+// optionGroups keeps the order in which the flags are defined, with the common
+// and the uncategorised ones first.
 func optionGroups(flags []cli.Flag) []optionGroup {
 	groups := []optionGroup{{title: "Options"}}
+	if len(flags) > manyOptions {
+		groups[0].title = "Common options"
+		flags = slices.Clone(flags)
+		slices.SortStableFunc(flags, func(a, b cli.Flag) int { return commonRank(a) - commonRank(b) })
+	}
 	for _, f := range flags {
 		flag, ok := f.(interface {
 			cli.DocGenerationFlag
@@ -39,6 +49,9 @@ func optionGroups(flags []cli.Flag) []optionGroup {
 			continue
 		}
 		title := cmp.Or(flag.GetCategory(), groups[0].title)
+		if len(flags) > manyOptions && commonRank(f) < len(commonOptions) {
+			title = groups[0].title
+		}
 		at := slices.IndexFunc(groups, func(g optionGroup) bool { return g.title == title })
 		if at < 0 {
 			at, groups = len(groups), append(groups, optionGroup{title: title})
@@ -46,6 +59,13 @@ func optionGroups(flags []cli.Flag) []optionGroup {
 		groups[at].options = append(groups[at].options, optionOf(flag))
 	}
 	return groups
+}
+
+func commonRank(f cli.Flag) int {
+	if i := slices.Index(commonOptions, f.Names()[0]); i >= 0 {
+		return i
+	}
+	return len(commonOptions)
 }
 
 func optionOf(flag cli.DocGenerationFlag) helpOption {

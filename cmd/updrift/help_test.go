@@ -62,6 +62,16 @@ func TestHelp(t *testing.T) {
 	}
 }
 
+func TestHelpLeadsWithTheNetworkAndTheCommonFlags(t *testing.T) {
+	top := strings.Join(strings.Fields(strings.Join(strings.Split(stdoutOf(t, "plan", "--help"), "\n")[:34], " ")), " ")
+	if !regexp.MustCompile(`Network: it fetches .*--check-registry.* -i, --inventory .*--hosts .*--snapshot .*-o, --output .*--verbose`).MatchString(top) {
+		t.Errorf("the help starts: %s", top)
+	}
+	if strings.Contains(stdoutOf(t, "show", "--help"), "Network") {
+		t.Error("show speaks of the network")
+	}
+}
+
 func TestHelpExamplesParse(t *testing.T) {
 	example := regexp.MustCompile(`(?m)^  updrift ([^>&\n]+)`)
 	for _, c := range commands() {

@@ -1,4 +1,4 @@
-// Updrift predicts what a pinned yum upgrade will really install.
+// Updrift predicts what a yum or dnf upgrade will really install.
 package main
 
 import (
@@ -47,7 +47,7 @@ func commands() []*cli.Command {
 func newApp(stdout, stderr io.Writer) *cli.App {
 	app := &cli.App{
 		Name:                      "updrift",
-		Usage:                     "predict what a pinned yum upgrade will really install",
+		Usage:                     "predict what a yum or dnf upgrade will really install",
 		UsageText:                 "updrift COMMAND [options]",
 		Description:               appDescription,
 		Flags:                     []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print the version"}},

@@ -39,7 +39,7 @@ The default is updrift in the user's cache directory.
 Turns colour off when it is not empty.
 .SH SEE ALSO
 .BR yum (8),
-.BR yum.conf (5),
+.BR dnf (8),
 .BR ansible\-playbook (1)
 `
 
@@ -51,7 +51,7 @@ func manPage(app *cli.App) string {
 	b.WriteString(".SH DESCRIPTION\n" + manText(app.Description) + manOptions(app.Flags) + ".SH COMMANDS\n")
 	for _, c := range app.Commands {
 		fmt.Fprintf(&b, ".SS updrift %s\n%s.\n", c.Name, roff(strings.ToUpper(c.Usage[:1])+c.Usage[1:]))
-		b.WriteString(manVerbatim(synopsis(c)) + manText(c.Description) + manOptions(c.Flags))
+		b.WriteString(manVerbatim(synopsis(c)) + manText(c.Description) + manNetwork(c) + manOptions(c.Flags))
 	}
 	return strings.ReplaceAll(b.String()+manEnvironment, ".SH DESCRIPTION\n.PP\n", ".SH DESCRIPTION\n")
 }
@@ -68,6 +68,13 @@ func manText(description string) string {
 		}
 	}
 	return b.String()
+}
+
+func manNetwork(c *cli.Command) string {
+	if note := networkNote(c); note != "" {
+		return manText("Network: " + note)
+	}
+	return ""
 }
 
 // manVerbatim moves a wide block left, so that it fits 80 columns here too.

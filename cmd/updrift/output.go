@@ -22,7 +22,7 @@ func outputFlags() []cli.Flag {
 		&cli.StringFlag{Name: "format", Category: "Output",
 			Usage: "`FORMAT` is table, json, yaml, text, markdown, jira, html or junit (default: by -o's extension, else table)"},
 		&cli.StringSliceFlag{Name: "output", Aliases: []string{"o"}, Category: "Output", KeepSpace: true,
-			Usage: "write to `FILE`, or to FORMAT=FILE; repeat it for several formats, with - for standard output; a FILE.gz or FILE.zst is compressed"},
+			Usage: "write to `FILE`, FORMAT=FILE or -; it may be repeated; .gz and .zst compress"},
 		&cli.BoolFlag{Name: "verbose", Category: "Output", DisableDefaultText: true, Usage: "print the whole report, and not one screen of it"},
 	}
 }

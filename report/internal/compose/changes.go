@@ -97,6 +97,9 @@ func (v *planView) changeCounts() []outline.Block {
 	return []outline.Block{outline.Paragraph{Label: "Changes", Text: outline.Text{outline.Plain(series(counts) + ", on " + where + ".")}, Total: true}}
 }
 
+// isKernel picks the change that a patch window is most asked about.
+func isKernel(c fleetChange) bool { return c.name == "kernel" }
+
 func unplanned(g plan.Group) bool { return g.Status == plan.StatusNotPlanned }
 
 // changeDigest has a row for each build that comes or goes, with how many hosts it concerns,
@@ -119,6 +122,7 @@ func (v *planView) changeDigest() []outline.Block {
 	slices.SortStableFunc(merged, func(a, b fleetChange) int {
 		return slices.Index(changeOrder, a.action) - slices.Index(changeOrder, b.action)
 	})
+	merged = slices.Concat(only(merged, isKernel), only(merged, func(c fleetChange) bool { return !isKernel(c) }))
 	b.table(each(merged, func(c fleetChange) []outline.Span {
 		hosts := fmt.Sprint(len(c.hosts))
 		if len(c.hosts) == len(v.hosts) {
@@ -152,7 +156,6 @@ func (v *planView) changeSection() outline.Section {
 		b.onHosts(state.label, groupHosts(only(v.Groups, func(g plan.Group) bool { return g.Status == state.status })))
 	}
 	b.onHosts("No package changes on", groupHosts(only(v.Groups, func(g plan.Group) bool { return !unplanned(g) && len(g.Changes) == 0 })))
-	b.add(v.moduleBlocks()...)
 	if len(v.changes) > 0 {
 		b.add(shareRows(each(v.changes, func(c fleetChange) sharedRow { return sharedRow{cells: c.cells(), hosts: c.hosts} }), changeHeader()...))
 	}

@@ -35,9 +35,9 @@ func findingHosts(findings []plan.Finding) []string {
 	return gather(findings, func(f plan.Finding) []string { return f.Hosts })
 }
 
-// findingAnchor names the card that a finding is on.
+// findingAnchor names the card that a finding is on. A bad byte counts as what a saved plan has for it.
 func findingAnchor(f plan.Finding) string {
-	return fmt.Sprintf("finding-%.4x", sha256.Sum256(fmt.Append(nil, causeOf(f))))
+	return fmt.Sprintf("finding-%.4x", sha256.Sum256([]byte(string([]rune(fmt.Sprint(causeOf(f)))))))
 }
 
 func open(f plan.Finding) bool   { return f.Waived == nil }

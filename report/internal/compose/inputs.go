@@ -26,7 +26,7 @@ func inputSection(inputs []plan.Input) outline.Section {
 	items := each(inputs, func(in plan.Input) outline.Item {
 		name := outline.Text{outline.Plain(string(in.Kind) + " "), outline.Code(in.Name)}
 		if in.Time != "" {
-			name = append(name, outline.Plain(", of "+period(in.Time, in.Latest)+","))
+			name = append(name, outline.Plain(", of "+period(in.Time, in.Latest, "2006-01-02 15:04 UTC")+","))
 		}
 		return outline.Bullet(append(name, outline.Plain(" "), outline.Code(in.Checksum))...)
 	})
@@ -60,7 +60,7 @@ func together(checksums []string) string {
 	return fmt.Sprintf("sha256:%.8x", sum.Sum(nil))
 }
 
-// ageBlocks says when the hosts were captured and the repositories made. It gives times and
+// ageBlocks says when the hosts were captured and the repositories made. It gives dates and
 // not ages, so that a report reads the same on any day.
 func ageBlocks(inputs []plan.Input) []outline.Block {
 	dated := func(kind plan.InputKind) []plan.Input {
@@ -70,29 +70,22 @@ func ageBlocks(inputs []plan.Input) []outline.Block {
 	}
 	var parts []string
 	if captures := dated(plan.InputHosts); len(captures) > 0 {
-		parts = append(parts, "hosts captured "+period(captures[0].Time, captures[0].Latest))
+		parts = append(parts, "captures "+period(captures[0].Time, captures[0].Latest, time.DateOnly))
 	}
 	if repos := dated(plan.InputRepository); len(repos) > 0 {
-		oldest, newest := repos[0], repos[len(repos)-1]
-		text := "repositories made " + moment(oldest.Time)
-		if moment(oldest.Time) != moment(newest.Time) {
-			text += fmt.Sprintf(" (%s) to %s (%s)", oldest.Name, moment(newest.Time), newest.Name)
-		}
-		parts = append(parts, text)
+		parts = append(parts, "repositories "+period(repos[0].Time, repos[len(repos)-1].Time, time.DateOnly))
 	}
 	var b blocks
 	b.field("As of", sentence(strings.Join(parts, "; ")))
 	return b
 }
 
-func period(first, last string) string {
-	return strings.Join(distinct([]string{moment(first), moment(last)}), " to ")
-}
-
-func moment(stamp string) string {
-	t, err := time.Parse(time.RFC3339, stamp)
-	if err != nil {
-		return stamp
-	}
-	return t.UTC().Format("2006-01-02 15:04 UTC")
+func period(first, last, layout string) string {
+	return strings.Join(distinct(each([]string{first, last}, func(stamp string) string {
+		t, err := time.Parse(time.RFC3339, stamp)
+		if err != nil {
+			return stamp
+		}
+		return t.UTC().Format(layout)
+	})), " to ")
 }

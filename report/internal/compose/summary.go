@@ -18,6 +18,7 @@ func (v *planView) lead() []outline.Block {
 		b.add(findingDigest(fmt.Sprintf("Warning 1 of %d", len(warnings)), warnings[:1], len(v.hosts))...)
 	}
 	b.add(v.pinTable()...)
+	b.add(v.moduleBlocks()...)
 	b.add(firstFix(v.Fixes)...)
 	b.add(v.unproved()...)
 	b.add(v.holdDigest()...)
@@ -43,8 +44,7 @@ func (v *planView) screen() []outline.Part {
 		others := only(cardsOf(v.Findings), func(card []plan.Finding) bool {
 			return causeOf(card[0]) != causeOf(worst[0]) && (card[0].Severity == plan.Error || card[0].Rule.Unknown())
 		})
-		s.add(shortDigest("Other finding", others, len(v.hosts), asideLength)...)
-		s.add(findingDigest("Warning", warnings, len(v.hosts))...)
+		s.add(slices.Concat(shortDigest("Other finding", others, len(v.hosts), asideLength), findingDigest("Warning", warnings, len(v.hosts)))...)
 	}
 	if v.Verdict != plan.Drift && v.Verdict != plan.Fails {
 		s = append(s, v.packageParts()...)

@@ -37,10 +37,11 @@ func (v *planView) transactionSection() outline.Section {
 		b.field("", "What the command would do is not known.")
 	case len(v.Changes) > 0:
 		b.add(v.transaction()...)
-	case len(v.Modules) == 0:
+	case len(v.Modules) > 0:
+		b.field("", "No package changes.")
+	default:
 		b.field("", "Nothing to do.")
 	}
-	b.add(v.moduleBlocks()...)
 	item := outline.Item{Blocks: b, Stands: len(v.Changes)}
 	return outline.Section{Title: "Transaction", Noun: "change", Weight: outline.Essential, Quiet: len(v.Changes) == 0, Items: []outline.Item{item}}
 }

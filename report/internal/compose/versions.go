@@ -18,7 +18,7 @@ func newSpeller(p *plan.Plan) speller {
 	s, first := speller{}, map[[2]string]plan.Package{}
 	seen := map[plan.Package]bool{"": true}
 	note := func(pkg plan.Package) {
-		if seen[pkg] {
+		if seen[pkg] || pkg.Assumed() {
 			return
 		}
 		seen[pkg] = true
@@ -49,7 +49,7 @@ func newSpeller(p *plan.Plan) speller {
 // pair spells the two ends of a change on a group's hosts. What an assumed host starts with
 // is known only by its version.
 func (s speller) pair(g *plan.Group, from, to plan.Package, least detail) (before, after string) {
-	if from != "" && to != "" && from != to {
+	if from != "" && to != "" && from != to && !from.Assumed() && !to.Assumed() {
 		if from.Epoch() != to.Epoch() && !g.EpochsUnknown && !g.Assumed {
 			least = withEpoch
 		} else if from.Version() == to.Version() {
@@ -59,9 +59,9 @@ func (s speller) pair(g *plan.Group, from, to plan.Package, least detail) (befor
 	before, after = s.version(from, least), s.version(to, least)
 	switch {
 	case g.Assumed && from == to:
-		return from.Version(), from.Version()
+		return bareVersion(from), bareVersion(from)
 	case g.Assumed:
-		return from.Version(), after
+		return bareVersion(from), after
 	case before == after && from.Arch() != to.Arch():
 		return before + "." + from.Arch(), after + "." + to.Arch()
 	}
@@ -69,14 +69,25 @@ func (s speller) pair(g *plan.Group, from, to plan.Package, least detail) (befor
 }
 
 func (s speller) version(p plan.Package, least detail) string {
+	if p.Assumed() {
+		return bareVersion(p)
+	}
 	switch max(least, s[[2]string{p.Name(), p.Version()}]) {
 	case withEpoch:
 		return fullVersion(p)
 	case withRelease:
 		return p.VersionRelease()
 	default:
-		return p.Version()
+		return bareVersion(p)
 	}
+}
+
+// bareVersion shows no version for a stand-in that was given none.
+func bareVersion(p plan.Package) string {
+	if p.Assumed() && p.Version() == "0" {
+		return plan.AssumedRelease
+	}
+	return p.Version()
 }
 
 // versions spells two builds with no more detail than it takes to tell them apart.
@@ -90,6 +101,9 @@ func versions(from, to plan.Package, release bool) (before, after string) {
 
 // fullVersion is as yum prints it: with the epoch unless that is 0.
 func fullVersion(p plan.Package) string {
+	if p.Assumed() {
+		return bareVersion(p)
+	}
 	if p.Epoch() == "0" || p.Epoch() == "" {
 		return p.VersionRelease()
 	}

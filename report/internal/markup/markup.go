@@ -43,9 +43,11 @@ func expand(blocks []outline.Block, rows int) []outline.Block {
 }
 
 // clip shortens long tables and lists, so that one of them cannot crowd out its whole item.
-func clip(blocks []outline.Block, rows int) []outline.Block { return clipTo(blocks, rows, rows) }
+func clip(blocks []outline.Block, rows int) []outline.Block {
+	return clipTo(blocks, rows, rows, unlimited)
+}
 
-func clipTo(blocks []outline.Block, rows, points int) []outline.Block {
+func clipTo(blocks []outline.Block, rows, points, links int) []outline.Block {
 	var out []outline.Block
 	for _, block := range expand(blocks, rows) {
 		over := 0
@@ -62,9 +64,14 @@ func clipTo(blocks []outline.Block, rows, points int) []outline.Block {
 				block = outline.Table{Header: b.Header, Rows: b.Rows[:kept]}
 			}
 		case outline.List:
-			if len(b.Lines) > points+1 && !b.Chain {
-				over, block = len(b.Lines)-points, outline.List{Label: b.Label, Lines: b.Lines[:points]}
+			kept := len(b.Lines)
+			if b.Chain {
+				kept = min(kept, links)
+			} else if kept > points+1 { // the note takes a line too
+				kept = points
 			}
+			over, b.Lines = len(b.Lines)-kept, b.Lines[:kept]
+			block = b
 		}
 		if out = append(out, block); over > 0 {
 			out = append(out, outline.Note(fmt.Sprintf("... and %d more.", over)))

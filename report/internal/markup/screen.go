@@ -1,7 +1,6 @@
 package markup
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -42,10 +41,10 @@ func allowances(spare int) []allowance {
 	move(&a.dropped, spare)
 	move(&a.rows, 5)
 	move(&a.prose, 4)
-	move(&a.links, 4)
+	move(&a.links, 3)
 	move(&a.points, 1)
 	move(&a.rows, 3)
-	move(&a.links, 3)
+	move(&a.links, 2)
 	move(&a.listing, 4)
 	move(&a.prose, 2)
 	move(&a.rows, 1)
@@ -93,7 +92,7 @@ func (t Terminal) parts(parts []outline.Part, a allowance, spare int) string {
 			}
 		}
 		out.WriteString("\n")
-		blocks := clipTo(part.Blocks, a.rows, a.points)
+		blocks := clipTo(part.Blocks, a.rows, a.points, a.links)
 		for i, block := range blocks {
 			if names, named := block.(outline.Names); named && i > 0 && isTable(blocks[i-1]) {
 				out.WriteString("\n")
@@ -120,10 +119,6 @@ func (t Terminal) shorten(block outline.Block, a allowance) outline.Block {
 		b.Text = cutText(b.Text, room)
 		return b
 	case outline.List:
-		if n := len(b.Lines); b.Chain && n > a.links {
-			gap := outline.Text{outline.Plain(fmt.Sprintf("(%d more links)", n-a.links+1))}
-			b.Lines = slices.Concat(b.Lines[:a.links-2], []outline.Text{gap}, b.Lines[n-1:])
-		}
 		b.Lines = slices.Clone(b.Lines)
 		for i, line := range b.Lines {
 			b.Lines[i] = cutText(line, room)
