@@ -23,7 +23,6 @@ import (
 	"github.com/updrift/updrift/repo"
 )
 
-
 // Registry answers questions about container images, as repo.Registry does: its
 // Digest(ctx, image) returns a digest or repo.ErrNoImage, and its
 // Tags(ctx, repository) the tags of an image repository.

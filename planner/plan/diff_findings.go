@@ -52,8 +52,40 @@ func (d *Diff) compareFindings(hosts *hostPairs) {
 			d.New[i].Waived = nil
 		}
 	}
+	d.dropOthersChains(hosts)
 	d.listIdleWaivers(hosts.older.IdleWaivers, hosts.newer.IdleWaivers)
 	d.findResolved(hosts)
+}
+
+// dropOthersChains keeps a finding that is new on only some of its hosts from telling the story of the rest.
+func (d *Diff) dropOthersChains(hosts *hostPairs) {
+	divided := map[occurrence]bool{}
+	for _, f := range d.Standing {
+		divided[occurrence{key: f.Key, actual: f.Actual}] = true
+	}
+	for i, f := range d.New {
+		if !divided[occurrence{key: f.Key, actual: f.Actual}] || len(f.Hosts) == 0 {
+			continue
+		}
+		d.New[i].Chain = nil
+		if pair := hosts.byHost[f.Hosts[0]]; pair != nil && pair.newer != nil && len(f.Chain) > 0 {
+			d.New[i].Chain = hosts.newer.chainOf(pair.newer, f)
+		}
+	}
+}
+
+func (p *Plan) chainOf(g *Group, f Finding) (chain []string) {
+	if step := g.FailedStep(); step != nil && f.Stops() {
+		return p.Failure(g, step)
+	}
+	for _, step := range g.Steps {
+		for _, id := range step.Moves {
+			if p.Moves[id].Name() == f.Subject {
+				chain = p.Chain(g, id)
+			}
+		}
+	}
+	return chain
 }
 
 // listIdleWaivers adds to the new plan's those of the old one that explain a new finding.

@@ -26,6 +26,7 @@ type Doubt string
 const (
 	NowAssumed         Doubt = "now-assumed"         // the old plan had a capture
 	ListingContradicts Doubt = "listing-contradicts" // it says other things of the same builds
+	RepositoriesLost   Doubt = "repositories-lost"   // the capture defined some, and now defines none
 	StockLost          Doubt = "stock-lost"          // a stock install can no longer be made of the same names
 )
 
@@ -53,6 +54,8 @@ func (c *startComparer) compare(p *groupPair, host string, packages []PackageDif
 	switch {
 	case p.newer.Assumed && !p.older.Assumed:
 		d.Doubt = NowAssumed
+	case len(d.Settings) > 0 && c.older.definesRepositories(p.older) && !c.newer.definesRepositories(p.newer):
+		d.Doubt = RepositoriesLost
 	case was != nil && is != nil && len(packages) == 0 && was.Contradicts(*is):
 		d.Doubt = ListingContradicts
 	case d.Assumed && c.newer.Kind == KindUpgrade && c.older.Target.From == c.newer.Target.From &&
@@ -73,6 +76,11 @@ func (c *startComparer) compareSettings(older, newer string) []SettingChange {
 		c.settings[[2]string{older, newer}] = changes
 	}
 	return changes
+}
+
+func (p *Plan) definesRepositories(g *Group) bool {
+	settings, _ := p.SettingsOf(g.Settings)
+	return slices.ContainsFunc(settings, func(s Setting) bool { return s.Repo != "" })
 }
 
 // ChangedFiles returns the paths of the other files that differ in a later capture.

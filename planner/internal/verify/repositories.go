@@ -51,6 +51,8 @@ func (v *verifier) compareRepositories(ctx context.Context) {
 	for _, r := range v.Repos.All() {
 		today[r.ID()] = append(today[r.ID()], r)
 	}
+	// A plain list takes its relations from any repository that is given, enabled or not.
+	borrows := slices.ContainsFunc(v.compared, func(name string) bool { return v.Hosts[name].Listing.Plain() })
 	planned := map[string]bool{}
 	for _, in := range v.plan.Inputs {
 		if in.Kind != plan.InputRepository {
@@ -60,7 +62,7 @@ func (v *verifier) compareRepositories(ctx context.Context) {
 		enabled, isDefined := defined[in.Name]
 		switch {
 		case !isDefined && !takesAll && len(v.due) > 0:
-		case !used[in.Name] && !enabled:
+		case !used[in.Name] && !enabled && (!borrows || len(today[in.Name]) == 0 && (v.Sources == nil || v.Sources.Snapshot == "")):
 			v.skip("Repository " + in.Name + ", which the run does not enable.")
 		case refused[in.Name] != nil:
 			v.unknown("repository "+in.Name, fmt.Sprintf("The repository %s cannot be compared: %v.", in.Name, refused[in.Name]))
@@ -150,6 +152,9 @@ func (v *verifier) compareMetadata(was plan.Repository, r *index.Repository) {
 	for _, kind := range slices.Sorted(maps.Keys(was.Metadata)) {
 		subject := kind + " of " + was.ID
 		sum, err := r.ChecksumOf(index.MetadataKind(kind))
+		if err == nil && was.Metadata[kind] == plan.MetadataPresent {
+			_, err = r.OwnersMatching(func(string) bool { return false }) // only reading them shows that they are whole
+		}
 		if is := record.Metadata(r, sum); err != nil && was.Metadata[kind] != "" {
 			v.unknown(subject, prose.Sentence(err.Error()))
 		} else if is != was.Metadata[kind] {

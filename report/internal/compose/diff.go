@@ -14,6 +14,9 @@ func Diff(diff *plan.Diff) outline.Document {
 	d := outline.Document{Title: fmt.Sprintf("Verdict %s, was %s", diff.NewVerdict, diff.OldVerdict), Hosts: diff.Hosts, Footer: diffFooter(diff.Inputs)}
 	var status outline.Status
 	d.Verdict, d.Meaning, status = judge(diff)
+	if status == outline.Passed || status == outline.Skipped && !diff.Worse(plan.Warning) {
+		d.Warnings = len(cardsOf(only(slices.Concat(diff.New, diff.Standing), func(f plan.Finding) bool { return open(f) && f.Severity == plan.Warning })))
+	}
 	d.Tally = commas(affectedTally(diff), findingTally(diff.New, "new "), counted(len(distinct(each(diff.Unpinned, unpinnedName))), "lost pin"),
 		countedAs(len(cardsOf(diff.Resolved)), "resolved"), idleWaiverTally(diff.IdleWaivers))
 
@@ -28,6 +31,7 @@ func Diff(diff *plan.Diff) outline.Document {
 	s.add(listed("Waivers to review", waiverLines(diff))...)
 	s.spare(listed("Resolved", each(cardsOf(diff.Resolved), cardTitle))...)
 	s.spare(listed("Changed", changedInputs(diff))...)
+	s.spare(findingDigest("Standing finding", cardsOf(diff.Standing), len(diff.Hosts))...)
 	s.add(bestFix(diff.Fixes, true)...)
 	d.Screen = s
 
@@ -194,6 +198,8 @@ func doubtText(s plan.StartDiff) string {
 		return "The old plan had captures of hosts that the new one only assumes."
 	case plan.ListingContradicts:
 		return "The hosts' listings have the same builds, but say other things of them. One of the two captures may be damaged."
+	case plan.RepositoriesLost:
+		return "The hosts' captures no longer define any repository."
 	case plan.StockLost:
 		gone := only(s.Packages, func(p plan.PackageDiff) bool { return len(p.New) == 0 })
 		return "The repositories no longer have what the assumed hosts were made of: " + few(each(gone, diffName), 100) + "."

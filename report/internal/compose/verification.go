@@ -40,9 +40,21 @@ func Verification(v *plan.Verification) outline.Document {
 		d.Lead = append(d.Lead, part.Blocks...)
 	}
 	s.spare(listed("Not checked", v.NotChecked)...)
+	s.spare(plannedAges(v.Inputs)...)
 	d.Screen = s
 	d.Cases = append([]outline.Case{verdictCase(d, status)}, each(v.Differences, differenceCase)...)
 	return d
+}
+
+// plannedAges makes clear that the times are those of the plan's inputs, and not of today's.
+func plannedAges(inputs []plan.Input) []outline.Block {
+	return each(ageBlocks(inputs), func(b outline.Block) outline.Block {
+		if p, ok := b.(outline.Paragraph); ok {
+			p.Label = "Planned as of"
+			return p
+		}
+		return b
+	})
 }
 
 func differenceMessage(d plan.Difference) string { return d.Message }

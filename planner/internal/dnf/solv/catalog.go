@@ -11,7 +11,7 @@ import (
 type Repo struct {
 	Content        *index.Repository
 	Priority, Cost int
-Withdrawn map[index.Package]bool // as if Content lacked them
+	Withdrawn      map[index.Package]bool // as if Content lacked them
 }
 
 // Sources is what a Catalog is made of.
@@ -120,9 +120,9 @@ func (c *Catalog) Collect(find func(*index.Repository) []index.Package) []int {
 	var numbers []int
 	for i, r := range c.Repos {
 		for _, p := range find(r.Content) {
-if !r.Withdrawn[p] {
-numbers = append(numbers, c.starts[i]+p.Ordinal())
-}
+			if !r.Withdrawn[p] {
+				numbers = append(numbers, c.starts[i]+p.Ordinal())
+			}
 		}
 	}
 	sort.Ints(numbers)

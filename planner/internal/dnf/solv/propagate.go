@@ -14,7 +14,7 @@ type search struct {
 	work     int
 	dropped  map[int32]bool // weak jobs
 	problems [][]Rule
-	places   map[ID]int     // on the finished trail
+	places   map[ID]int // on the finished trail
 
 	hints
 	weakCauses map[ID]*Rule

@@ -13,7 +13,6 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
-
 // run is one replay of the playbook.
 type run struct {
 	*Table
@@ -154,7 +153,6 @@ func (r *run) playBatch(tasks []task, batch []*host, tolerated float64) {
 		}
 	}
 }
-
 
 // do runs a package task, whose failure stops the host.
 func (r *run) do(h *host, task string, op replay.Op) {
