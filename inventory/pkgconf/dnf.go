@@ -17,6 +17,7 @@ type DNFConfig struct {
 	GroupPackageTypes    MemberTypes
 
 	ModuleStreamSwitch bool
+	ModuleObsoletes    bool
 	ModulePlatformID   string // module_platform_id, such as "platform:el9"
 
 	Release DNFRelease

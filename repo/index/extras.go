@@ -142,7 +142,7 @@ type Extras struct {
 func (r *Repository) With(x Extras) *Repository {
 	with := *r
 	with.extras = &extras{
-		modules:    extra[Modules]{read: inMemory(x.Modules, len(x.Modules.Builds)+len(x.Modules.Defaults))},
+		modules:    extra[Modules]{read: inMemory(x.Modules, len(x.Modules.Builds)+len(x.Modules.Defaults)+len(x.Modules.Obsoletes))},
 		groups:     extra[Groups]{read: inMemory(x.Groups, len(x.Groups.Groups)+len(x.Groups.Environments))},
 		advisories: extra[[]Advisory]{read: inMemory(x.Advisories, len(x.Advisories))},
 		fileLists:  extra[struct{}]{read: r.extras.fileLists.read},

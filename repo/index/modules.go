@@ -15,8 +15,9 @@ import (
 
 // Modules is what a modules.yaml says that bears on a transaction, in its order.
 type Modules struct {
-	Builds   []ModuleBuild
-	Defaults []ModuleDefaults
+	Builds    []ModuleBuild
+	Defaults  []ModuleDefaults
+	Obsoletes []ModuleObsoletes
 }
 
 // ModuleBuild is one build of a module's stream.
@@ -57,6 +58,14 @@ type DefaultProfiles struct {
 	Profiles []string
 }
 
+// ModuleObsoletes ends a stream, in one context or in any, and may name its successor.
+type ModuleObsoletes struct {
+	Module, Stream, Context string
+	Modified, EndOfLife     string // as in 2020-05-01T00:00Z; the second is empty for "at once"
+	Reset                   bool   // it withdraws the earlier ones
+	ByModule, ByStream      string
+}
+
 // Limits on a modules.yaml. A document's tree takes some 50 times its text.
 const (
 	maxModules        = 64 << 20
@@ -95,6 +104,12 @@ func (m *Modules) add(document node) error {
 		}
 		d.Modified, err = data.get("modified").number()
 		m.Defaults = append(m.Defaults, d)
+	case "modulemd-obsoletes":
+		m.Obsoletes = append(m.Obsoletes, ModuleObsoletes{
+			Module: data.get("module").text(), Stream: data.get("stream").text(), Context: data.get("context").text(),
+			Modified: data.get("modified").text(), EndOfLife: data.get("eol_date").text(), Reset: data.get("reset").text() == "true",
+			ByModule: data.get("obsoleted_by").get("module").text(), ByStream: data.get("obsoleted_by").get("stream").text(),
+		})
 	case "":
 		if document.Tag != "!!null" {
 			err = errors.New(`it lacks the key "document"`)

@@ -46,16 +46,17 @@ func (r *request) fixing(ids []solv.ID, upgrade bool) []solv.ID {
 
 // counterparts returns the installed packages of a package's name and arch.
 func (w *world) counterparts(id solv.ID) []solv.ID {
-	return filter(w.pool.Named(w.name(id)), func(i solv.ID) bool {
-		if !w.pool.Installed(i) {
-			return false
-		}
-		return w.arch(i) == w.arch(id) || w.conf.DNF.Release.NoarchErrata && (w.arch(i) == "noarch" || w.arch(id) == "noarch")
-	})
+	return filter(w.pool.Named(w.name(id)), func(i solv.ID) bool { return w.pool.Installed(i) && w.arch(i) == w.arch(id) })
+}
+
+func (w *world) crossesNoarch(id solv.ID) bool {
+	return slices.ContainsFunc(w.installedNamed(w.name(id)), func(i solv.ID) bool { return w.arch(i) == "noarch" || w.arch(id) == "noarch" })
 }
 
 // replacing keeps the packages that have an installed counterpart, or obsolete an installed package or an upgrade.
 func (w *world) replacing(ids []solv.ID) []solv.ID {
 	heirs := w.obsoleters(append(w.installed(), filter(ids, w.upgrades)...))
-	return filter(ids, func(id solv.ID) bool { return w.counterparts(id) != nil || w.available(id) && has(heirs, id) })
+	return filter(ids, func(id solv.ID) bool {
+		return w.counterparts(id) != nil || w.available(id) && has(heirs, id) || w.conf.DNF.Release.NoarchErrata && w.crossesNoarch(id)
+	})
 }

@@ -161,6 +161,8 @@ func (c *command) groupSpecs() []string {
 	return specs
 }
 
+func (c *command) removesUnneeded() bool { return c.verb.name == "autoremove" && len(c.specs) == 0 }
+
 func (c *command) namesPath() bool {
 	return c.flags.fileLists || slices.ContainsFunc(c.specs, isPath)
 }
@@ -214,7 +216,7 @@ func (c *command) Filters() bool {
 }
 
 func (c *command) NeedsRepos() bool {
-	return !c.verb.offline || c.flags.duplicates || slices.ContainsFunc(c.specs, isGroup)
+	return !c.verb.offline || c.removesUnneeded() || c.flags.duplicates || slices.ContainsFunc(c.specs, isGroup)
 }
 
 func (c *command) configure(repos []txn.Repo) []txn.Repo {

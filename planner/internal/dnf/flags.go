@@ -102,6 +102,9 @@ func (c *command) settings(conf pkgconf.Config) pkgconf.Config {
 	own.DisableExcludes = slices.Concat(own.DisableExcludes, f.disableExcludes)
 	own.Best = (own.Best || f.best) && !f.noBest
 	own.CleanRequirements = own.CleanRequirements && !f.noAutoremove
+	if conf.InstallOnlyLimit == 1 { // dnf warns of it, and keeps its default
+		conf.InstallOnlyLimit = pkgconf.DNFDefaults().InstallOnlyLimit
+	}
 	if f.withOptional {
 		own.GroupPackageTypes |= pkgconf.Optional
 	}
@@ -115,7 +118,7 @@ func set(c *pkgconf.Config, key, value string) (err error) {
 		"best": &own.Best, "obsoletes": &c.Obsoletes, "clean_requirements_on_remove": &own.CleanRequirements,
 		"install_weak_deps": &own.InstallWeakDeps, "exclude_from_weak_autodetect": &own.AutodetectUnwanted,
 		"allow_vendor_change": &own.AllowVendorChange, "protect_running_kernel": &own.ProtectRunningKernel,
-		"module_stream_switch": &own.ModuleStreamSwitch,
+		"module_stream_switch": &own.ModuleStreamSwitch, "module_obsoletes": &own.ModuleObsoletes,
 	}
 	if field := switches[key]; field != nil {
 		*field, err = cmdline.Bool(value)
@@ -147,6 +150,9 @@ func set(c *pkgconf.Config, key, value string) (err error) {
 	case "installonly_limit":
 		if c.InstallOnlyLimit = 0; value != "<off>" {
 			c.InstallOnlyLimit, err = cmdline.Number(value)
+		}
+		if c.InstallOnlyLimit == 1 {
+			err = errors.New("dnf takes 0, or 2 and more")
 		}
 	case "multilib_policy":
 		if c.MultilibPolicy = pkgconf.MultilibPolicy(value); c.MultilibPolicy != pkgconf.MultilibBest && c.MultilibPolicy != pkgconf.MultilibAll {

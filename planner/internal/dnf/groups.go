@@ -130,6 +130,12 @@ func (r *request) upgradeGroup(spec, id string) bool {
 			r.toInstall = append(r.toInstall, member{m, spec})
 		}
 	}
+	// The old record still holds what it lists as installed, so this removes only the rest.
+	for _, name := range slices.Concat(record.Installed, record.Absent) {
+		if !slices.ContainsFunc(membersOf(g, record.Types), func(m index.Member) bool { return m.Name == name }) {
+			r.toRemove = append(r.toRemove, member{index.Member{Name: name}, spec})
+		}
+	}
 	return true
 }
 
@@ -171,7 +177,7 @@ func (r *request) removeGroups(specs []string) {
 func (r *request) removeGroup(spec, id string) {
 	record := r.groups.Groups[id]
 	r.groups.Groups = withRecord(r.groups.Groups, id, nil)
-	for _, name := range slices.Concat(record.Installed, record.Absent) {
+	for _, name := range filter(slices.Concat(record.Installed, record.Absent), r.onlyForGroup) {
 		r.toRemove = append(r.toRemove, member{index.Member{Name: name}, spec})
 	}
 }
@@ -201,7 +207,9 @@ func (r *request) onlyForGroup(name string) bool {
 	for _, id := range r.installedNamed(name) {
 		strongest = stronger(strongest, r.host.Reasons[r.nameArch(id)])
 	}
-	return strongest == pkgconf.Group && !anyHolds(r.groups.Groups, name)
+	remaining := maps.Clone(r.host.Groups.Groups)
+	maps.DeleteFunc(remaining, func(id string, _ pkgconf.GroupRecord) bool { _, stays := r.groups.Groups[id]; return !stays })
+	return strongest == pkgconf.Group && !anyHolds(remaining, name)
 }
 
 func (r *request) groupMark() {
@@ -255,12 +263,14 @@ func (r *request) addGroupJobs() {
 }
 
 // groupsAfter notes in each rewritten record which members ended up installed.
-func (r *request) groupsAfter(installed *index.Set) pkgconf.Groups {
+// dnf does so only if rpm has run, and otherwise leaves them all absent.
+func (r *request) groupsAfter(installed *index.Set, rpmRan bool) pkgconf.Groups {
+	present := func(name string) bool { return rpmRan && len(installed.Named(name)) > 0 }
 	for _, id := range sortedSet(r.rewritten) {
 		record := r.groups.Groups[id]
 		names := sortedSet(record.Absent)
-		record.Installed = filter(names, func(name string) bool { return len(installed.Named(name)) > 0 })
-		record.Absent = filter(names, func(name string) bool { return len(installed.Named(name)) == 0 })
+		record.Installed = filter(names, present)
+		record.Absent = filter(names, func(name string) bool { return !present(name) })
 		r.groups.Groups[id] = record
 	}
 	return r.groups

@@ -28,20 +28,38 @@ type pick struct {
 func (p pick) module() string { return p.builds[0].Name }
 func (p pick) origin() origin { return origin{p.spec, txn.Member} }
 
-func (r *request) setState(module string, state pkgconf.ModuleState) {
-	states := maps.Clone(r.states)
+func (w *world) setState(module string, state pkgconf.ModuleState) {
+	states := maps.Clone(w.states)
 	if states == nil {
 		states = map[string]pkgconf.ModuleState{}
 	}
 	if states[module] = state; state.Stream == "" && !state.Disabled {
 		delete(states, module)
 	}
-	r.states = states
+	w.states = states
 }
 
 func (r *request) enable(b *streams.Build) {
 	if r.states[b.Name].Stream != b.Stream {
 		r.setState(b.Name, pkgconf.ModuleState{Stream: b.Stream})
+	}
+}
+
+// endObsoleteStreams leaves the enabled streams that have ended, under module_obsoletes.
+// Time is the repositories' own, so that the same input gives the same plan.
+func (w *world) endObsoleteStreams() {
+	if w.modules == nil || !w.conf.DNF.ModuleObsoletes || !w.conf.DNF.ModuleStreamSwitch {
+		return
+	}
+	now := slices.MaxFunc(w.repos, func(a, b txn.Repo) int { return a.Content.Timestamp().Compare(b.Content.Timestamp()) }).Content.Timestamp()
+	for _, b := range w.modules.Builds {
+		ending, ended := w.modules.Ending(b, now)
+		if !ended || w.states[b.Name].Stream != b.Stream || w.states[ending.ByModule].Disabled {
+			continue
+		}
+		if w.setState(b.Name, pkgconf.ModuleState{}); ending.ByModule != "" && w.states[ending.ByModule].Stream != ending.ByStream {
+			w.setState(ending.ByModule, pkgconf.ModuleState{Stream: ending.ByStream})
+		}
 	}
 }
 

@@ -42,7 +42,7 @@ func asked(argument string) origin { return origin{argument, txn.Requested} }
 
 func newRequest(w *world, c *command) *request {
 	return &request{
-		world: w, command: c, erasing: c.flags.allowErasing || c.verb.drops,
+		world: w, command: c, erasing: c.flags.allowErasing || c.verb.drops && !c.removesUnneeded(),
 		members: map[string]bool{}, marks: pkgconf.Reasons{}, groupEdits: groupEdits{groups: w.host.Groups},
 	}
 }
@@ -121,7 +121,7 @@ func (r *request) resolve() txn.Result {
 		return r.failure(nil, problems)
 	}
 	t := r.transaction()
-	if late := slices.Concat(t.checkProtected(), r.lateRefusals, r.checkSwitches(), t.checkLabels()); late != nil {
+	if late := slices.Concat(t.checkProtected(), r.lateRefusals, r.checkSwitches(), t.checkLabels(), t.checkAsRPM()); late != nil {
 		return t.failure(late)
 	}
 	return t.result()

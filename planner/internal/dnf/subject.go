@@ -1,6 +1,7 @@
 package dnf
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,6 +101,7 @@ func (w *world) providing(spec string) []solv.ID {
 }
 
 func (w *world) owning(pattern string) []solv.ID {
+	pattern = cmp.Or(strings.TrimSuffix(pattern, "/"), "/")
 	matches := func(path string) bool { return glob.Match(pattern, path) }
 	owns := func(p index.Package) bool { return slices.ContainsFunc(p.Files(), matches) }
 	listed := map[index.Package]bool{}

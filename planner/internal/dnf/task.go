@@ -98,20 +98,26 @@ func (r *request) runTask() {
 		return
 	}
 	var packages []string
+	typed := map[string]string{} // the path that stands for a name
 	for _, name := range r.specs {
 		switch {
 		case strings.Contains(name, " ") && !strings.ContainsAny(name, "@<>="):
 			r.refuse(txn.NoPackage, name, "%q holds a space, and the module takes one name for each entry", name)
 		case strings.HasPrefix(name, "/"):
-			packages = append(packages, r.ownerForTask(name)...)
+			for _, owner := range r.ownerForTask(name) {
+				packages, typed[owner] = append(packages, owner), name
+			}
 		case isGroup(name) || strings.Contains(name, "/"):
-			r.groupTask(strings.TrimSpace(name[1:]))
+			r.groupTask(strings.TrimSpace(strings.TrimPrefix(name, "@")))
 		default:
 			packages = append(packages, name)
 		}
 	}
 	for _, name := range packages {
 		r.packageTask(name)
+	}
+	for i, o := range r.origins {
+		r.origins[i].argument = cmp.Or(typed[o.argument], o.argument)
 	}
 	if t.Autoremove {
 		r.removeUnneeded()

@@ -90,6 +90,19 @@ func (t *transaction) checkProtected() (problems []txn.Problem) {
 	return problems
 }
 
+// checkAsRPM refuses what libsolv let through unchecked.
+func (t *transaction) checkAsRPM() (problems []txn.Problem) {
+	for _, id := range t.incoming {
+		if d, p := t.solver.Unmet(id), t.pool.Package(id); d != nil {
+			problems = append(problems, txn.Problem{
+				Kind: txn.MissingNeed, Package: p, Need: d.Capability, ByRPM: true,
+				Message: fmt.Sprintf("%s requires %s, which the host would lack", short(p), d),
+			})
+		}
+	}
+	return problems
+}
+
 // checkLabels refuses a module's package that no active stream lists. Only its
 // header says that it is one, so from metadata alone the release has to hint at it.
 func (t *transaction) checkLabels() (problems []txn.Problem) {
@@ -160,7 +173,9 @@ func (t *transaction) reason(id solv.ID) pkgconf.Reason {
 	byJob := cause.Rule != nil && (cause.Step == solv.Forced || cause.Step == solv.ForJob) &&
 		slices.Contains([]solv.RuleKind{solv.Asked, solv.BestOfJob, solv.BestUpdate}, cause.Rule.Kind)
 	switch {
-	case t.updates[id] != nil || t.solver.InstallsBeside(id) && t.installedNamed(t.name(id)) != nil:
+	case t.updates[id] != nil:
+		return t.host.Reasons[t.nameArch(id)]
+	case t.solver.InstallsBeside(id) && t.installedNamed(t.name(id)) != nil:
 		reason = t.host.Reasons[t.nameArch(id)]
 	case byJob && t.members[t.name(id)]:
 		reason = pkgconf.Group
@@ -169,19 +184,18 @@ func (t *transaction) reason(id solv.ID) pkgconf.Reason {
 	case cause.Step == solv.ForWeakDep:
 		reason = pkgconf.WeakDependency
 	}
-	for _, i := range slices.Concat(t.updates[id][min(1, len(t.updates[id])):], t.obsoletes[id]) {
+	for _, i := range t.obsoletes[id] {
 		reason = stronger(reason, t.host.Reasons[t.nameArch(i)])
 	}
 	return reason
 }
 
 // reasonsAfter shares the host's own map where nothing in it changes, as in most upgrades.
-func (t *transaction) reasonsAfter(after *index.Set) (reasons pkgconf.Reasons, changed bool) {
+func (t *transaction) reasonsAfter() (reasons pkgconf.Reasons, changed bool) {
 	edits := maps.Clone(t.marks)
+	// The history keeps one reason for a name and arch, and forgets it when any build of them goes.
 	for _, i := range t.leaving {
-		if !slices.ContainsFunc(after.Named(t.name(i)), func(p index.Package) bool { return p.Arch() == t.arch(i) }) {
-			edits[t.nameArch(i)] = pkgconf.UnknownReason
-		}
+		edits[t.nameArch(i)] = pkgconf.UnknownReason
 	}
 	for _, id := range t.incoming {
 		edits[t.nameArch(id)] = t.reason(id)
@@ -208,8 +222,8 @@ func (t *transaction) result() txn.Result {
 		after.Order = append(filter(after.Order, after.Installed.Has), t.packages(t.incoming)...)
 	}
 	var remarked bool
-	after.Reasons, remarked = t.reasonsAfter(after.Installed)
-	after.Modules.States, after.Groups = t.states, t.groupsAfter(after.Installed)
+	after.Reasons, remarked = t.reasonsAfter()
+	after.Modules.States, after.Groups = t.states, t.groupsAfter(after.Installed, result.Changes != nil)
 	result.Reconfigures = result.Streams != nil || remarked && (result.Changes == nil || len(t.marks) > 0) ||
 		!sameRecords(after.Groups.Groups, t.host.Groups.Groups) || !sameRecords(after.Groups.Environments, t.host.Groups.Environments)
 	if result.Changes != nil || result.Reconfigures {

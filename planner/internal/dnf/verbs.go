@@ -219,10 +219,10 @@ func (r *request) addReinstall(o origin, i solv.ID, among []solv.ID) {
 func (r *request) sync() {
 	if len(r.specs) == 0 {
 		var ids []solv.ID
-		for _, group := range r.byName(r.related()) {
-			ids = append(ids, filter(r.named(r.name(group[0])), r.available)...)
+		for _, n := range r.stock.matching(form{name: "*"}) {
+			ids = append(ids, r.pool.Numbered(n))
 		}
-		r.add(asked(r.word), solv.Job{Kind: solv.Sync, Members: sortedSet(ids)})
+		r.add(asked(r.word), solv.Job{Kind: solv.Sync, Members: filter(ids, r.visible)})
 		return
 	}
 	for _, spec := range r.specs {

@@ -57,6 +57,7 @@ func (m *manager) newWorld(ctx context.Context, h txn.Host, c *command, load boo
 	w.pool = solv.NewPool(w.stock.Catalog, inDatabaseOrder(h))
 	w.applyExcludes()
 	w.loadModules()
+	w.endObsoleteStreams()
 	w.filterModules()
 	w.applyLocks()
 	return w

@@ -67,10 +67,7 @@ func (s *Solver) findCleanup() {
 	for _, i := range erased {
 		w.here[i] = false
 	}
-	for _, p := range asked {
-		w.here[p] = true
-	}
-	w.putBack(slices.Concat(erased, s.casualties))
+	w.putBack(asked, slices.Concat(erased, s.casualties))
 	s.cleaned = make([]bool, s.FirstAvailable())
 	for i := range s.installed {
 		s.cleaned[i] = !w.here[i] && !s.Hidden[i]
@@ -84,21 +81,22 @@ func (s *Solver) findCleanup() {
 func (p *Pool) Unneeded(wanted func(ID) bool) []ID {
 	w := (&Solver{Pool: p, Request: Request{Wanted: wanted}}).newSweep()
 	w.here = w.wanted
-	w.putBack(nil)
+	w.putBack(nil, nil)
 	return keep(slices.Collect(p.installed), func(i ID) bool { return !w.here[i] })
 }
 
 // supporters yields the installed providers of a package's Requires and Recommends.
 func (s *Solver) supporters(p ID, evenIfOwn bool, yield func(ID)) {
 	for _, d := range slices.Concat(s.deps(p, index.Requires), s.deps(p, index.Recommends)) {
-		for _, clause := range s.clauses(d, true) {
-			if _, positive := split(clause); armed(clause, s.Installed) && (evenIfOwn || !slices.Contains(positive, p)) {
-				for _, q := range positive {
-					if !s.Installed(q) {
-						break
-					}
-					yield(q)
-				}
+		s.supportersOf(p, d, evenIfOwn, yield)
+	}
+}
+
+func (s *Solver) supportersOf(p ID, d *Dep, evenIfOwn bool, yield func(ID)) {
+	for _, clause := range s.clauses(d, true) {
+		if _, positive := split(clause); armed(clause, s.Installed) && (evenIfOwn || !slices.Contains(positive, p)) {
+			for n := 0; n < len(positive) && s.Installed(positive[n]); n++ {
+				yield(positive[n])
 			}
 		}
 	}
@@ -145,8 +143,9 @@ func (w *sweep) wantRemaining(d *Dep) {
 	}
 }
 
-func (w *sweep) putBack(never []ID) {
-	var queue []ID
+// putBack restores what the remaining packages, and some that are to come, have a use for.
+func (w *sweep) putBack(coming, never []ID) {
+	queue := slices.Clone(coming)
 	for p, here := range w.here {
 		if here {
 			queue = append(queue, p)
@@ -164,7 +163,7 @@ func (w *sweep) putBack(never []ID) {
 			w.supporters(p, false, restore)
 			best := w.bestRank(w.members(w.at(p).family), func(q ID) bool { return !w.Installed(q) })
 			for _, i := range w.installedNamesakes(p) {
-				if rank := w.at(p).rank; rank != noarch && rank != best && w.at(i).rank == best && w.sameEVR(i, p) {
+				if w.Installed(p) && best != foreign && w.at(p).rank != best && w.at(i).rank == best && w.sameEVR(i, p) {
 					restore(i)
 				}
 			}
@@ -180,25 +179,32 @@ func (w *sweep) putBack(never []ID) {
 // rootCasualties returns the casualties that no other one accounts for.
 func (s *Solver) rootCasualties() []ID {
 	nodes := s.casualties
-	sole := func(d *Dep) ID {
-		if installed := keep(s.providers(d), s.Installed); len(installed) == 1 && slices.Contains(nodes, installed[0]) {
-			return installed[0]
+	soleProvider := func(p ID, d *Dep) []ID {
+		if installed := keep(s.providers(d), func(q ID) bool { return s.Installed(q) && q != p }); len(installed) == 1 {
+			return installed
 		}
-		return 0
+		return nil
 	}
 	for _, forward := range [][]index.Relation{{index.Requires, index.Recommends}, {index.Recommends}} {
 		edges := map[ID][]ID{}
+		link := func(from, to ID) {
+			if from != to && slices.Contains(nodes, from) && slices.Contains(nodes, to) {
+				edges[from] = appendNew(edges[from], to)
+			}
+		}
 		for _, p := range nodes {
 			for _, kind := range forward {
 				for _, d := range s.deps(p, kind) {
-					if q := sole(d); q != 0 && q != p {
-						edges[p] = appendNew(edges[p], q)
+					if !d.plain() {
+						s.supportersOf(p, d, false, func(q ID) { link(p, q) })
+					} else if sole := soleProvider(p, d); sole != nil {
+						link(p, sole[0])
 					}
 				}
 			}
 			for _, d := range s.deps(p, index.Supplements) {
-				if q := sole(d); q != 0 && q != p {
-					edges[q] = appendNew(edges[q], p)
+				if all := s.providers(d); len(all) == 1 && s.possible(d, s.Installed) {
+					link(all[0], p)
 				}
 			}
 		}
@@ -217,7 +223,7 @@ func (s *Solver) preferCleanup(candidates []ID) []ID {
 		return candidates
 	}
 	return keep(candidates, func(p ID) bool {
-		return slices.ContainsFunc(cleaned, func(i ID) bool { return slices.Contains(s.featureLiterals(i), p) })
+		return slices.ContainsFunc(cleaned, func(i ID) bool { return i == p || slices.Contains(s.onTarget(i, s.updateLiterals(i)), p) })
 	})
 }
 
@@ -229,7 +235,7 @@ func (s *Solver) mendCleanup() bool {
 	required := map[ID]bool{}
 	for i := range s.installed {
 		for _, d := range s.deps(i, index.Requires) {
-			if s.Present(i) && d.plain() {
+			if s.Present(i) {
 				for _, q := range s.providers(d) {
 					required[q] = true
 				}

@@ -120,8 +120,12 @@ func (m *ruleMaker) reachWeak(d *Dep) {
 		m.reachProviders(d)
 	case d.op == when || d.op == unless:
 		m.reachWeak(d.left)
-		if d.otherwise != nil && m.WeakElseChecked {
+		if d.otherwise != nil {
 			m.reachWeak(d.otherwise)
+		}
+		// Without this the condition can be chosen although it has no rules, and so whatever it requires.
+		if d.otherwise != nil && m.WeakElseChecked {
+			m.reachWeak(d.right)
 		}
 	default:
 		m.reachWeak(d.left)

@@ -134,6 +134,7 @@ func (s *Solver) addBestRules() {
 			continue
 		}
 		negative, members := split(asked.Literals)
+		members = keep(members, func(p ID) bool { return !s.Hidden[p] })
 		if best := s.prune(members); len(best) < len(members) {
 			s.rules[s.add(Rule{Kind: BestOfJob, Job: asked.Job, Literals: slices.Concat(best, negative)})].weak = asked.weak
 		}

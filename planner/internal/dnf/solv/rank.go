@@ -196,7 +196,7 @@ func (s *Solver) penalties(ids []ID) map[ID]int {
 	for n, o := range offers {
 		if n == 0 || offers[n-1].Name != o.Name {
 			lag = 0
-		} else if before := offers[n-1]; before.place != o.place && (before.EVR.Compare(o.EVR) != 0 || before.Op&index.Equal != o.Op&index.Equal) {
+		} else if before := offers[n-1]; before.place != o.place && lagsBehind(o.Capability, before.Capability) {
 			lag++
 		}
 		if p := ids[o.place]; !s.Installed(p) {
@@ -204,6 +204,15 @@ func (s *Solver) penalties(ids []ID) map[ID]int {
 		}
 	}
 	return penalties
+}
+
+// lagsBehind reports whether a provide is lower than the one sorted before it. A missing release is no lower than any.
+func lagsBehind(c, before index.Capability) bool {
+	if c.EVR.Release == "" && before.EVR.Release != "" {
+		before.EVR.Release = ""
+		return c.EVR.Compare(before.EVR) != 0
+	}
+	return c.EVR.Compare(before.EVR) != 0 || c.Op&index.Equal != before.Op&index.Equal
 }
 
 func looksLikeHash(version string) bool {

@@ -149,11 +149,7 @@ func (s *Solver) addUpdateRules() {
 		switch {
 		case s.mustLeave(i) && !slices.ContainsFunc(st.loose, func(q ID) bool { return !s.Installed(q) || !s.mustLeave(q) }):
 			st.orphan = true
-		case s.Hidden[i]:
-			if inPlace := s.inPlaceOf(i, st.loose); len(inPlace) > 0 {
-				st.feature = append([]ID{i}, inPlace...)
-			}
-		default:
+		case !s.Hidden[i]:
 			strict := s.strict(i)
 			inPlace := s.inPlaceOf(i, strict)
 			literals = append(literals, inPlace...)
@@ -161,9 +157,9 @@ func (s *Solver) addUpdateRules() {
 				st.side = strict
 			}
 			st.orphan = len(st.loose) == 0 || len(inPlace) == 0 && len(strict) > 0 && s.mustLeave(i)
-			if loose := s.inPlaceOf(i, st.loose); len(loose) > len(inPlace) {
-				st.feature = append([]ID{i}, loose...)
-			}
+		}
+		if !st.orphan && len(st.loose) >= len(literals) {
+			st.feature = append([]ID{i}, st.loose...)
 		}
 		st.update = s.add(Rule{Kind: Stay, Package: i, Literals: literals})
 	}

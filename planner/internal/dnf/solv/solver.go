@@ -3,6 +3,8 @@ package solv
 import (
 	"context"
 	"slices"
+
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Solver answers requests on one pool. A second request keeps the package rules
@@ -142,6 +144,17 @@ func (s *Solver) InstallsBeside(id ID) bool { return s.is(id, isInstallOnly) }
 // Replaces reports whether p takes the place of an installed package of its name.
 func (s *Solver) Replaces(p, i ID) bool {
 	return s.shareColour(p, i) && (!s.tolerates(p, i) || s.Obsoletes(p, i))
+}
+
+// Unmet returns a Requires of a present package that the solution leaves unmet, or nil.
+// That happens only to one that came in without having been reached.
+func (s *Solver) Unmet(p ID) *Dep {
+	for _, d := range s.deps(p, index.Requires) {
+		if !s.is(p, isReached) && s.fulfilled(d, s.Present) == unmet {
+			return d
+		}
+	}
+	return nil
 }
 
 // Supports reports whether an installed package meets a Requires or Recommends of another.

@@ -39,6 +39,7 @@ type Catalog struct {
 	Builds []*Build
 
 	defaults  map[string]index.ModuleDefaults
+	obsoletes []index.ModuleObsoletes
 	artifacts map[index.NEVRA][]*Build
 	names     map[string]bool // of the artifacts
 	platform  []index.Package
@@ -51,7 +52,7 @@ func NewCatalog(s Sources) *Catalog {
 	c := &Catalog{artifacts: map[index.NEVRA][]*Build{}, names: map[string]bool{}, solved: map[string]*Active{}}
 	var defaults []index.ModuleDefaults
 	for _, r := range s.Repos {
-		defaults = append(defaults, r.Defaults...)
+		defaults, c.obsoletes = append(defaults, r.Defaults...), append(c.obsoletes, r.Obsoletes...)
 		for _, b := range r.Builds {
 			c.Builds = append(c.Builds, &Build{ModuleBuild: b})
 		}
@@ -114,8 +115,9 @@ func (c *Catalog) assignLines() {
 	for _, b := range c.Builds {
 		var needs []string
 		for _, need := range b.Requires {
-			if need.Module != "platform" {
-				needs = append(needs, need.Module+":["+strings.Join(slices.Sorted(slices.Values(need.Streams)), ",")+"]")
+			// The spelling is libdnf's, since lines are tried in the order of their names.
+			if streams := ":[" + strings.Join(slices.Sorted(slices.Values(need.Streams)), ",") + "]"; need.Module != "platform" {
+				needs = append(needs, strings.TrimSuffix(need.Module+streams, ":[]"))
 			}
 		}
 		slices.Sort(needs)

@@ -1,0 +1,181 @@
+package dnf
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/planner/internal/txn/txntest"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// TestRecordedCases holds the resolver to every file of recordings that there is.
+func TestRecordedCases(t *testing.T) {
+	for _, folder := range []string{"dnf", "dnf-content"} {
+		dir := filepath.Join(repotest.Recorded(t), folder)
+		files := must(filepath.Glob(filepath.Join(dir, "*.jsonl*")))
+		if len(files) == 0 {
+			t.Fatal("no recordings in", dir)
+		}
+		for _, file := range files {
+			t.Run(filepath.Base(file), func(t *testing.T) { agree(t, newCorpus(dir), readFile(file)) })
+		}
+	}
+}
+
+func agree(t *testing.T, all *corpus, lines []byte) {
+	m, cases, agreeing := new(manager), 0, 0
+	for line := range bytes.Lines(lines) {
+		c := all.parse(line)
+		if c.Expect.Error == "crash" {
+			continue
+		}
+		cases++
+		if err := c.check(t, m, all.host(c)); err != nil {
+			t.Errorf("%s: %v", c.ID, err)
+		} else {
+			agreeing++
+		}
+	}
+	t.Logf("%d of %d cases agree", agreeing, cases)
+	if cases == 0 {
+		t.Error("no cases")
+	}
+}
+
+func (c recording) check(t *testing.T, m *manager, h txn.Host) error {
+	if c.Task == nil && slices.Contains([]string{"repoquery", "check-update", "updateinfo"}, c.Command[0]) {
+		return differ("list", c.Expect.List, query(t, m, h, c.Command))
+	}
+	command, err := c.command(m)
+	if err != nil && c.Expect.Error == "usage" {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	got := must(m.Resolve(t.Context(), h, command, txn.Options{}))
+	if err := txntest.CheckRecord(h, command, got); err != nil {
+		return err
+	}
+	if c.RHEL94 != nil {
+		rhel := h
+		rhel.Config.DNF.Release = pkgconf.RHELDNF(9, 4)
+		if err := c.RHEL94.compareEnds(rhel, must(m.Resolve(t.Context(), rhel, command, txn.Options{}))); err != nil {
+			return fmt.Errorf("on RHEL 9.4: %w", err)
+		}
+	}
+	if err := c.Expect.compareEnds(h, got); err != nil {
+		return err
+	}
+	if got.Outcome == txn.Error {
+		return c.Expect.compareErrors(got.Problems[0].Kind)
+	}
+	if c.Task == nil && c.Expect.Skipped != (got.Warnings != nil) {
+		return fmt.Errorf("skipped is %t, with the warnings %v", c.Expect.Skipped, got.Warnings)
+	}
+	return c.compareRecords(h, got)
+}
+
+func differ(what string, want, got []string) error {
+	absent := func(list, from []string) []string {
+		count := map[string]int{}
+		for _, item := range from {
+			count[item]++
+		}
+		return filter(list, func(item string) bool { count[item]--; return count[item] < 0 })
+	}
+	if lacks, extra := absent(want, got), absent(got, want); lacks != nil || extra != nil {
+		return fmt.Errorf("%s lacks %d %q, and has %d too many %q", what, len(lacks), lacks[:min(len(lacks), 6)], len(extra), extra[:min(len(extra), 6)])
+	}
+	return nil
+}
+
+func (e expectation) compareEnds(h txn.Host, got txn.Result) error {
+	if e.Outcome != got.Outcome {
+		var messages []string
+		for _, p := range got.Problems {
+			messages = append(messages, p.Message)
+		}
+		return fmt.Errorf("outcome %s %q, want %s %s", got.Outcome, messages, e.Outcome, e.Error)
+	}
+	want := e.After
+	if want == nil {
+		kept := filter(txntest.NEVRAs(h.Installed.Packages()), func(p string) bool { return !slices.Contains(e.Removed, p) })
+		want = sortedSet(kept, slices.Collect(maps.Keys(e.Incoming)))
+	}
+	if e.Outcome == txn.Error {
+		return nil
+	}
+	return differ("after", want, txntest.NEVRAs(got.After.Installed.Packages()))
+}
+
+func (e expectation) compareErrors(got txn.ProblemKind) error {
+	kinds, known := map[string][]txn.ProblemKind{
+		"no-match": {txn.NoPackage, txn.ModuleRequest}, "unsolvable": {txn.Unsolvable}, "protected": {txn.ProtectedPackage, txn.Unsolvable},
+		"no-repos": {txn.NoRepository}, "unknown-repo": {txn.NoRepository}, "stream-switch": {txn.StreamSwitch},
+		"module-request": {txn.ModuleRequest}, "fail-safe": {txn.ModuleRequest, txn.Unlabelled},
+	}[e.Error]
+	if known && !slices.Contains(kinds, got) {
+		return fmt.Errorf("the problem is %s, want %s", got, e.Error)
+	}
+	return nil
+}
+
+func listed[V any](m map[string]V) (lines []string) {
+	for key, value := range m {
+		lines = append(lines, fmt.Sprint(key, " ", value))
+	}
+	return lines
+}
+
+// compareRecords holds what dnf writes besides the rpm database to the recording.
+func (c recording) compareRecords(h txn.Host, got txn.Result) error {
+	e, after := c.Expect, got.After
+	reason := func(h txn.Host, p index.Package) string {
+		return cmp.Or(string(h.Reasons[pkgconf.NameArch{Name: p.Name(), Arch: p.Arch()}]), "unknown")
+	}
+	incoming, marked := map[string]string{}, map[string]string{}
+	for _, change := range got.Changes {
+		if !change.To.IsZero() {
+			incoming[change.To.String()] = change.Repo + " " + reason(after, change.To)
+		}
+	}
+	// Of two copies of a fixing build, libdnf takes the one that an unstable sort puts first.
+	if slices.Contains(c.Command, "upgrade-minimal") || c.Task != nil && c.Task.Security {
+		for nevra, got := range incoming {
+			if want := e.Incoming[nevra]; want != "" && strings.Fields(want)[1] == strings.Fields(got)[1] && c.Host != "" {
+				incoming[nevra] = want
+			}
+		}
+	}
+	for _, p := range after.Installed.Packages() {
+		if h.Installed.Has(p) && reason(h, p) != reason(after, p) {
+			marked[p.String()] = reason(after, p)
+		}
+	}
+	states, groups := h.Modules.States, h.Groups
+	if e.Modules != nil {
+		states = moduleStates(e.Modules)
+	}
+	if e.Groups != nil {
+		groups.Groups = groupRecords(e.Groups)
+	}
+	if e.Environments != nil {
+		groups.Environments = groupRecords(e.Environments)
+	}
+	err := errors.Join(differ("incoming", listed(e.Incoming), listed(incoming)), differ("modules", listed(states), listed(after.Modules.States)))
+	if !c.wholeState {
+		return err
+	}
+	return errors.Join(err, differ("reasons", listed(e.Reasons), listed(marked)),
+		differ("groups", listed(groups.Groups), listed(after.Groups.Groups)), differ("environments", listed(groups.Environments), listed(after.Groups.Environments)))
+}
