@@ -6,10 +6,14 @@ linters:
   default: standard
   enable:
     - errorlint
+    - exhaustive
     - misspell
     - revive
     - unconvert
   settings:
+    exhaustive:
+      check: [switch, map]
+      default-signifies-exhaustive: true
     errcheck:
       exclude-functions:
         - fmt.Fprint

@@ -166,7 +166,15 @@ func epochWins(f failure) Cause {
 	for _, fact := range f.Because {
 		needs = append(needs, fact.Need)
 	}
-	for _, p := range f.involved() {
+	taken := f.involved()
+	if f.Kind == txn.MissingNeed { // yum may have taken it for another argument
+		for _, d := range f.Result.Decisions {
+			if !d.Undone && d.Package.EVR().Epoch > "0" {
+				taken = append(taken, d.Package)
+			}
+		}
+	}
+	for _, p := range taken {
 		rivals := f.Before.Installed.Named(p.Name())
 		for _, b := range Visible(f.View().Builds(p.Name())) {
 			rivals = append(rivals, b.Package)
