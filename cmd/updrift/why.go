@@ -22,6 +22,7 @@ Example:
 ` + plainStatuses,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "host", Usage: "explain only the host `NAME`"},
+			&cli.BoolFlag{Name: "verbose", DisableDefaultText: true, Usage: "name every host"},
 			&cli.StringFlag{Name: "format", Value: string(report.Table), Usage: "`FORMAT` is table, json or yaml"},
 		},
 		Action: runWhy,

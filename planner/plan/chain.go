@@ -27,6 +27,7 @@ func (p *Plan) ancestry(id *MoveID) []Decision {
 }
 
 func (d Decision) sentence(manager Manager) string {
+	d.Need = strings.TrimSuffix(d.Need, "-"+AssumedRelease) // which is no real release
 	pkg, old := d.Package.beside(d.Old, d.Evicted), d.Old.beside(d.Package)
 	switch d.Reason {
 	case Requested:

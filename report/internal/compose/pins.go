@@ -137,12 +137,20 @@ const matrixColumns = 3
 // matrix sets each pinned package against each set of groups that are alike in them.
 func (v *planView) matrix() *outline.Matrix {
 	var m outline.Matrix
-	relevant := only(v.Groups, func(g plan.Group) bool {
-		return g.Status != plan.StatusCompletes || len(v.pinRows(g)) > 0
-	})
-	alike := groupBy(relevant, func(g plan.Group) string { return fmt.Sprint(g.Status, v.pinRows(g)) })
-	if len(alike) > matrixColumns {
-		return nil
+	var alike [][]plan.Group
+	columns := map[string]int{}
+	for _, g := range v.Groups {
+		rows := v.pinRows(g)
+		if g.Status == plan.StatusCompletes && len(rows) == 0 {
+			continue
+		}
+		key := fmt.Sprint(g.Status, rows)
+		if _, ok := columns[key]; !ok {
+			columns[key], alike = len(alike), append(alike, nil)
+		}
+		if alike[columns[key]] = append(alike[columns[key]], g); len(alike) > matrixColumns {
+			return nil
+		}
 	}
 	index := map[[2]string]int{}
 	for column, groups := range alike {
