@@ -60,11 +60,8 @@ func conclude(ctx context.Context, kind plan.Kind, s scenario.Scenario, f *fleet
 	case noFixes:
 		p.FixSearch = plan.FixesSkipped
 	default:
-		if p.Fixes, err = fixes.Search(ctx, s, j); err != nil {
+		if p.Fixes, p.FixSearch, err = fixes.Search(ctx, s, j); err != nil {
 			return nil, err
-		}
-		if p.FixSearch = plan.FixesFound; len(p.Fixes) == 0 {
-			p.FixSearch = plan.FixesNoneFound
 		}
 	}
 	f.record(p, j.Run) // last, since it notes which metadata was read

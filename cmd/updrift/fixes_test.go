@@ -106,7 +106,7 @@ func TestEachHostGetsItsOwnUndo(t *testing.T) {
 	for _, a := range planSketch(t, dir).Fixes[0].Actions {
 		got = append(got, strings.Join(slices.Concat(a.Hosts, a.Undo), " "))
 	}
-	want := []string{"a c yum -y install --disableexcludes=all app-2.1-1", "b yum -y install --disableexcludes=all app-2.2-1"}
+	want := []string{"a c yum -y install --setopt=obsoletes=0 app-0:2.1-1.x86_64", "b yum -y install --setopt=obsoletes=0 app-0:2.2-1.x86_64"}
 	if !slices.Equal(got, want) {
 		t.Errorf("hosts and undo: %q", got)
 	}
@@ -119,12 +119,8 @@ func TestAnExcusedFailureIsNoCure(t *testing.T) {
 		pins: `app: "2.0"`, steps: []string{"install app-2.0"},
 	}.write(t)
 	p := planSketch(t, dir)
-	var got []string
-	for _, fix := range p.Fixes {
-		got = append(got, kindsOf(fix))
-	}
-	if p.Verdict != plan.Drift || !slices.Equal(got, []string{"remove"}) {
-		t.Errorf("%s, with the fixes %q", p.Verdict, got)
+	if p.Verdict != plan.Drift || len(p.Fixes) > 0 {
+		t.Errorf("%s, with the fixes %+v", p.Verdict, p.Fixes)
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/kballard/go-shellquote"
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
@@ -20,9 +22,10 @@ import (
 
 const versionlockConf = "[main]\nenabled = 1\nlocklist = /etc/yum/pluginconf.d/versionlock.list\n"
 
-// proveFix carries out a fix, as it is printed, on a copy of a directory with
-// inventory.ini, hosts and repos. Planning again must give the promised verdict.
-// If the plan before is given, the printed undo must lead back to its findings.
+// proveFix carries out a fix, as it is printed and twice over, on a copy of a
+// directory with hosts, repos and perhaps inventory.ini. Planning again must give
+// the promised verdict. The undo, twice over too, must leave the hosts' files as
+// they began. The plan before may be nil, unless a recipe is to be edited.
 func proveFix(t *testing.T, dir string, before *plan.Plan, fix plan.Fix, planAgain func(dir string) *plan.Plan) {
 	t.Helper()
 	if runtime.GOOS != "linux" {
@@ -36,27 +39,72 @@ func proveFix(t *testing.T, dir string, before *plan.Plan, fix plan.Fix, planAga
 		switch {
 		case a.Kind == plan.FixSet:
 			setVariables(t, filepath.Join(scratch, "inventory.ini"), a.Edit)
-		case a.Kind == plan.FixAmend && before != nil && before.Kind == plan.KindRecipe:
+		case a.Kind == plan.FixHoldBack:
+			withdraw(t, filepath.Join(scratch, "repos", a.Repo), a.Values)
+		case len(a.Edit) > 0 && before != nil && before.Kind == plan.KindRecipe:
 			setCommand(t, filepath.Join(scratch, "recipe.yml"), a.Step, a.Edit[0])
 		}
-		runOnHosts(t, scratch, a.Hosts, a.Commands)
+	}
+	paste := func() map[string]string {
+		for _, a := range fix.Actions {
+			runOnHosts(t, scratch, a.Hosts, a.Commands)
+		}
+		return hostFiles(t, scratch)
+	}
+	if diff := cmp.Diff(paste(), paste()); diff != "" {
+		t.Errorf("%s: pasted again, it changes:\n%s", fix.Summary, diff)
 	}
 	if p := planAgain(scratch); p.Verdict != fix.Verdict {
 		t.Fatalf("%s: promised %s, but planning again gives %s: %s", fix.Summary, fix.Verdict, p.Verdict, p.Summary)
 	}
-
-	// Going back to a build needs a repository that has it, which there may not be.
-	if before == nil || slices.ContainsFunc(fix.Actions, func(a plan.FixAction) bool {
-		return len(a.Undo) == 0 || a.Kind == plan.FixRun && a.Values[1] != "yum-plugin-versionlock"
-	}) {
-		return
-	}
 	for _, a := range slices.Backward(fix.Actions) {
-		runOnHosts(t, scratch, a.Hosts, a.Undo)
+		runOnHosts(t, scratch, a.Hosts, slices.Repeat(a.Undo, 2))
 	}
-	if p := planAgain(scratch); p.Verdict != before.Verdict || !slices.EqualFunc(p.Findings, before.Findings, func(a, b plan.Finding) bool { return a.Key == b.Key }) {
-		t.Errorf("%s: undone, the plan says %s: %s", fix.Summary, p.Verdict, p.Summary)
+	irreversible := slices.ContainsFunc(fix.Actions, func(a plan.FixAction) bool { return len(a.Irreversible) > 0 })
+	if diff := cmp.Diff(hostFiles(t, dir), hostFiles(t, scratch)); (diff != "") != irreversible {
+		t.Errorf("%s: called irreversible: %t; undone, it leaves:\n%s", fix.Summary, irreversible, diff)
 	}
+}
+
+var listedPackage = regexp.MustCompile(`(?m)^package .*$`)
+
+// hostFiles returns the text of each file of the hosts, or where it links to. Of
+// a listing it is the builds, in order.
+func hostFiles(t *testing.T, dir string) map[string]string {
+	files, root := map[string]string{}, os.DirFS(filepath.Join(dir, "hosts"))
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || entry.IsDir():
+		case entry.Type() == fs.ModeSymlink:
+			files[name] = "-> " + must(fs.ReadLink(root, name))
+		case entry.Name() == "packages.txt":
+			files[name] = strings.Join(slices.Sorted(slices.Values(listedPackage.FindAllString(string(must(fs.ReadFile(root, name))), -1))), "\n")
+		default:
+			files[name] = string(must(fs.ReadFile(root, name)))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+// withdraw writes a repository anew, without some builds.
+func withdraw(t *testing.T, dir string, builds []string) {
+	r := must(repotest.Open("", dir))
+	var headers []index.Header
+	for p := range r.Index().All() {
+		if h := p.Header(); !slices.Contains(builds, p.String()) {
+			files, _ := r.Files(p) // some have no file lists
+			h.Files = slices.Compact(slices.Sorted(slices.Values(append(h.Files, files...))))
+			headers = append(headers, h)
+		}
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		t.Fatal(err)
+	}
+	repotest.Write(t, dir, headers)
 }
 
 func setVariables(t *testing.T, inventory string, lines []string) {
@@ -83,13 +131,10 @@ func runOnHosts(t *testing.T, dir string, hosts, commands []string) {
 	for _, name := range hosts {
 		host := filepath.Join(dir, "hosts", name)
 		for _, command := range commands {
-			switch words := must(shellquote.Split(command)); words[0] {
+			switch words := unguarded(host, must(shellquote.Split(command))); words[0] {
+			case "true":
 			case "yum":
 				runYum(t, host, filepath.Join(dir, "repos"), words)
-			case "yum-config-manager":
-				for _, id := range words[2:] {
-					switchRepo(t, host, words[1], id)
-				}
 			case "subscription-manager":
 				for _, word := range words[2:] {
 					verb, id, _ := strings.Cut(word, "=")
@@ -106,6 +151,22 @@ func runOnHosts(t *testing.T, dir string, hosts, commands []string) {
 	}
 }
 
+// unguarded answers the question that a line may first put to rpm, and returns
+// what is then run.
+func unguarded(host string, words []string) []string {
+	at := slices.Index(words, "rpm")
+	if at < 0 {
+		return words
+	}
+	or := slices.Index(words, "||")
+	listing := regexp.MustCompile(`-\d+:`).ReplaceAllString(string(must(os.ReadFile(filepath.Join(host, "packages.txt")))), "-")
+	lacks := slices.ContainsFunc(words[at+3:or], func(build string) bool { return !strings.Contains(listing, "package "+build+"\n") })
+	if lacks == (words[0] == "!") {
+		return []string{"true"}
+	}
+	return words[or+1:]
+}
+
 func switchRepo(t *testing.T, host, option, id string) {
 	enabled := regexp.MustCompile(`(?s)(\[` + regexp.QuoteMeta(id) + `\].*?\nenabled ?= ?)\w+`)
 	for _, file := range glob(t, filepath.Join(host, "etc/yum.repos.d/*.repo")) {
@@ -118,7 +179,7 @@ func switchRepo(t *testing.T, host, option, id string) {
 func runYum(t *testing.T, host, repos string, command []string) {
 	t.Helper()
 	p, _ := planOf(t, "simulate", slices.Concat([]string{"--no-cache", "--no-fixes", "--host", host, "--snapshot", repos, "--"}, command)...)
-	if p.Outcome != plan.OutcomeChanges {
+	if p.Outcome == plan.OutcomeError {
 		t.Fatalf("%s: %s", command, p.Summary)
 	}
 	applyChanges(t, host, repos, p.Changes)
@@ -129,13 +190,27 @@ func applyChanges(t *testing.T, host, repos string, changes []plan.Change) {
 	text := string(must(os.ReadFile(file)))
 	for _, c := range changes {
 		text = regexp.MustCompile(`(?m)^package `+regexp.QuoteMeta(string(c.From))+`\n((source|provides|requires|conflicts|obsoletes|file) .*\n)*`).ReplaceAllString(text, "")
-		if c.To != "" {
+		if c.To != "" && !strings.Contains(text, "package "+string(c.To)+"\n") {
 			builds := must(repotest.Open(c.Repo, filepath.Join(repos, c.Repo))).Index().Named(c.To.Name())
 			text += stanza(builds[slices.IndexFunc(builds, func(p index.Package) bool { return p.String() == string(c.To) })].Header())
 		}
-		if c.To.Name() == "yum-plugin-versionlock" {
-			writeFile(t, filepath.Join(host, "etc/yum/pluginconf.d/versionlock.conf"), versionlockConf)
+		for name, content := range pluginFiles[c.To.Name()] {
+			writeFile(t, filepath.Join(host, "etc/yum/pluginconf.d", name), content)
+		}
+		for name := range pluginFiles[c.From.Name()] {
+			if err := os.Remove(filepath.Join(host, "etc/yum/pluginconf.d", name)); err != nil {
+				t.Fatal(err)
+			}
 		}
 	}
+	if text = strings.TrimPrefix(text, "empty\n"); text == "" {
+		text = "empty\n"
+	}
 	writeFile(t, file, text)
+}
+
+// pluginFiles holds what the plugins' packages ship.
+var pluginFiles = map[string]map[string]string{
+	"yum-plugin-versionlock": {"versionlock.conf": versionlockConf, "versionlock.list": ""},
+	"yum-plugin-priorities":  {"priorities.conf": "[main]\nenabled = 1\n"},
 }

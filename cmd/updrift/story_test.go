@@ -282,8 +282,8 @@ func TestPlainLists(t *testing.T) {
 	if drifts := withRule(p, plan.PackageDrift); len(drifts) != 4 || drifts[0].Actual != "3.10.149" || !inferred {
 		t.Errorf("findings: %+v", p.Findings)
 	}
-	if p.Fixes[0].Verdict != plan.Unknown {
-		t.Errorf("a fix that rests on inferred relations is called %s", p.Fixes[0].Verdict)
+	if len(p.Fixes) > 0 || p.FixSearch != plan.FixesUnproved {
+		t.Errorf("fixes that rest on inferred relations are %s: %+v", p.FixSearch, p.Fixes)
 	}
 }
 

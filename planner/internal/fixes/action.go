@@ -3,6 +3,7 @@ package fixes
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/replay"
@@ -25,6 +26,11 @@ type change interface {
 	Write(ctx context.Context, before scenario.Scenario, hosts []string) ([]plan.FixAction, error)
 }
 
+// joiner is a change that can take in a later one, so that the user types one.
+type joiner interface {
+	Join(next change) (change, bool)
+}
+
 // errImpossible says that a change cannot be made, so that it is no fix.
 var errImpossible = errors.New("the change cannot be made")
 
@@ -32,6 +38,34 @@ var errImpossible = errors.New("the change cannot be made")
 type action struct {
 	change
 	hosts []string
+}
+
+func apply(ctx context.Context, s scenario.Scenario, actions []action) (_ scenario.Scenario, err error) {
+	for _, a := range actions {
+		if s, err = a.Apply(ctx, s, a.hosts); err != nil {
+			break
+		}
+	}
+	return s, err
+}
+
+// joined returns the actions of some remedies, with neighbours joined where they can be.
+func joined(remedies []remedy) []action {
+	var actions []action
+	for _, r := range remedies {
+		for _, a := range r.actions {
+			if n := len(actions) - 1; n >= 0 && slices.Equal(actions[n].hosts, a.hosts) {
+				if last, ok := actions[n].change.(joiner); ok {
+					if both, ok := last.Join(a.change); ok {
+						actions[n].change = both
+						continue
+					}
+				}
+			}
+			actions = append(actions, a)
+		}
+	}
+	return actions
 }
 
 // values gives a change its Values.
@@ -43,9 +77,14 @@ func (v values) key(kind plan.FixKind, place ...string) string {
 	return string(kind) + "\x00" + strings.Join(place, "\x00") + "\x00" + strings.Join(v, "\x00")
 }
 
-// written returns an action that has commands.
-func (v values) written(kind plan.FixKind, hosts []string, summary string, commands, undo []string) ([]plan.FixAction, error) {
-	return []plan.FixAction{{Kind: kind, Hosts: hosts, Values: v, Summary: summary, Commands: commands, Undo: undo}}, nil
+// and returns the values with those of others that are new.
+func (v values) and(others values) values {
+	return slices.Concat(v, only(others, func(value string) bool { return !slices.Contains(v, value) }))
+}
+
+// written returns an action that edits files.
+func (v values) written(kind plan.FixKind, hosts []string, summary string, e edit) []plan.FixAction {
+	return []plan.FixAction{{Kind: kind, Hosts: hosts, Values: v, Summary: summary, Commands: e.commands, Undo: e.undo}}
 }
 
 // editSettings applies a change that needs only a copy of each host.

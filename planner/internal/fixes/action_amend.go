@@ -3,6 +3,7 @@ package fixes
 import (
 	"context"
 
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
@@ -16,26 +17,39 @@ type addArguments struct {
 
 func (c addArguments) Key() string { return c.key(plan.FixAmend, c.task) }
 
-func (c addArguments) amend(s scenario.Scenario) (replay.Amended, bool) {
-	return s.Procedure.(replay.Amender).Amend(c.task, replay.Amendment{Add: c.values})
+func (c addArguments) Join(next change) (change, bool) {
+	o, ok := next.(addArguments)
+	return addArguments{c.and(o.values), c.task}, ok && o.task == c.task
 }
 
 func (c addArguments) Apply(_ context.Context, s scenario.Scenario, _ []string) (scenario.Scenario, error) {
-	amended, ok := c.amend(s)
-	if !ok {
-		return s, errImpossible
-	}
-	s.Procedure = amended.Procedure
-	return s, nil
+	return amend(s, c.task, replay.Amendment{Add: c.values})
 }
 
 func (c addArguments) Write(_ context.Context, before scenario.Scenario, _ []string) ([]plan.FixAction, error) {
-	amended, _ := c.amend(before)
-	summary := "Use this command instead; the old one undoes the change."
-	if amended.Where != "" {
-		summary = "Use this command in " + amended.Where + " instead; the old one undoes the change."
+	w := amended(before, c.task, replay.Amendment{Add: c.values}, "Add "+prose.Shell(c.values...)+" to")
+	w.Kind, w.Values = plan.FixAmend, c.values
+	return []plan.FixAction{w}, nil
+}
+
+func amend(s scenario.Scenario, task string, a replay.Amendment) (scenario.Scenario, error) {
+	result, ok := s.Procedure.(replay.Amender).Amend(task, a)
+	if !ok {
+		return s, errImpossible
 	}
-	return []plan.FixAction{{
-		Kind: plan.FixAmend, Hosts: sortedSet(amended.Hosts), Values: c.values, Step: amended.Step, Summary: summary, Edit: []string{amended.Text},
-	}}, nil
+	s.Procedure = result.Procedure
+	return s, nil
+}
+
+// amended writes an amendment down. Its summary starts with what to do.
+func amended(before scenario.Scenario, task string, a replay.Amendment, what string) plan.FixAction {
+	result, _ := before.Procedure.(replay.Amender).Amend(task, a)
+	w := plan.FixAction{Hosts: sortedSet(result.Hosts), Step: result.Step, Summary: what + " the command."}
+	if result.Where != "" {
+		w.Summary = what + " the command of " + result.Where + "."
+	}
+	if result.Text != "" {
+		w.Edit = []string{result.Text}
+	}
+	return w
 }

@@ -4,11 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/converge"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/tasks"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
 )
 
 // runFirst runs a command of the package manager ahead of the procedure.
@@ -27,29 +32,28 @@ func (c runFirst) on(ctx context.Context, s *replay.State) (*replay.State, error
 	if step.Failure != nil {
 		return nil, cmp.Or(step.Failure.Err, errImpossible)
 	}
-	if r := step.Result; r.OrderDependent || len(r.FileConflicts) > 0 || len(r.Gaps) > 0 {
+	if r := step.Result; after == s || r.OrderDependent || len(r.FileConflicts) > 0 || len(r.Gaps) > 0 {
 		return nil, errImpossible
 	}
 	return after, nil
 }
 
-// Write splits the hosts where they need other commands to go back.
+// Write splits the hosts where the command does other things to them.
 func (c runFirst) Write(ctx context.Context, before scenario.Scenario, hosts []string) ([]plan.FixAction, error) {
 	var parts []plan.FixAction
 	partOf := map[*replay.State]int{}
 	for _, host := range hosts {
 		start := before.Starts[host]
 		if _, seen := partOf[start]; !seen {
-			after, err := c.on(ctx, start)
+			w, err := c.writeFor(ctx, start)
 			if err != nil {
 				return nil, err
 			}
-			undo := undoRun(start, after)
-			i := slices.IndexFunc(parts, func(a plan.FixAction) bool { return slices.Equal(a.Undo, undo) })
+			i := slices.IndexFunc(parts, func(a plan.FixAction) bool {
+				return a.Summary == w.Summary && slices.Equal(a.Commands, w.Commands) && slices.Equal(a.Undo, w.Undo) && slices.Equal(a.Irreversible, w.Irreversible)
+			})
 			if i < 0 {
-				i, parts = len(parts), append(parts, plan.FixAction{
-					Kind: plan.FixRun, Values: c.values, Summary: "Run yum " + c.values[0] + " beforehand.", Commands: []string{yumLine(c.values)}, Undo: undo,
-				})
+				i, parts = len(parts), append(parts, w)
 			}
 			partOf[start] = i
 		}
@@ -58,30 +62,67 @@ func (c runFirst) Write(ctx context.Context, before scenario.Scenario, hosts []s
 	return parts, nil
 }
 
-// undoRun returns the commands that lead from one state back to the other.
-// Those that bring a build back need a repository that still has it.
-func undoRun(before, after *replay.State) []string {
-	var older, others, added []string
-	for _, p := range difference(before.Installed, after.Installed) {
-		if now := after.Installed.Named(p.Name()); len(now) > 0 && now[0].EVR().Compare(p.EVR()) > 0 {
-			older = append(older, buildSpec(p))
-		} else {
-			others = append(others, buildSpec(p))
-		}
+func (c runFirst) writeFor(ctx context.Context, start *replay.State) (plan.FixAction, error) {
+	after, err := c.on(ctx, start)
+	if err != nil {
+		return plan.FixAction{}, err
 	}
-	for _, p := range difference(after.Installed, before.Installed) {
-		if len(before.Installed.Named(p.Name())) == 0 {
-			added = append(added, p.Name())
-		}
+	back, err := converge.To(ctx, after, converge.GoalOf(start))
+	w := plan.FixAction{
+		Kind: plan.FixRun, Values: c.values, Summary: c.summary(start, after),
+		Commands: repeatable(ctx, start, after, [][]string{c.values}), Undo: repeatable(ctx, after, back.End, back.Commands),
 	}
-	var commands []string
-	add := func(specs []string, verb ...string) {
-		if len(specs) > 0 {
-			commands = append(commands, yumLine(slices.Concat(verb, specs)))
-		}
+	// An extra build mostly stands in for a missing one.
+	stuck := back.Missing
+	if len(stuck) == 0 {
+		stuck = back.Extra
 	}
-	add(older, "downgrade", "--disableexcludes=all")
-	add(others, "install", "--disableexcludes=all")
-	add(added, "remove")
-	return commands
+	w.Irreversible = each(stuck, cause.Written)
+	return w, err
+}
+
+// summary names every build that the command takes away for good.
+func (c runFirst) summary(start, after *replay.State) string {
+	gone, come := converge.Difference(start.Installed, after.Installed)
+	gone = slices.DeleteFunc(gone, func(p index.Package) bool {
+		return slices.ContainsFunc(come, func(q index.Package) bool { return q.Name() == p.Name() })
+	})
+	var clauses []string
+	if len(come) > 0 {
+		clauses = append(clauses, c.verb()+prose.List(each(come, buildSpec)))
+	}
+	if len(gone) > 0 {
+		clauses = append(clauses, "remove "+all(each(gone, exactSpec)))
+	}
+	if len(clauses) == 0 {
+		clauses = []string{"run " + string(start.Manager.Dialect().Name) + " " + prose.Shell(c.values...)}
+	}
+	return "Before the run, " + strings.Join(clauses, ", and ") + "."
+}
+
+func (c runFirst) verb() string {
+	if c.values[0] == "downgrade" {
+		return "downgrade to "
+	}
+	return "install "
+}
+
+// repeatable writes commands that lead from one state to another as shell
+// lines. One that would fail or do more, if all were pasted again, asks rpm first.
+func repeatable(ctx context.Context, from, to *replay.State, commands [][]string) []string {
+	var lines []string
+	for _, args := range commands {
+		line := prose.Shell(slices.Concat([]string{string(from.Manager.Dialect().Name), "-y"}, args)...)
+		next, _ := from.Run(ctx, args)
+		if again, step := to.Run(ctx, args); again != to || step.Failure != nil {
+			gone, come := converge.Difference(from.Installed, next.Installed)
+			if len(come) > 0 {
+				line = "rpm --quiet -q " + prose.Shell(each(come, exactSpec)...) + " || " + line
+			} else if len(gone) > 0 {
+				line = "! rpm --quiet -q " + prose.Shell(exactSpec(gone[0])) + " || " + line
+			}
+		}
+		lines, from = append(lines, line), next
+	}
+	return lines
 }

@@ -2,7 +2,6 @@ package fixes
 
 import (
 	"context"
-	"path"
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/prose"
@@ -32,24 +31,24 @@ func (c switchRepos) Apply(_ context.Context, s scenario.Scenario, hosts []strin
 }
 
 func (c switchRepos) Write(_ context.Context, _ scenario.Scenario, hosts []string) ([]plan.FixAction, error) {
-	verb, back := "disable", "enable"
+	verb, back, value := "disable", "enable", "0"
 	if c.enable {
-		verb, back = back, verb
+		verb, back, value = back, verb, "1"
 	}
-	return c.written(c.kind(), hosts, prose.Sentence(verb+" "+prose.List(c.values)), c.commands(verb), c.commands(back))
+	var e edit
+	if managed(c.file) {
+		e = edit{c.bySubscription(verb), c.bySubscription(back)}
+	} else {
+		for _, id := range c.values {
+			e = e.then(place{file: c.file, section: id}.setOption("enabled", value))
+		}
+	}
+	return c.written(c.kind(), hosts, prose.Sentence(verb+" "+prose.List(c.values)+" in "+c.file), e), nil
 }
 
-// commands go through subscription-manager for the file that it owns, since it
-// writes that file anew.
-func (c switchRepos) commands(verb string) []string {
-	if path.Base(c.file) != "redhat.repo" {
-		return []string{prose.Shell(append([]string{"yum-config-manager", "--" + verb}, c.values...)...)}
-	}
-	words := []string{"subscription-manager", "repos"}
-	for _, id := range c.values {
-		words = append(words, "--"+verb+"="+id)
-	}
-	return []string{prose.Shell(words...)}
+func (c switchRepos) bySubscription(verb string) []string {
+	options := each(c.values, func(id string) string { return "--" + verb + "=" + id })
+	return []string{"subscription-manager repos " + prose.Shell(options...)}
 }
 
 func editRepos(h *txn.Host, ids []string, edit func(*txn.Repo)) {

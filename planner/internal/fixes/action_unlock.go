@@ -3,6 +3,7 @@ package fixes
 import (
 	"context"
 
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
@@ -21,5 +22,5 @@ func (c liftLocks) Apply(_ context.Context, s scenario.Scenario, hosts []string)
 }
 
 func (c liftLocks) Write(_ context.Context, _ scenario.Scenario, hosts []string) ([]plan.FixAction, error) {
-	return c.written(plan.FixUnlock, hosts, "Take the locks out of "+c.file+".", removeLines(c.file, c.values), addLines(c.file, c.values))
+	return c.written(plan.FixUnlock, hosts, "Comment out "+prose.List(c.values)+" in "+c.file+".", disuseLines(c.file, c.values)), nil
 }

@@ -3,6 +3,7 @@ package fixes
 import (
 	"context"
 
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
@@ -12,11 +13,16 @@ import (
 type addLocks struct {
 	values
 	file string
-	// switchOn is the plugin's file, where the plugin is installed but off.
-	switchOn string
+	// pluginConf is the plugin's file, where the plugin is installed but off.
+	pluginConf string
 }
 
-func (c addLocks) Key() string { return c.key(plan.FixVersionlock, c.file, c.switchOn) }
+func (c addLocks) Key() string { return c.key(plan.FixVersionlock, c.file, c.pluginConf) }
+
+func (c addLocks) Join(next change) (change, bool) {
+	o, ok := next.(addLocks)
+	return addLocks{c.and(o.values), c.file, c.pluginConf}, ok && o.file == c.file
+}
 
 func (c addLocks) Apply(_ context.Context, s scenario.Scenario, hosts []string) (scenario.Scenario, error) {
 	return editSettings(s, hosts, func(h *txn.Host) {
@@ -25,10 +31,9 @@ func (c addLocks) Apply(_ context.Context, s scenario.Scenario, hosts []string) 
 }
 
 func (c addLocks) Write(_ context.Context, _ scenario.Scenario, hosts []string) ([]plan.FixAction, error) {
-	summary, commands, undo := "Add the locks to "+c.file+".", addLines(c.file, c.values), removeLines(c.file, c.values)
-	if c.switchOn != "" {
-		summary = "Switch versionlock on, and add the locks to " + c.file + "."
-		commands, undo = append(commands, switchPlugin(c.switchOn, "1")), append(undo, switchPlugin(c.switchOn, "0"))
+	summary := "Add " + prose.Count(len(c.values), "lock") + " to " + c.file
+	if c.pluginConf != "" {
+		summary += ", and switch versionlock on"
 	}
-	return c.written(plan.FixVersionlock, hosts, summary, commands, undo)
+	return c.written(plan.FixVersionlock, hosts, summary+".", addLines(c.file, c.values).then(switchOn(c.pluginConf))), nil
 }

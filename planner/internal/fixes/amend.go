@@ -1,9 +1,9 @@
 package fixes
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
@@ -11,76 +11,115 @@ import (
 // amendments add arguments to the user's own commands. A stock playbook's
 // commands are not the user's to change.
 func (d *diagnosis) amendments() []remedy {
-	if _, ok := d.Procedure.(replay.Amender); !ok {
-		return nil
-	}
-	amend := func(how approach, arguments func(*symptom) []string) remedy {
+	add := func(how approach, arguments func(*symptom) []string) remedy {
 		actions := d.amend(arguments)
-		return remedy{approach: how, summary: "add " + prose.List(valuesOf(actions)) + " to the command", actions: actions}
+		return remedy{approach: how, title: "add %s to the command", subjects: valuesOf(actions), actions: actions}
 	}
-	return []remedy{
-		amend(byNaming, func(t *symptom) []string { return t.specs(true) }),
-		amend(byNaming, func(t *symptom) []string { return t.specs(false) }),
-		amend(byCommandOption, func(t *symptom) (options []string) {
-			for _, b := range t.withheld {
-				options = append(options, revealing(t.step.Before, b)...)
-			}
-			return options
-		}),
-		amend(byCommandOption, func(*symptom) (options []string) {
-			for _, word := range excludeWords(d.targets, false) {
-				options = append(options, "--exclude="+word)
-			}
-			return options
-		}),
-		amend(byCommandOption, func(t *symptom) []string {
-			if t.obsoletes {
-				return []string{"--setopt=obsoletes=0"}
+	option := func(how approach, applies func(*symptom) bool, word func(*txn.Dialect) string) remedy {
+		return add(how, func(s *symptom) []string {
+			if w := word(s.step.Before.Manager.Dialect()); w != "" && applies(s) {
+				return []string{w}
 			}
 			return nil
-		}),
+		})
 	}
+	reveal := func(how approach, kinds ...txn.HidingKind) remedy {
+		return add(how, func(s *symptom) (options []string) {
+			for _, b := range s.withheld {
+				if slices.Contains(kinds, b.Hidden.Kind) {
+					options = append(options, revealing(s.step.Before, b)...)
+				}
+			}
+			return options
+		})
+	}
+	override := reveal(byOverriding, txn.Excluded, txn.Locked)
+	override.title, override.subjects = "override the hold %s in this one command", patternsOf(d.withheld(txn.Excluded, txn.Locked))
+	erase := option(byErasing, (*symptom).Failed, func(d *txn.Dialect) string { return d.AllowErasing })
+	erase.title, erase.caveat = "add %s to the command, and lose what stands in the way", removalCaveat
+	return []remedy{
+		add(byNaming, func(s *symptom) []string { return s.specs(true) }),
+		add(byNaming, func(s *symptom) []string { return s.specs(false) }),
+		reveal(byCommandOption, txn.Disabled),
+		add(byCommandOption, func(*symptom) []string {
+			return each(excludeWords(d.targets, false), func(word string) string { return "--exclude=" + word })
+		}),
+		option(byCommandOption, func(s *symptom) bool { return s.obsoletes }, func(*txn.Dialect) string { return "--setopt=obsoletes=0" }),
+		option(byCommandOption, (*symptom).Failed, func(d *txn.Dialect) string { return d.AllowOlder }),
+		override, erase,
+	}
+}
+
+// amendable returns the symptoms whose step is the user's to change, by its task.
+func (d *diagnosis) amendable() (tasks []string, symptoms map[string][]*symptom) {
+	if _, ok := d.scenario.Procedure.(replay.Amender); !ok {
+		return nil, nil
+	}
+	symptoms = map[string][]*symptom{}
+	for _, s := range d.symptoms {
+		if s.step != nil {
+			symptoms[s.step.Task.ID] = append(symptoms[s.step.Task.ID], s)
+		}
+	}
+	return slices.Sorted(maps.Keys(symptoms)), symptoms
 }
 
 // amend returns an action for each task at which things go wrong.
 func (d *diagnosis) amend(arguments func(*symptom) []string) []action {
-	var ids []string
-	added := map[string][]string{}
-	for _, t := range d.symptoms {
-		if t.step == nil {
-			continue
-		}
-		for _, argument := range arguments(t) {
-			if id := t.step.Task.ID; !slices.Contains(t.step.Args(), argument) {
-				ids, added[id] = append(ids, id), append(added[id], argument)
-			}
-		}
-	}
 	var actions []action
-	for _, id := range sortedSet(ids) {
-		actions = append(actions, action{change: addArguments{sortedSet(added[id]), id}})
+	tasks, symptoms := d.amendable()
+	for _, task := range tasks {
+		var added []string
+		for _, s := range symptoms[task] {
+			added = append(added, only(arguments(s), func(a string) bool { return !slices.Contains(s.step.Args(), a) })...)
+		}
+		if len(added) > 0 {
+			actions = append(actions, action{change: addArguments{sortedSet(added), task}})
+		}
 	}
 	return actions
 }
 
-// specs names the targets' builds: those at which yum leaves the pins, or all.
-// A command with no spec acts on everything, and one would narrow it.
-func (t *symptom) specs(turnsOnly bool) []string {
-	if len(t.step.Asks()) == 0 {
-		return nil
-	}
-	var specs []string
-	for _, a := range t.targets {
-		if (a.turn || !turnsOnly) && !a.want.Package.IsZero() && !t.asksFor(a) {
-			specs = append(specs, a.spec())
+// versions give a version to the specs that name none: the pin's, or else that
+// of the newest build that can be installed.
+func (d *diagnosis) versions() []remedy {
+	name := func(how approach, title string, pinned bool) remedy {
+		r := remedy{approach: how, title: title}
+		tasks, symptoms := d.amendable()
+		for _, task := range tasks {
+			c := replaceArguments{task: task}
+			for _, s := range symptoms[task] {
+				for _, t := range s.targets {
+					bare := slices.Contains(s.step.Asks(), t.name) && !slices.Contains(c.old, t.name)
+					if bare && t.offered() && len(t.strays) > 0 && (t.pin.Version != "") == pinned {
+						c.old, c.values = append(c.old, t.name), append(c.values, t.spec())
+					}
+				}
+			}
+			if len(c.old) > 0 {
+				r.actions = append(r.actions, action{change: c})
+			}
 		}
+		r.subjects = valuesOf(r.actions)
+		return r
 	}
-	return specs
+	return []remedy{name(byNamingTheVersion, "ask for %s in the command", true), name(byOlderBuild, "ask for the older %s in the command", false)}
 }
 
-// asksFor reports whether the failing command already selects a target's build.
-func (t *symptom) asksFor(a target) bool {
-	return t.step.Result != nil && slices.ContainsFunc(t.step.Result.Decisions, func(d txn.Decision) bool {
-		return d.Kind == txn.Requested && d.Package.NEVRA() == a.want.Package.NEVRA()
+// specs names the targets' builds: those at which the manager leaves the pins,
+// or all. A command with no spec acts on everything, and one would narrow it.
+func (s *symptom) specs(turnsOnly bool) []string {
+	if len(s.step.Asks()) == 0 {
+		return nil
+	}
+	return each(only(s.targets, func(t target) bool {
+		return (t.turn || !turnsOnly) && t.offered() && !s.asksFor(t) && !slices.Contains(s.step.Asks(), t.name)
+	}), target.spec)
+}
+
+// asksFor reports whether the command already selects a target's build.
+func (s *symptom) asksFor(t target) bool {
+	return s.step.Result != nil && slices.ContainsFunc(s.step.Result.Decisions, func(d txn.Decision) bool {
+		return d.Kind == txn.Requested && d.Package.NEVRA() == t.want.Package.NEVRA()
 	})
 }

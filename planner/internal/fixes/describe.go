@@ -3,117 +3,158 @@ package fixes
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/converge"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// describe writes a trial down as a fix.
-func describe(ctx context.Context, base, t *trial) (plan.Fix, error) {
-	durable, err := t.durable(ctx)
-	if err != nil {
-		return plan.Fix{}, err
-	}
-	fix := plan.Fix{Verdict: t.Verdict, Durable: durable, SideEffects: otherEnds(base, t)}
-	var clauses []string
+// describe writes down a proved trial, whose actions are given, as a fix.
+func describe(ctx context.Context, base, t *trial, actions []action) (plan.Fix, error) {
+	fix := plan.Fix{Summary: titleOf(t.remedies), Verdict: t.Verdict, Durable: t.durable}
 	s := base.scenario
-	for _, r := range t.remedies {
-		clauses = append(clauses, r.summary)
-		for _, a := range r.actions {
-			written, err := a.Write(ctx, s, a.hosts)
-			if err != nil {
-				return fix, err
-			}
-			for _, w := range written {
-				if len(w.Commands) > 0 && !s.Single {
-					w.Playbook = playbook(w)
-				}
-				fix.Actions = append(fix.Actions, w)
-			}
-			if s, err = a.Apply(ctx, s, a.hosts); err != nil {
-				return fix, err
-			}
+	for i, a := range actions {
+		written, err := a.Write(ctx, s, a.hosts)
+		if err == nil && i+1 < len(actions) {
+			s, err = a.Apply(ctx, s, a.hosts)
 		}
-		fix.SideEffects = append(fix.SideEffects, r.caveats...)
+		if err != nil {
+			return fix, err
+		}
+		for _, w := range written {
+			if len(w.Commands) > 0 && !s.Single {
+				w.Playbook = playbook(w)
+			}
+			fix.Actions = append(fix.Actions, w)
+		}
 	}
-	summary := strings.Join(slices.Compact(clauses), ", and ")
-	fix.Summary = strings.ToUpper(summary[:1]) + summary[1:]
-	for _, f := range base.Findings {
-		gone := !slices.ContainsFunc(t.Findings, func(left plan.Finding) bool { return left.Key == f.Key })
-		if gone && f.Severity == plan.Error && !slices.Contains(fix.Cures, f.Key) {
-			fix.Cures = append(fix.Cures, f.Key)
+	errorsOf := func(j checks.Judgement) []plan.Key {
+		keys := each(only(j.Findings, func(f plan.Finding) bool { return f.Severity == plan.Error }), func(f plan.Finding) plan.Key { return f.Key })
+		return slices.Compact(slices.Sorted(slices.Values(keys)))
+	}
+	fix.Leaves = errorsOf(t.Judgement)
+	fix.Cures = only(errorsOf(base.Judgement), func(key plan.Key) bool { return !slices.Contains(fix.Leaves, key) })
+	fix.SideEffects = slices.Concat(shortfalls(fix), otherEnds(base, t))
+	for _, r := range t.remedies {
+		if r.caveat != "" && !slices.Contains(fix.SideEffects, r.caveat) {
+			fix.SideEffects = append(fix.SideEffects, r.caveat)
 		}
 	}
 	return fix, nil
 }
 
+// titleOf says once what several rounds of a remedy do.
+func titleOf(remedies []remedy) string {
+	var titles []string
+	subjects := map[string][]string{}
+	for _, r := range remedies {
+		if !slices.Contains(titles, r.title) {
+			titles = append(titles, r.title)
+		}
+		subjects[r.title] = append(subjects[r.title], r.subjects...)
+	}
+	title := strings.Join(each(titles, func(title string) string {
+		return strings.Replace(title, "%s", prose.List(sortedSet(subjects[title])), 1)
+	}), ", and ")
+	return strings.ToUpper(title[:1]) + title[1:]
+}
+
+// shortfalls say what a fix does not cure, and what its undo does not restore.
+func shortfalls(fix plan.Fix) []string {
+	var sentences, stuck []string
+	if len(fix.Leaves) > 0 {
+		sentences = append(sentences, "It leaves "+prose.List(each(fix.Leaves, func(key plan.Key) string { return string(key) }))+".")
+	}
+	for _, a := range fix.Actions {
+		stuck = append(stuck, each(a.Irreversible, func(p plan.Package) string { return string(p) })...)
+	}
+	if len(stuck) > 0 {
+		sentences = append(sentences, "It cannot be undone: the repositories offer no way back for "+all(sortedSet(stuck))+".")
+	}
+	return sentences
+}
+
+// An effect is a sentence about some packages.
+const (
+	removes      = "It removes %s."
+	omits        = "It does not install %s."
+	alsoInstalls = "It also installs %s."
+	holdsBack    = "It holds back %s."
+	alsoUpdates  = "It also updates %s."
+)
+
 // otherEnds says how hosts end otherwise with a fix than without, leaving out
 // the cure itself: pinned packages that end on their pins.
 func otherEnds(base, t *trial) []string {
-	ends := map[string]*replay.Cohort{}
-	for _, c := range base.Known() {
-		for _, name := range c.Names {
-			ends[name] = c
-		}
-	}
+	ends := cohortsOf(base.Run)
 	effects := map[string][]string{}
 	for _, c := range t.Known() {
 		compared := map[*replay.Cohort]bool{}
 		for _, name := range c.Names {
 			if before := ends[name]; !compared[before] {
 				compared[before] = true
-				compareEnds(before, c, c.Pins, effects)
+				compareEnds(before, c, effects)
 			}
 		}
 	}
 	var sentences []string
-	for _, form := range slices.Sorted(maps.Keys(effects)) {
-		sentences = append(sentences, fmt.Sprintf(form, prose.List(sortedSet(effects[form]))))
+	for _, form := range []string{removes, omits, holdsBack, alsoUpdates, alsoInstalls} {
+		list := prose.List
+		if form == removes {
+			list = all
+		}
+		if len(effects[form]) > 0 {
+			sentences = append(sentences, fmt.Sprintf(form, list(sortedSet(effects[form]))))
+		}
 	}
 	return sentences
 }
 
-// compareEnds adds package names to effects, under a sentence for them. Where
-// the run fails without the fix, only what the fix itself changes can be told.
-func compareEnds(without, with *replay.Cohort, pins *goal.Set, effects map[string][]string) {
+// compareEnds adds packages to effects. Where the run fails without the fix,
+// only what the fix itself changes can be told, and what is lost on the way.
+func compareEnds(without, with *replay.Cohort, effects map[string][]string) {
 	old, now := without.Installed(), with.Installed()
+	note := func(form, what string) { effects[form] = append(effects[form], what) }
 	if without.Stopped() {
 		old, now = without.Moment().Start().Installed, with.Moment().Start().Installed
-	}
-	note := func(form, what string) { effects[form] = append(effects[form], what) }
-	for _, p := range difference(old, now) {
-		if len(now.Named(p.Name())) > 0 {
-			continue
+		for _, step := range with.Moment().Steps() {
+			for _, c := range step.Applied() {
+				if c.Action == txn.Remove && erased(step.Result, c) {
+					note(removes, buildSpec(c.From))
+				}
+			}
 		}
-		if len(without.Moment().Start().Installed.Named(p.Name())) > 0 {
-			note("It removes %s.", p.Name())
+	}
+	gone, come := converge.Difference(old, now)
+	for _, p := range only(gone, func(p index.Package) bool { return len(now.Named(p.Name())) == 0 }) {
+		if had := without.Moment().Start().Installed.Named(p.Name()); len(had) > 0 {
+			note(removes, buildSpec(had[0]))
 		} else {
-			note("It does not install %s.", p.Name())
+			note(omits, p.Name())
 		}
 	}
-	for _, p := range difference(now, old) {
+	for _, p := range come {
 		was := old.Named(p.Name())
-		switch pin, pinned := pins.For(p.Name()); {
-		case len(was) == 0:
-			note("It also installs %s.", p.Name())
+		switch pin, pinned := without.Pins.For(p.Name()); {
 		case pinned && pin.Holds(p.NEVRA()):
+		case len(was) == 0:
+			note(alsoInstalls, p.Name())
 		case was[len(was)-1].EVR().Compare(p.EVR()) > 0:
-			note("It holds back %s.", p.Name()+" at "+p.EVR().Version)
+			note(holdsBack, p.Name()+" at "+p.EVR().Version)
 		default:
-			note("It also updates %s.", p.Name()+" to "+p.EVR().Version)
+			note(alsoUpdates, p.Name()+" to "+p.EVR().Version)
 		}
 	}
 }
 
-// difference returns the packages of a whose builds b lacks.
-func difference(a, b *index.Set) []index.Package {
-	return slices.DeleteFunc(slices.Clone(a.Packages()), func(p index.Package) bool {
-		return b.Has(p) || slices.ContainsFunc(b.Named(p.Name()), func(q index.Package) bool { return q.NEVRA() == p.NEVRA() })
-	})
+// erased reports whether a package goes because another stood in the way.
+func erased(r *txn.Result, c txn.Change) bool {
+	return slices.ContainsFunc(cause.Chain(r, c.Decision), func(d txn.Decision) bool { return d.Kind == txn.Erased })
 }

@@ -5,82 +5,49 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// lock locks the names at which yum leaves the pins, or else all that it moves.
+// lock locks all the names that stray, or else those at which the manager
+// leaves the pins. A part of a family that is locked does not outlast a new
+// release of the rest.
 func (d *diagnosis) lock() []remedy {
-	if slices.ContainsFunc(d.concerned, func(c *replay.Cohort) bool { return !c.Moment().Start().Config.Plugins }) {
-		return nil
-	}
-	var remedies []remedy
-	for _, all := range []bool{false, true} {
-		var names []string
-		var builds []index.NEVRA
-		for _, a := range d.targets {
-			if (all || a.turn) && len(a.strays) > 0 && !a.want.Package.IsZero() {
-				names, builds = append(names, a.name), append(builds, a.want.Package.NEVRA())
-			}
+	lock := func(turnsOnly bool) remedy {
+		targets := only(d.targets, func(t target) bool { return (t.turn || !turnsOnly) && len(t.strays) > 0 && !t.want.Package.IsZero() })
+		install, ok := d.needPlugin(func(s *replay.State) (txn.Plugin, bool) { return s.Manager.Dialect().Versionlock, s.Config.Versionlock })
+		if !ok || len(targets) == 0 {
+			return remedy{}
 		}
-		if len(builds) == 0 {
-			continue
+		locks := d.onEach(func(_ *replay.Cohort, start *replay.State) []change {
+			dialect := start.Manager.Dialect()
+			lines := each(targets, func(t target) string { return dialect.LockLine(t.want.Package.NEVRA()) })
+			lines = only(lines, func(line string) bool { return !slices.Contains(textsOf(start.Config.Locks), line) })
+			return []change{addLocks{lines, lockFile(start), confToSwitch(start, dialect.Versionlock, start.Config.Versionlock)}}
+		})
+		return remedy{
+			approach: byLocking, title: "lock %s with versionlock", subjects: each(targets, func(t target) string { return t.name }),
+			actions: slices.Concat(install, locks), caveat: "The locks block the next upgrade of those packages until they are taken out.",
 		}
-		install := d.onEach(func(c *replay.Cohort) []change {
-			plugin := dialectOf(c).Versionlock.Package
-			if start := c.Moment().Start(); start.Config.Versionlock || len(start.Installed.Named(plugin)) > 0 {
-				return nil
-			}
-			return runOf("install", []string{plugin})
-		})
-		locks := d.onEach(func(c *replay.Cohort) []change {
-			start, dialect := c.Moment().Start(), dialectOf(c)
-			add := addLocks{file: lockFile(c)}
-			for _, n := range builds {
-				add.values = append(add.values, dialect.LockLine(n))
-			}
-			if !start.Config.Versionlock && len(start.Installed.Named(dialect.Versionlock.Package)) > 0 {
-				add.switchOn = dialect.Versionlock.Conf
-			}
-			return []change{add}
-		})
-		remedies = append(remedies, remedy{
-			byLocking, "lock " + prose.List(names) + " with versionlock", slices.Concat(install, locks),
-			[]string{"The locks block the next upgrade of those packages until they are taken out."},
-		})
 	}
-	return remedies
+	return []remedy{lock(false), lock(true)}
 }
 
-func lockFile(c *replay.Cohort) string {
-	return cmp.Or(c.Moment().Start().Config.LockFile, dialectOf(c).LockList)
-}
+func lockFile(s *replay.State) string { return cmp.Or(s.Config.LockFile, s.Manager.Dialect().LockList) }
 
-// unlock lifts the lines that hide a needed build, or that lock a name in
-// symptom at a build off its pin.
-func (d *diagnosis) unlock(c *replay.Cohort) []change {
-	config := c.Moment().Start().Config
-	if !config.Versionlock {
+// unlock lifts the lines that hide a needed build, or that lock a target's name
+// at a build off its pin.
+func (d *diagnosis) unlock(c *replay.Cohort, start *replay.State) []change {
+	if !start.Config.Versionlock {
 		return nil
 	}
-	locked := d.withheld(txn.Locked)
-	a := liftLocks{file: lockFile(c)}
-	for _, line := range config.Locks {
-		n, readable := lockedBuild(line.Text)
+	hiding := patternsOf(d.withheld(txn.Locked))
+	return []change{liftLocks{only(textsOf(start.Config.Locks), func(line string) bool {
+		n, err := index.ParseNEVRA(line)
 		pin, pinned := c.Pins.For(n.Name)
-		stale := readable && pinned && !pin.Holds(n) && !strings.HasPrefix(line.Text, "!") &&
-			(len(locked) > 0 || slices.ContainsFunc(d.targets, func(a target) bool { return a.name == n.Name }))
-		if stale || slices.ContainsFunc(locked, func(b txn.Build) bool { return b.Hidden.Pattern.Text == line.Text }) {
-			a.values = append(a.values, line.Text)
-		}
-	}
-	return []change{a}
-}
-
-// lockedBuild returns the build that a line of the lock list names.
-func lockedBuild(line string) (index.NEVRA, bool) {
-	n, err := index.ParseNEVRA(strings.TrimPrefix(line, "!"))
-	return n, err == nil
+		stale := err == nil && pinned && !pin.Holds(n) && !strings.HasPrefix(line, "!") &&
+			(len(hiding) > 0 || slices.ContainsFunc(d.targets, func(t target) bool { return t.name == n.Name }))
+		return (stale || slices.Contains(hiding, line)) && !d.touched(line)
+	}), lockFile(start)}}
 }

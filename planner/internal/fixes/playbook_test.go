@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,10 +17,9 @@ func TestAnsibleRunsThePlaybook(t *testing.T) {
 	}
 	dir := t.TempDir()
 	conf, locks, file := filepath.Join(dir, "yum.conf"), filepath.Join(dir, "it's a list"), filepath.Join(dir, "fix.yml")
-	main := place{conf, mainSection}
-	text := playbook(plan.FixAction{Hosts: []string{"yes"}, Commands: slices.Concat(
-		main.addWords([]string{"app*-2.[1-9]*", "$(id)&", "gone"}), main.removeWords([]string{"gone"}), addLines(locks, []string{"0:app-2.0-1.*"}),
-	)})
+	main := place{file: conf, section: mainSection}
+	e := main.needExcludes("exclude").then(main.addExcludes("exclude", []string{"app*-2.[1-9]*", "$(id)&"})).then(addLines(locks, []string{"0:app-2.0-1.*"}))
+	text := playbook(plan.FixAction{Hosts: []string{"yes"}, Commands: e.commands})
 	for name, content := range map[string]string{file: text, conf: "[main]\n[other]\nexclude=gone\n"} {
 		if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
 			t.Fatal(err)
@@ -32,7 +30,7 @@ func TestAnsibleRunsThePlaybook(t *testing.T) {
 	if out, err := ansible.CombinedOutput(); err != nil || strings.Contains(string(out), "[no]") {
 		t.Fatalf("%v: %s\n%s", err, out, text)
 	}
-	for name, want := range map[string]string{conf: "[main]\nexclude=app*-2.[1-9]* $(id)& \n[other]\nexclude=gone\n", locks: "\n0:app-2.0-1.*\n"} {
+	for name, want := range map[string]string{conf: "[main]\n# Added by updrift\nexclude=app*-2.[1-9]* $(id)& \n[other]\nexclude=gone\n", locks: "\n0:app-2.0-1.*\n"} {
 		if got, err := os.ReadFile(name); string(got) != want {
 			t.Errorf("%s has %q, %v", name, got, err)
 		}

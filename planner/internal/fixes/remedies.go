@@ -5,82 +5,128 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/scenario"
-	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
 )
 
-// approach is a way to cure a run. They are ordered least invasive first, and
-// once one remedy of an approach cures, its other remedies are not tried.
+// approach is a way to cure a run. They are ordered by harm, and once one
+// remedy of an approach cures, its others are not tried.
 type approach int
 
 const (
+	// Change the command.
 	byNaming approach = iota + 1
+	byNamingTheVersion
 	byCommandOption
 	bySharperPin
-	byRevealing
+	// Hold back the update that breaks things.
 	byExcluding
 	byExcludingForGood
 	byLocking
+	byHoldingBack
+	// Take an older build.
+	byOlderBuild
+	// Choose among the repositories and streams.
+	byEnabling
+	byPriority
+	byHotfixes
+	byStream
 	byDisabling
-	byMovingThePin
 	byAligningFirst
+	// Lift a hold. These are offered only where nothing above is.
+	byOverriding
+	byUnexcluding
+	byUnlocking
+	// Give up something.
+	byMovingThePin
+	byRemovingDuplicates
 	byRemovingFirst
+	byErasing
 )
+
+func (a approach) gentle() bool { return a < byOverriding }
+func (a approach) lifts() bool  { return byOverriding <= a && a <= byUnlocking }
+
+// sources lists all that proposes remedies. Each returns the same number of
+// them for any diagnosis, or tells them apart by approach.
+var sources = []func(*diagnosis) []remedy{
+	(*diagnosis).amendments, (*diagnosis).versions, (*diagnosis).newPins,
+	(*diagnosis).exclude, (*diagnosis).lock, (*diagnosis).holdBack, (*diagnosis).disable, (*diagnosis).prioritize,
+	(*diagnosis).reveal, (*diagnosis).streams, (*diagnosis).alignFirst, (*diagnosis).removeFirst,
+}
 
 // remedy is a candidate for a fix, or for a part of one.
 type remedy struct {
 	approach approach
-	// summary is an imperative clause.
-	summary string
-	actions []action
-	// caveats are side effects that no comparison of packages shows.
-	caveats []string
+	// title is an imperative clause, where %s stands for the subjects.
+	title    string
+	subjects []string
+	actions  []action
+	// caveat is a side effect that no comparison of packages shows.
+	caveat string
+	// withdrawn are the builds that a hold-back keeps off the mirror.
+	withdrawn []index.Package
+	// variant tells apart the remedies of one approach, and side the diagnosis.
+	variant int
+	side    side
 }
 
-// diagnosis is the symptoms of a run, taken together.
+// diagnosis is the symptoms of a trial, taken together.
 type diagnosis struct {
-	scenario.Scenario
-	checks.Judgement
+	*trial
 	symptoms []*symptom
 	// concerned are the cohorts with a symptom, and those that the run never
-	// reaches, where the same symptom may be waiting.
+	// reaches, where the same one may be waiting.
 	concerned []*replay.Cohort
 	// targets are those of all symptoms, sorted by name.
 	targets []target
 }
 
-// remediesFor derives the remedies for a run's errors, least invasive first.
-func remediesFor(s scenario.Scenario, j checks.Judgement) []remedy {
-	d := &diagnosis{Scenario: s, Judgement: j, symptoms: symptomsOf(j)}
-	for _, t := range d.symptoms {
-		d.concerned = append(d.concerned, t.Cohort)
-		d.addTargets(t.targets)
+func diagnose(t *trial, blamed side) *diagnosis {
+	d := &diagnosis{trial: t, symptoms: symptomsOf(t, blamed)}
+	for _, s := range d.symptoms {
+		d.concerned = append(d.concerned, s.Cohort)
+		d.addTargets(s.targets)
 	}
-	for _, c := range j.Known() {
+	for _, c := range t.Known() {
 		if c.Covered && c.Status() == plan.StatusCutShort && !slices.Contains(d.concerned, c) {
 			d.concerned = append(d.concerned, c)
 		}
 	}
 	slices.SortFunc(d.targets, func(a, b target) int { return strings.Compare(a.name, b.name) })
+	return d
+}
 
-	remedies := slices.Concat(
-		d.amendments(), d.newPins(), d.reveal(), d.exclude(), d.lock(), d.disable(), d.alignFirst(), d.removeFirst(),
-	)
-	remedies = slices.DeleteFunc(remedies, func(r remedy) bool { return len(r.actions) == 0 })
+// remediesFor derives the remedies for a trial's errors, least harmful first.
+func remediesFor(t *trial) []remedy {
+	var remedies []remedy
+	for _, blamed := range []side{provider, requirer} {
+		d := diagnose(t, blamed)
+		for _, source := range sources {
+			for i, r := range source(d) {
+				if r.variant, r.side = i, blamed; len(r.actions) > 0 {
+					remedies = append(remedies, r)
+				}
+			}
+		}
+		if !slices.ContainsFunc(d.symptoms, func(s *symptom) bool { return s.Failed() }) {
+			break
+		}
+	}
 	slices.SortStableFunc(remedies, func(a, b remedy) int { return cmp.Compare(a.approach, b.approach) })
 	return remedies
 }
 
-// onEach returns the actions that the concerned cohorts need. Those that ask
-// for the same become one action; one with no values is dropped.
-func (d *diagnosis) onEach(needs func(*replay.Cohort) []change) []action {
+// onEach returns the actions that the concerned cohorts need, given the state
+// that each starts from. Those that ask for the same become one action; one
+// with no values is dropped.
+func (d *diagnosis) onEach(needs func(c *replay.Cohort, start *replay.State) []change) []action {
 	var actions []action
 	places := map[string]int{}
 	for _, c := range d.concerned {
-		for _, change := range needs(c) {
+		for _, change := range needs(c, c.Moment().Start()) {
 			if len(change.Values()) == 0 {
 				continue
 			}
@@ -97,15 +143,28 @@ func (d *diagnosis) onEach(needs func(*replay.Cohort) []change) []action {
 	return actions
 }
 
-func dialectOf(c *replay.Cohort) *txn.Dialect { return c.Moment().State.Manager.Dialect() }
-
 // valuesOf returns the sorted values of all actions, each once.
 func valuesOf(actions []action) []string {
-	var values []string
+	var words []string
 	for _, a := range actions {
-		values = append(values, a.Values()...)
+		words = append(words, a.Values()...)
 	}
-	return sortedSet(values)
+	return sortedSet(words)
 }
 
 func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
+// all lists words with none left out.
+func all(words []string) string { return prose.Few(words, len(words)) }
+
+func each[T, U any](list []T, f func(T) U) []U {
+	var mapped []U
+	for _, item := range list {
+		mapped = append(mapped, f(item))
+	}
+	return mapped
+}
+
+func only[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
+}

@@ -4,15 +4,15 @@ import "github.com/updrift/updrift/planner/internal/replay"
 
 // newPins asks a procedure whose pins are inventory variables for other ones.
 func (d *diagnosis) newPins() []remedy {
-	repinner, ok := d.Procedure.(replay.Repinner)
-	if !ok {
+	repinner, ok := d.scenario.Procedure.(replay.Repinner)
+	if !ok || d.takes(func(a approach) bool { return a == bySharperPin || a == byMovingThePin }) {
 		return nil
 	}
 	var remedies []remedy
 	for _, p := range repinner.Repins(d.Run) {
-		r := remedy{approach: bySharperPin, summary: p.Title, actions: []action{{setVariables{p.Assignments, p.Edit}, sortedSet(d.Procedure.Hosts())}}}
+		r := remedy{approach: bySharperPin, title: p.Title, actions: []action{{setVariables{p.Assignments, p.Edit}, sortedSet(d.scenario.Procedure.Hosts())}}}
 		if p.Moves != "" {
-			r.approach, r.caveats = byMovingThePin, []string{p.Moves}
+			r.approach, r.caveat = byMovingThePin, p.Moves
 		}
 		remedies = append(remedies, r)
 	}

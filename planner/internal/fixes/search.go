@@ -8,16 +8,15 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/checks"
-	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // The bounds of the search.
 const (
-	maxTrials   = 60 // plans made, besides those for tomorrow's repository
-	maxRemedies = 3  // combined in one fix
-	maxFixes    = 6
-	enoughFixes = 3 // with so many, no longer combination is tried
+	maxTrials     = 120 // plans made, besides those for tomorrow, a hold-back and the proofs
+	maxApproaches = 3   // combined in one fix
+	maxRounds     = 8   // of one remedy, each for the errors that the last brought to light
+	enoughFixes   = 3   // with so many, no longer combination is tried
 )
 
 // Needed reports whether a run has an error that a fix may cure.
@@ -25,19 +24,27 @@ func Needed(j checks.Judgement) bool {
 	return slices.ContainsFunc(j.Findings, func(f plan.Finding) bool { return f.Rule.Curable() })
 }
 
+// search looks for fixes on the hosts of a sample.
 type search struct {
-	base   *trial
-	tried  map[string]*trial // nil for remedies that cannot be carried out
-	cures  []*trial
-	partly []*trial
+	*sample
+	tried map[string]*trial // nil for remedies that cannot be carried out
+	left  int
+
+	cures, partly []*trial
+	// cutShort says that a bound left something untried, and unproved that a
+	// trial ended the errors but was unknown.
+	cutShort, unproved bool
 }
 
-// Search returns the proved fixes of a judged scenario, least invasive first.
-// Fixes that leave some of the errors are given only if none cures them all.
-func Search(ctx context.Context, s scenario.Scenario, j checks.Judgement) ([]plan.Fix, error) {
-	q := &search{base: &trial{scenario: s, Judgement: j}, tried: map[string]*trial{}}
+// candidates returns the trials that cure, least harmful first. Those that
+// leave some of the errors are given only if none cures them all.
+func (q *search) candidates(ctx context.Context) ([]*trial, error) {
 	frontier := []*trial{q.base}
-	for depth := 0; depth < maxRemedies && len(q.cures) < enoughFixes; depth++ {
+	for depth := 0; len(frontier) > 0 && (len(q.cures) < enoughFixes || !q.hasGentleCure()); depth++ {
+		if depth == maxApproaches {
+			q.cutShort = q.cutShort || !q.hasGentleCure()
+			break
+		}
 		var next []*trial
 		for _, from := range frontier {
 			helped, err := q.expand(ctx, from)
@@ -46,87 +53,142 @@ func Search(ctx context.Context, s scenario.Scenario, j checks.Judgement) ([]pla
 			}
 			next = append(next, helped...)
 		}
+		slices.SortStableFunc(next, byHarm)
 		frontier = next
 	}
-
 	found := q.cures
 	if len(found) == 0 {
 		found = q.partly
 	}
-	slices.SortStableFunc(found, func(a, b *trial) int {
-		return cmp.Or(cmp.Compare(len(a.remedies), len(b.remedies)), cmp.Compare(a.invasiveness(), b.invasiveness()))
-	})
-	fixes := []plan.Fix{}
-	for _, t := range found[:min(len(found), maxFixes)] {
-		fix, err := describe(ctx, q.base, t)
-		if err != nil {
-			return nil, err
-		}
-		fixes = append(fixes, fix)
+	slices.SortStableFunc(found, byHarm)
+	if len(found) > 0 && found[0].harm().gentle() {
+		found = only(found, func(t *trial) bool { return !t.takes(approach.lifts) })
 	}
-	return fixes, nil
+	return found, nil
 }
 
-// expand tries each remedy for what is wrong with a trial, and returns the
-// trials that help without curing everything.
+func (q *search) hasGentleCure() bool {
+	return slices.ContainsFunc(q.cures, func(t *trial) bool { return t.harm().gentle() })
+}
+
+// expand tries each further approach on a trial, and returns the trials that
+// help without curing everything.
 func (q *search) expand(ctx context.Context, from *trial) ([]*trial, error) {
 	var helped []*trial
-	settled := map[approach]bool{}
-	for _, r := range remediesFor(from.scenario, from.Judgement) {
-		remedies := append(slices.Clone(from.remedies), r)
-		if _, again := q.tried[signature(remedies)]; again || settled[r.approach] || len(q.tried) >= maxTrials {
+	for _, r := range remediesFor(from) {
+		next := &trial{remedies: append(slices.Clip(from.remedies), r)}
+		if _, again := q.tried[signature(next.remedies)]; again || !q.isNewChoice(from, next) {
 			continue
 		}
-		t, err := q.try(ctx, from, r)
+		t, err := q.pursue(ctx, from, r)
 		if err != nil {
 			return nil, err
 		}
-		if t == nil || !t.helps(from) {
+		if t == nil {
 			continue
 		}
-		goal, kept := q.isCure, &q.cures
-		if settled[r.approach] = q.isCure(t); !settled[r.approach] {
-			helped = append(helped, t)
-			goal, kept = q.isPartCure, &q.partly
+		q.unproved = q.unproved || t.Verdict == plan.Unknown && len(t.Excused) == 0 && len(t.shortchanged(q.base)) == 0
+		goal, kept := (*trial).cures, &q.cures
+		if !t.cures(q.base) {
+			goal, kept = (*trial).curesPart, &q.partly
+			if Needed(t.Judgement) && t.helps(from) && r.approach != byHoldingBack {
+				helped = append(helped, t)
+			}
 		}
-		if !goal(t) || slices.ContainsFunc(*kept, t.extends) {
-			continue
-		}
-		minimal, err := q.isMinimal(ctx, t, goal)
-		if err != nil {
-			return nil, err
-		}
-		if minimal {
-			*kept = append(*kept, t)
+		if goal(t, q.base) && !slices.ContainsFunc(*kept, t.extends) {
+			if err := q.keep(ctx, t, goal, kept); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return helped, nil
 }
 
+// isNewChoice reports whether a trial with one more remedy could be offered.
+// A hold-back is for the mirror's keeper, and so stands alone.
+func (q *search) isNewChoice(from, next *trial) bool {
+	added := next.remedies[len(from.remedies)].approach
+	switch {
+	case slices.Contains(from.approaches(), added) && added != byCommandOption:
+		return false
+	case added == byHoldingBack && from != q.base, next.takes(approach.lifts) && q.hasGentleCure():
+		return false
+	}
+	return !slices.ContainsFunc(q.cures, next.extends)
+}
+
+// pursue tries a remedy, and then the same again for what is left: a build that
+// is held back often breaks another, and yum shows one layer of errors at a time.
+func (q *search) pursue(ctx context.Context, from *trial, r remedy) (*trial, error) {
+	var best *trial
+	for round, last := 0, from; ; round++ {
+		if q.left == 0 || round == maxRounds {
+			q.cutShort = true
+			return best, nil
+		}
+		q.left--
+		t, err := q.try(ctx, last, r)
+		if t == nil || !Needed(t.Judgement) {
+			return cmp.Or(t, best), err
+		}
+		if best == nil || !worse(t.Judgement, best.Judgement) && t.helps(best) {
+			best = t
+		}
+		again := only(remediesFor(t), func(o remedy) bool {
+			_, known := q.tried[signature(append(slices.Clip(t.remedies), o))]
+			return o.approach == r.approach && o.variant == r.variant && !known && signature([]remedy{o}) != signature([]remedy{r})
+		})
+		if len(again) == 0 {
+			return best, nil
+		}
+		last, r = t, again[max(0, slices.IndexFunc(again, func(o remedy) bool { return o.side == r.side }))]
+	}
+}
+
+// keep adds a trial to a list, unless it reaches a goal without one of its approaches.
+func (q *search) keep(ctx context.Context, t *trial, goal func(t, base *trial) bool, kept *[]*trial) (err error) {
+	for _, skipped := range t.approaches() {
+		without := q.base
+		for _, r := range only(t.remedies, func(r remedy) bool { return r.approach != skipped }) {
+			if without, err = q.try(ctx, without, r); without == nil {
+				break
+			}
+		}
+		if err != nil || without != nil && without != q.base && goal(without, q.base) {
+			return err
+		}
+	}
+	if t.harm() == byHoldingBack {
+		if t, err = q.fewest(ctx, t, goal); err != nil {
+			return err
+		}
+	}
+	*kept = append(*kept, t)
+	return nil
+}
+
 // try plans with one more remedy. It returns nil if that cannot be carried out.
 func (q *search) try(ctx context.Context, from *trial, r remedy) (*trial, error) {
-	t := &trial{remedies: append(slices.Clone(from.remedies), r), scenario: from.scenario}
+	t := &trial{remedies: append(slices.Clip(from.remedies), r)}
 	key := signature(t.remedies)
 	if known, ok := q.tried[key]; ok {
 		return known, nil
 	}
 	q.tried[key] = nil
 	var err error
-	for _, a := range r.actions {
-		if t.scenario, err = a.Apply(ctx, t.scenario, a.hosts); errors.Is(err, errImpossible) {
-			return nil, nil
-		} else if err != nil {
-			return nil, err
-		}
+	if t.scenario, err = apply(ctx, from.scenario, r.actions); errors.Is(err, errImpossible) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	if t.Judgement, err = t.scenario.Judge(ctx); err != nil {
+	if t.Judgement, err = q.judge(ctx, t.scenario); err != nil {
 		return nil, err
 	}
 	q.tried[key] = t
 	return t, nil
 }
 
-// signature is the same for the same remedies in any order.
+// signature is the same for the same actions in any order.
 func signature(remedies []remedy) string {
 	var parts []string
 	for _, r := range remedies {
@@ -134,37 +196,5 @@ func signature(remedies []remedy) string {
 			parts = append(parts, a.Key()+"\n"+strings.Join(a.hosts, " "))
 		}
 	}
-	slices.Sort(parts)
-	return strings.Join(parts, "\n")
-}
-
-// isMinimal reports whether a trial needs each of its remedies to reach a goal.
-func (q *search) isMinimal(ctx context.Context, t *trial, goal func(*trial) bool) (bool, error) {
-	for skip := range t.remedies {
-		without := q.base
-		for i, r := range t.remedies {
-			if i == skip || without == nil {
-				continue
-			}
-			var err error
-			if without, err = q.try(ctx, without, r); err != nil {
-				return false, err
-			}
-		}
-		if without != nil && without != q.base && goal(without) {
-			return false, nil
-		}
-	}
-	return true, nil
-}
-
-func (q *search) isCure(t *trial) bool {
-	return !Needed(t.Judgement) && !worse(t.Judgement, q.base.Judgement)
-}
-
-// isPartCure reports whether a trial ends all drift, or all failing steps,
-// while an error of another kind stands.
-func (q *search) isPartCure(t *trial) bool {
-	ends := func(rule plan.Rule) bool { return has(q.base.Judgement, rule) && !has(t.Judgement, rule) }
-	return !worse(t.Judgement, q.base.Judgement) && (ends(plan.PackageDrift) || ends(plan.TransactionFails) || ends(plan.PinMismatch))
+	return strings.Join(sortedSet(parts), "\n")
 }

@@ -13,102 +13,102 @@ import (
 // target is the build that a name should end on.
 type target struct {
 	name string
-	// want is that build. It is zero if any but the strays will do.
+	// want is that build. It is zero if any but the strays will do, and has no
+	// repository if it is the installed one.
 	want txn.Build
-	// strays are the visible builds that yum prefers to it.
+	// strays are the visible builds that the manager prefers to it.
 	strays []txn.Build
 	// pin is the name's pin. Its Version is empty if there is none.
 	pin goal.Pin
-	// turn is set where yum left the pins, as against being dragged along.
+	// turn is set where the manager left the pins, as against being dragged along.
 	turn bool
 }
 
-func (t *symptom) targetFor(name string) *target {
-	i := slices.IndexFunc(t.targets, func(a target) bool { return a.name == name })
+func (s *symptom) targetFor(name string) *target {
+	i := slices.IndexFunc(s.targets, func(t target) bool { return t.name == name })
 	if i < 0 {
-		i, t.targets = len(t.targets), append(t.targets, target{name: name})
+		i, s.targets = len(s.targets), append(s.targets, target{name: name})
 	}
-	return &t.targets[i]
+	return &s.targets[i]
 }
 
-func (t *symptom) wantPin(name string, pin goal.Pin) *target {
-	a := t.targetFor(name)
-	if a.pin.Version != "" {
-		return a
+func (s *symptom) wantPin(name string, pin goal.Pin) *target {
+	t := s.targetFor(name)
+	if t.pin.Version != "" {
+		return t
 	}
-	builds := t.sight.Builds(name)
-	a.pin = pin
-	a.strays = slices.DeleteFunc(cause.Visible(builds), func(b txn.Build) bool { return !pin.Behind(b.Package.NEVRA()) })
+	builds := s.sight.Builds(name)
+	t.pin = pin
+	t.strays = slices.DeleteFunc(cause.Visible(builds), func(b txn.Build) bool { return !pin.Behind(b.Package.NEVRA()) })
 	var ok bool
-	if a.want, ok = cause.Best(cause.OnPin(builds, pin)); ok && cause.Hidden(a.want) {
-		t.withheld = append(t.withheld, a.want)
+	if t.want, ok = cause.Best(cause.OnPin(builds, pin)); ok && cause.Hidden(t.want) {
+		s.withheld = append(s.withheld, t.want)
 	}
-	return a
+	return t
 }
 
-func (t *symptom) wantBuild(want txn.Build) *target {
-	a := t.targetFor(want.Package.Name())
-	a.want = want
-	a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b txn.Build) bool {
+func (s *symptom) wantBuild(want txn.Build) *target {
+	t := s.targetFor(want.Package.Name())
+	t.want = want
+	t.strays = slices.DeleteFunc(cause.Visible(s.sight.Builds(t.name)), func(b txn.Build) bool {
 		return b.Package.EVR().Compare(want.Package.EVR()) <= 0
 	})
-	return a
-}
-
-// avoid makes a stray of a build, unless its name has a better target.
-func (t *symptom) avoid(p index.Package) {
-	if a := t.targetFor(p.Name()); a.want.Package.IsZero() {
-		a.strays = slices.DeleteFunc(cause.Visible(t.sight.Builds(a.name)), func(b txn.Build) bool { return b.Package.EVR() != p.EVR() })
-	}
+	return t
 }
 
 // agrees reports whether the builds on the pins, and those wanted, can meet
 // all that p requires of their names.
-func (t *symptom) agrees(p index.Package) bool {
+func (s *symptom) agrees(p index.Package) bool {
 	return !slices.ContainsFunc(p.Requires(), func(need index.Capability) bool {
-		pin, pinned := t.pins.For(need.Name)
+		pin, pinned := s.Pins.For(need.Name)
 		if !pinned {
-			return slices.ContainsFunc(t.targets, func(a target) bool {
-				return a.name == need.Name && !a.want.Package.IsZero() && !a.want.Package.Gives(need)
+			return slices.ContainsFunc(s.targets, func(t target) bool {
+				return t.name == need.Name && !t.want.Package.IsZero() && !t.want.Package.Gives(need)
 			})
 		}
-		builds := cause.OnPin(t.sight.Builds(need.Name), pin)
+		builds := cause.OnPin(s.sight.Builds(need.Name), pin)
 		return len(builds) > 0 && !slices.ContainsFunc(builds, func(b txn.Build) bool { return b.Package.Gives(need) })
 	})
 }
 
 func (d *diagnosis) addTargets(targets []target) {
-	for _, a := range targets {
-		i := slices.IndexFunc(d.targets, func(o target) bool { return o.name == a.name })
+	for _, t := range targets {
+		i := slices.IndexFunc(d.targets, func(o target) bool { return o.name == t.name })
 		if i < 0 {
-			a.strays = slices.Clone(a.strays)
-			d.targets = append(d.targets, a)
+			t.strays = slices.Clone(t.strays)
+			d.targets = append(d.targets, t)
 			continue
 		}
 		known := &d.targets[i]
-		known.turn = known.turn || a.turn
+		known.turn = known.turn || t.turn
 		if known.want.Package.IsZero() {
-			known.want = a.want
+			known.want = t.want
 		}
-		for _, stray := range a.strays {
-			if !slices.Contains(known.strays, stray) {
-				known.strays = append(known.strays, stray)
-			}
-		}
+		known.addStrays(t.strays)
 	}
 }
 
-// spec names a target's build in a yum command.
-func (a target) spec() string {
-	n := a.want.Package.NEVRA()
-	sameVersion := slices.ContainsFunc(a.strays, func(b txn.Build) bool { return b.Package.EVR().Version == n.Version })
-	if sameVersion || strings.Contains(a.pin.Version, "-") {
-		return buildSpec(a.want.Package)
+func (t *target) addStrays(builds []txn.Build) {
+	t.strays = append(slices.Clip(t.strays), only(builds, func(b txn.Build) bool { return !slices.Contains(t.strays, b) })...)
+}
+
+// offered reports whether the wanted build is one of a repository.
+func (t target) offered() bool { return t.want.Repo != "" }
+
+// spec names a target's build in a command.
+func (t target) spec() string {
+	n := t.want.Package.NEVRA()
+	sameVersion := slices.ContainsFunc(t.strays, func(b txn.Build) bool { return b.Package.EVR().Version == n.Version })
+	if sameVersion || strings.Contains(t.pin.Version, "-") {
+		return buildSpec(t.want.Package)
 	}
 	return n.Name + "-" + n.Version
 }
 
-// buildSpec names exactly one build in a yum command.
+// buildSpec names exactly one build in a command.
 func buildSpec(p index.Package) string {
 	return p.Name() + "-" + p.EVR().Version + "-" + p.EVR().Release
 }
+
+// exactSpec is buildSpec for one architecture, as rpm reads it too.
+func exactSpec(p index.Package) string { return buildSpec(p) + "." + p.Arch() }

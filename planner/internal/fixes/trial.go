@@ -1,10 +1,10 @@
 package fixes
 
 import (
-	"context"
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 )
@@ -14,6 +14,43 @@ type trial struct {
 	remedies []remedy
 	scenario scenario.Scenario
 	checks.Judgement
+	// durable is set once the trial has outlasted every kind of newer build.
+	durable bool
+}
+
+// approaches returns those of the trial's remedies, each once, least harmful first.
+func (t *trial) approaches() []approach {
+	return slices.Compact(slices.Sorted(slices.Values(each(t.remedies, func(r remedy) approach { return r.approach }))))
+}
+
+func (t *trial) takes(kind func(approach) bool) bool {
+	return slices.ContainsFunc(t.approaches(), kind)
+}
+
+// harm is the most harmful of the trial's approaches.
+func (t *trial) harm() approach { return slices.Max(t.approaches()) }
+
+// byHarm orders trials by their most harmful approach, and then by the next.
+func byHarm(a, b *trial) int {
+	x, y := a.approaches(), b.approaches()
+	slices.Reverse(x)
+	slices.Reverse(y)
+	return slices.Compare(x, y)
+}
+
+// extends reports whether t takes every approach that another takes, and so
+// offers the user no new choice.
+func (t *trial) extends(other *trial) bool {
+	return !other.takes(func(a approach) bool { return !slices.Contains(t.approaches(), a) })
+}
+
+// touched reports whether a word, line or repository is of the trial's own setting.
+func (t *trial) touched(text string) bool {
+	return text != "" && slices.ContainsFunc(t.remedies, func(r remedy) bool {
+		return r.approach == byPriority && slices.Contains(r.subjects, text) || slices.ContainsFunc(valuesOf(r.actions), func(value string) bool {
+			return value == text || value == "--exclude="+text || value == "--enablerepo="+text
+		})
+	})
 }
 
 // helps reports whether an error of the trial before is gone, or is now on
@@ -21,24 +58,26 @@ type trial struct {
 func (t *trial) helps(before *trial) bool {
 	return slices.ContainsFunc(before.Findings, func(b plan.Finding) bool {
 		return b.Rule.Curable() && !slices.ContainsFunc(t.Findings, func(f plan.Finding) bool {
-			return f.Key == b.Key && f.Message == b.Message && includes(f.Hosts, b.Hosts)
+			return checks.IdentityOf(f) == checks.IdentityOf(b) && includes(f.Hosts, b.Hosts)
 		})
 	})
 }
 
-// extends reports whether t takes every approach that another takes, and so
-// offers the user no new choice.
-func (t *trial) extends(other *trial) bool {
-	return !slices.ContainsFunc(other.remedies, func(o remedy) bool {
-		return !slices.ContainsFunc(t.remedies, func(r remedy) bool { return r.approach == o.approach })
-	})
+// cures reports whether the trial ends every error that a fix can, and harms nothing.
+func (t *trial) cures(base *trial) bool {
+	return !Needed(t.Judgement) && t.Verdict != plan.Unknown && t.harmless(base)
 }
 
-func (t *trial) invasiveness() (sum approach) {
-	for _, r := range t.remedies {
-		sum += r.approach
-	}
-	return sum
+// curesPart reports whether the trial ends all drift, or all failing steps,
+// while an error of another kind stands.
+func (t *trial) curesPart(base *trial) bool {
+	ends := func(rule plan.Rule) bool { return has(base.Judgement, rule) && !has(t.Judgement, rule) }
+	return slices.ContainsFunc([]plan.Rule{plan.PackageDrift, plan.TransactionFails, plan.PinMismatch, plan.RequestUnmet}, ends) &&
+		t.Verdict != plan.Unknown && t.harmless(base)
+}
+
+func (t *trial) harmless(base *trial) bool {
+	return !worse(t.Judgement, base.Judgement) && len(t.shortchanged(base)) == 0
 }
 
 func has(j checks.Judgement, rule plan.Rule) bool {
@@ -53,23 +92,32 @@ func includes(all, some []string) bool {
 	})
 }
 
-// worse reports whether j has an error that base lacks, or has on fewer hosts.
-// An error that a missing repository excuses counts too, or else a remedy that
-// breaks the run would pass for a cure.
+// worse reports whether j has an error or a doubt that base lacks, or has on
+// fewer hosts. An error that a missing repository excuses counts too, or else
+// a remedy that breaks the run would pass for a cure.
 func worse(j, base checks.Judgement) bool {
-	return gainsError(j.Findings, base.Findings) || gainsError(j.Excused, base.Excused)
+	return gains(j.Findings, base.Findings) || gains(j.Excused, base.Excused)
 }
 
-func gainsError(findings, base []plan.Finding) bool {
+func gains(findings, base []plan.Finding) bool {
 	return slices.ContainsFunc(findings, func(f plan.Finding) bool {
-		return f.Severity == plan.Error && !slices.ContainsFunc(base, func(b plan.Finding) bool {
-			return b.Key == f.Key && includes(b.Hosts, f.Hosts)
+		if f.Rule.Verdict() == plan.Clean {
+			return false
+		}
+		same := only(base, func(b plan.Finding) bool { return b.Key == f.Key })
+		return len(same) == 0 || slices.ContainsFunc(f.Hosts, func(host string) bool {
+			return !slices.ContainsFunc(same, func(b plan.Finding) bool { return includes(b.Hosts, []string{host}) })
 		})
 	})
 }
 
-// durable reports whether a trial gains no error once a newer build is published.
-func (t *trial) durable(ctx context.Context) (bool, error) {
-	later, err := t.scenario.Tomorrow(t.Stated).Judge(ctx)
-	return err == nil && !t.Stated.Empty() && !worse(later, t.Judgement), err
+// cohortsOf returns a run's known cohorts by host.
+func cohortsOf(run *replay.Run) map[string]*replay.Cohort {
+	cohorts := map[string]*replay.Cohort{}
+	for _, c := range run.Known() {
+		for _, name := range c.Names {
+			cohorts[name] = c
+		}
+	}
+	return cohorts
 }

@@ -7,32 +7,6 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
-// forkOf returns the floor up to the first segment in which a version differs
-// from it, or "" if there is none.
-func forkOf(floor, version string) string {
-	ours, theirs := strings.Split(floor, "."), strings.Split(version, ".")
-	for i := range min(len(ours), len(theirs)) {
-		if ours[i] != theirs[i] {
-			return strings.Join(ours[:i+1], ".")
-		}
-	}
-	return ""
-}
-
-// tailsAbove returns globs for the versions that pass one in its last segment.
-// It has none for a first segment, whose glob would match releases too.
-func tailsAbove(version string) []string {
-	series, last := cutSegment(version)
-	if series == "" || !isNumber(last) {
-		return nil
-	}
-	var tails []string
-	for _, number := range numbersAbove(last) {
-		tails = append(tails, series+number+"*")
-	}
-	return tails
-}
-
 // tail returns the shortest glob that covers a version and not the floor: a
 // later series as a whole, a later build by its version, a rebuild by its release.
 func tail(stray index.EVR, floor string) string {
@@ -46,12 +20,6 @@ func tail(stray index.EVR, floor string) string {
 		return stray.Version + "-" + stray.Release + "*"
 	}
 	return stray.Version + "*"
-}
-
-// cutSegment splits 3.10.148 into "3.10." and "148".
-func cutSegment(version string) (series, last string) {
-	i := strings.LastIndex(version, ".") + 1
-	return version[:i], version[i:]
 }
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

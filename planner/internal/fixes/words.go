@@ -1,6 +1,7 @@
 package fixes
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -15,66 +16,96 @@ type family struct {
 // covers both. The targets are sorted by name.
 func familiesOf(targets []target) []family {
 	var families []family
-	for _, a := range targets {
-		if len(a.strays) == 0 {
+	for _, t := range targets {
+		if len(t.strays) == 0 {
 			continue
 		}
 		i := slices.IndexFunc(families, func(f family) bool {
-			return strings.HasPrefix(a.name, f.targets[0].stem()+"-") && a.floor() == f.targets[0].floor()
+			return strings.HasPrefix(t.name, f.targets[0].stem()+"-") && t.floor() == f.targets[0].floor()
 		})
 		if i < 0 {
-			families = append(families, family{a.name, []target{a}})
+			families = append(families, family{t.name, []target{t}})
 			continue
 		}
-		families[i] = family{families[i].targets[0].stem() + "*", append(families[i].targets, a)}
+		families[i] = family{families[i].targets[0].stem() + "*", append(families[i].targets, t)}
 	}
 	return families
 }
 
 // stem is the name that a target's siblings start with.
-func (a target) stem() string {
-	for _, glob := range a.pin.Packages {
-		if stem := strings.TrimSuffix(glob, "*"); strings.HasPrefix(a.name, stem+"-") {
+func (t target) stem() string {
+	for _, glob := range t.pin.Packages {
+		if stem := strings.TrimSuffix(glob, "*"); strings.HasPrefix(t.name, stem+"-") {
 			return stem
 		}
 	}
-	return a.name
+	return t.name
 }
 
 // floor is the version, or the leading segments of it, that must stay visible.
-func (a target) floor() string {
-	if version, _, _ := strings.Cut(a.pin.Version, "-"); version != "" && !isGlob(version) {
+func (t target) floor() string {
+	if version, _, _ := strings.Cut(t.pin.Version, "-"); version != "" && !isGlob(version) {
 		return version
 	}
-	return a.want.Package.EVR().Version
+	return t.want.Package.EVR().Version
 }
 
 // excludeWords returns the words that hide the targets' strays. Lasting words
-// also hide every later build of the floor's series, and every later series
-// where the repository has one.
+// also hide every later version.
 func excludeWords(targets []target, lasting bool) []string {
-	var words []string
+	var words values
 	for _, f := range familiesOf(targets) {
+		if lasting && !slices.ContainsFunc(f.targets, func(t target) bool { return t.offered() || t.pin.Version != "" }) {
+			// These names take no build of a repository at all.
+			words = words.and(each(f.targets, func(t target) string { return t.name }))
+			continue
+		}
 		floor := f.targets[0].floor()
 		var tails []string
 		if lasting {
-			tails = tailsAbove(floor)
+			tails = f.tailsAbove(floor)
 		}
-		for _, a := range f.targets {
-			for _, stray := range a.strays {
+		for _, t := range f.targets {
+			for _, stray := range t.strays {
 				evr := stray.Package.EVR()
-				if later := tailsAbove(forkOf(floor, evr.Version)); lasting && len(later) > 0 {
-					tails = append(tails, later...)
-				} else {
+				covered := slices.ContainsFunc(tails, func(tail string) bool {
+					matched, _ := path.Match(tail, evr.Version+"-"+evr.Release)
+					return matched
+				})
+				if !covered {
 					tails = append(tails, tail(evr, floor))
 				}
 			}
 		}
-		for _, t := range tails {
-			if word := f.glob + "-" + t; !slices.Contains(words, word) {
-				words = append(words, word)
-			}
-		}
+		words = words.and(each(tails, func(tail string) string { return f.glob + "-" + tail }))
 	}
 	return words
+}
+
+// tailsAbove returns globs for every version that passes a floor in any segment.
+func (f family) tailsAbove(floor string) []string {
+	first := f.targets[0]
+	segments := strings.Split(floor, ".")
+	var tails []string
+	for i, segment := range slices.Backward(segments) {
+		if !isNumber(segment) {
+			return nil
+		}
+		series, rest := strings.Join(append(segments[:i:i], ""), "."), "*"
+		// A bare number would match name-epoch:version too.
+		if i == 0 && first.strays[0].Package.EVR().Epoch != "0" {
+			if rest = ".*"; len(segments) == 1 {
+				rest = "-*"
+			}
+		}
+		if i == 0 && isGlob(f.glob) && rest != "-*" {
+			rest += "-*" // or it would match a release
+		}
+		tails = append(tails, each(numbersAbove(segment), func(number string) string { return series + number + rest })...)
+	}
+	// Unless a pin is leading segments, 2.0.1 is past 2.0.
+	if len(segments) < 3 && (first.pin.Whole || first.pin.Version == "") {
+		tails = append(tails, floor+".*")
+	}
+	return tails
 }

@@ -16,16 +16,36 @@ func TestNextBuilds(t *testing.T) {
 			headers = append(headers, index.Header{NEVRA: n, SourceRPM: "app-" + version + "-1.src.rpm"})
 		}
 	}
-	idx := index.NewIndex(headers)
-	for pin, want := range map[string]string{"1.19.2": "1.19.17", "1.19.2-1": "1.19.17", "1.19": "1.21.0", "1": "3.0.0", "1.19*": "1.19.17", "3": ""} {
-		var got []string
-		for _, r := range nextBuilds(slices.Values([]*index.Index{idx}), goal.NewSet(goal.Pin{Packages: []string{"app"}, Version: pin})) {
-			for p := range r.Index().All() {
-				got = append(got, p.Name()+"-"+p.EVR().Version)
-			}
+	r := index.NewRepository("a", headers).With(index.Extras{Modules: index.Modules{Builds: []index.ModuleBuild{
+		{Name: "app", Stream: "1.19", Artifacts: []index.NEVRA{headers[0].NEVRA, headers[2].NEVRA}},
+	}}})
+	for _, c := range []struct {
+		pin  string
+		leap Leap
+		want string
+	}{
+		{"1.19.2", nextInSeries, "1.19.17-1"}, {"1.19.2-1", nextInSeries, "1.19.17-1"}, {"1.19", nextInSeries, "1.21.0-1"},
+		{"1", nextInSeries, "3.0.0-1"}, {"1.19*", nextInSeries, "1.19.17-1"}, {"3", nextInSeries, ""},
+		{"1.19.2", NextRelease, "1.19.2-2"}, {"1.19", NextRelease, "1.19.16-2"}, {"1.19", NextPatch, "1.19.17-1"},
+		{"1.19.2", NextMinor, "1.21.0-1"}, {"1.19.2", NextMajor, "3.0.0-1"},
+	} {
+		published, err := nextBuilds(slices.Values([]*index.Repository{r}), goal.NewSet(goal.Pin{Packages: []string{"app"}, Version: c.pin}), c.leap)
+		if err != nil || (len(published) == 0) != (c.want == "") {
+			t.Fatalf("%+v: %v, %v", c, published, err)
 		}
-		if want == "" && got != nil || want != "" && !slices.Equal(sortedSet(got), []string{"app-" + want, "sibling-" + want}) {
-			t.Errorf("for the pin %s: %q, want %s", pin, got, want)
+		for _, later := range published {
+			var got []string
+			for p := range later.Index().All() {
+				got = append(got, p.Name()+"-"+p.EVR().String())
+			}
+			if !slices.Equal(sortedSet(got), []string{"app-" + c.want, "sibling-" + c.want}) {
+				t.Errorf("%+v: %q", c, got)
+			}
+			modules, _ := later.Modules()
+			app := later.Index().Named("app")[0].NEVRA()
+			if inStream := len(modules.Builds) == 1 && slices.Contains(modules.Builds[0].Artifacts, app); inStream != (c.pin != "1") {
+				t.Errorf("%+v: the streams are %+v", c, modules)
+			}
 		}
 	}
 }

@@ -1,89 +1,86 @@
 package scenario
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/goal"
-	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
-	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// Fragile reports pins that hold today, and that one newer build would break.
-// No finding names that build, since it does not exist.
-func (s Scenario) Fragile(ctx context.Context, today checks.Judgement) ([]plan.Finding, error) {
-	if today.Stated.Empty() || today.Verdict == plan.Fails || today.Verdict == plan.Drift {
-		return nil, nil
-	}
-	later, err := s.Tomorrow(today.Stated).Judge(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var hosts, culprits []string
-	var pin goal.Pin
-	effect := "end off the pin"
-	for _, f := range later.Findings {
-		if f.Rule != plan.PackageDrift && f.Rule != plan.TransactionFails && f.Rule != plan.PlaybookAborts {
-			continue
-		}
-		hosts, culprits = append(hosts, f.Hosts...), append(culprits, f.Culprits...)
-		if f.Rule != plan.PackageDrift {
-			effect = "fail"
-		} else if pin.Version == "" {
-			pin, _ = today.Stated.For(f.Subject)
-		}
-	}
-	if len(hosts) == 0 {
-		return nil, nil
-	}
-	if pin.Version == "" {
-		pin = today.Stated.All()[0]
-	}
-	f := plan.NewFinding(plan.PinFragile, pin.Packages[0], sortedSet(hosts),
-		fmt.Sprintf("The pin %s holds today, but the run would %s once a newer build is published.", pin.Version, effect))
-	f.Expected, f.Source, f.Culprits = pin.Version, pin.Source, sortedSet(culprits)
-	f.Advice = "Run from a frozen snapshot of the repositories, or check them with `updrift verify --before`."
-	if len(f.Culprits) > 0 {
-		f.Message += " The cause would be " + prose.List(f.Culprits) + "."
-	}
-	return []plan.Finding{f}, nil
+// Tomorrow is the repositories once one newer build of each pinned family is
+// published, in every one that has the family at its pin or past it. It keeps
+// the builds that it has made up, for the next scenario.
+type Tomorrow struct {
+	Leap Leap
+	// Unpinned are builds whose families get a newer build too.
+	Unpinned []index.Package
+
+	made map[string]publication
 }
 
-// Tomorrow returns the scenario with one newer build of each pinned family, in
-// every repository that has the family at its pin or past it.
-func (s Scenario) Tomorrow(pins *goal.Set) Scenario {
-	indexes := map[*index.Index]bool{}
+// publication holds the made-up builds that each repository gains.
+type publication map[*index.Repository]*index.Repository
+
+// Of returns a scenario on that day. The run, of the same scenario, gives the pins.
+func (t *Tomorrow) Of(s Scenario, run *replay.Run) (Scenario, error) {
+	hosts := map[*goal.Set][]string{}
+	for _, c := range run.Known() {
+		hosts[c.Pins] = append(hosts[c.Pins], c.Names...)
+	}
+	for pins, names := range hosts {
+		published, err := t.publish(s, pins)
+		if err != nil {
+			return s, err
+		}
+		if len(published) > 0 {
+			s, _ = s.Edit(names, published.reach) // which has no error
+		}
+	}
+	return s, nil
+}
+
+func (t *Tomorrow) publish(s Scenario, pins *goal.Set) (publication, error) {
+	all := slices.Clone(pins.All())
+	for _, p := range t.Unpinned {
+		if _, pinned := pins.For(p.Name()); !pinned {
+			all = append(all, goal.Pin{Packages: []string{p.Name()}, Version: p.EVR().Version, Whole: true})
+		}
+	}
+	var key strings.Builder
+	for _, pin := range all {
+		fmt.Fprintln(&key, pin.Packages, pin.Except, pin.Version, pin.Whole)
+	}
+	if made, ok := t.made[key.String()]; ok || len(all) == 0 {
+		return made, nil
+	}
+	repos := map[*index.Repository]bool{}
 	for _, state := range s.Starts {
 		for _, r := range state.Repos {
 			if r.Content != nil {
-				indexes[r.Content.Index()] = true
+				repos[r.Content] = true
 			}
 		}
 	}
-	published := nextBuilds(maps.Keys(indexes), pins)
-
-	starts, later := replay.Starts{}, map[*replay.State]*replay.State{}
-	for host, state := range s.Starts {
-		if later[state] == nil {
-			h := state.Host
-			h.Repos = slices.Clone(h.Repos)
-			for _, r := range state.Repos {
-				if r.Content != nil && published[r.Content.Index()] != nil {
-					h.Repos = append(h.Repos, txn.Repo{Definition: r.Definition, Content: published[r.Content.Index()]})
-				}
-			}
-			later[state] = state.With(h)
-		}
-		starts[host] = later[state]
+	made, err := nextBuilds(maps.Keys(repos), goal.NewSet(all...), t.Leap)
+	if t.made == nil {
+		t.made = map[string]publication{}
 	}
-	s.Starts = starts
-	return s
+	t.made[key.String()] = made
+	return made, err
 }
 
-func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+func (p publication) reach(s *replay.State) (*replay.State, error) {
+	h := s.Host
+	h.Repos = slices.Clone(h.Repos)
+	for _, r := range s.Repos {
+		if p[r.Content] != nil {
+			h.Repos = append(h.Repos, txn.Repo{Definition: r.Definition, Content: p[r.Content]})
+		}
+	}
+	return s.With(h), nil
+}

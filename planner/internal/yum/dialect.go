@@ -9,12 +9,18 @@ import (
 )
 
 var dialect = txn.Dialect{
-	Name:        pkgconf.Yum,
-	Conf:        "/etc/yum.conf",
-	Versionlock: txn.Plugin{Package: "yum-plugin-versionlock", Conf: "/etc/yum/pluginconf.d/versionlock.conf"},
-	LockList:    "/etc/yum/pluginconf.d/versionlock.list",
-	LockLine:    func(n index.NEVRA) string { return n.Epoch + ":" + n.Name + "-" + n.Version + "-" + n.Release + ".*" },
-	Reveal:      reveal,
+	Name:           pkgconf.Yum,
+	Conf:           "/etc/yum.conf",
+	Versionlock:    txn.Plugin{Package: "yum-plugin-versionlock", Conf: "/etc/yum/pluginconf.d/versionlock.conf"},
+	ExcludeOption:  "exclude",
+	Priorities:     txn.Plugin{Package: "yum-plugin-priorities", Conf: "/etc/yum/pluginconf.d/priorities.conf"},
+	LockList:       "/etc/yum/pluginconf.d/versionlock.list",
+	LockLine:       func(n index.NEVRA) string { return n.Epoch + ":" + n.Name + "-" + n.Version + "-" + n.Release + ".*" },
+	Reveal:         reveal,
+	InstallExactly: []string{"--setopt=obsoletes=0"},
+	Swap: func(remove, install []string) []string {
+		return slices.Concat([]string{"swap", "--", "remove"}, remove, []string{"--", "install"}, install)
+	},
 }
 
 func reveal(h txn.Host, b txn.Build) []string {

@@ -1,0 +1,164 @@
+package fixes
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/prose"
+)
+
+// The commands of this file edit a host's settings. Each follows symbolic
+// links, changes nothing the second time, and has an undo that takes out just
+// what it put in: that restores the first bytes, and keeps later edits by
+// others. They need no more than the GNU sed 4.2.2 of EL7.
+
+const mainSection = "main"
+
+// place is where a section's option stands.
+type place struct {
+	file, section string
+	// included is set where the file may go on with a section that another opens.
+	included bool
+}
+
+// edit is commands with their undo.
+type edit struct{ commands, undo []string }
+
+func (e edit) then(next edit) edit {
+	return edit{slices.Concat(e.commands, next.commands), slices.Concat(next.undo, e.undo)}
+}
+
+func sed(script, file string) string {
+	return prose.Shell("sed", "-E", "-i", "--follow-symlinks", script, file)
+}
+
+// sedWhole is sed with the whole file for one line.
+func sedWhole(script, file string) string {
+	return prose.Shell("sed", "-Ez", "-i", "--follow-symlinks", script, file)
+}
+
+func unlessLine(line, file, command string) string {
+	return prose.Shell("grep", "-qsxF", line, file) + " || " + command
+}
+
+// literal quotes text for a pattern of sed's, and verbatim for a replacement.
+func literal(s string) string { return strings.ReplaceAll(regexp.QuoteMeta(s), "/", `\/`) }
+
+var verbatim = strings.NewReplacer(`\`, `\\`, `&`, `\&`, `/`, `\/`).Replace
+
+func anyOf(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = literal(text)
+	}
+	return "(" + strings.Join(quoted, "|") + ")"
+}
+
+func (p place) header() string { return `^\[` + literal(p.section) + `\]` }
+
+// within runs a script on the section's lines.
+func (p place) within(script string) string {
+	ranged := "/" + p.header() + `/,/^\[/{` + script + "}"
+	if p.included {
+		return `0,/^\[/{` + script + "};" + ranged
+	}
+	return ranged
+}
+
+// afterHeader adds a comment and an option at the top of the section.
+func (p place) afterHeader(comment, option string) string {
+	return "s/" + p.header() + `.*/&\n` + verbatim(comment) + `\n` + verbatim(option) + "/"
+}
+
+// excludeKey matches the start of the option in each way that a manager reads
+// it. Besides its own name for it, dnf knows yum's.
+func excludeKey(option string) string {
+	if option == "exclude" {
+		return `^exclude\s*[=:]`
+	}
+	return `^(exclude|` + option + `)\s*=`
+}
+
+// needExcludes adds an empty list of excludes, if the section has none.
+func (p place) needExcludes(option string) edit {
+	const comment = "# Added by updrift"
+	has := prose.Shell("sed", "-En", p.within("p"), p.file) + " | " + prose.Shell("grep", "-Eqi", excludeKey(option))
+	return edit{
+		[]string{has + " || " + sed(p.afterHeader(comment, option+"="), p.file)},
+		[]string{sedWhole(`s/\n`+comment+`\n`+option+`=(\n|$)/\1/`, p.file)},
+	}
+}
+
+// addExcludes puts the words first, since the line may end in a comment.
+func (p place) addExcludes(option string, words []string) edit {
+	add := "/[=: ]" + literal(words[0]) + "( |$)/!s/" + excludeKey(option) + "/&" + verbatim(strings.Join(words, " ")) + " /I"
+	remove := "/" + excludeKey(option) + "/Is/([=: ])(" + anyOf(words) + `( |$))+/\1/g`
+	return edit{[]string{sed(p.within(add), p.file)}, []string{sed(p.within(remove), p.file)}}
+}
+
+// lifted makes a word match no package. Taking the word out would lose its place.
+const lifted = "lifted-by-updrift-"
+
+func (p place) liftExcludes(words []string) (e edit) {
+	const before, after = `(^\w+\s*[=:]|[,[:space:]])`, `([,[:space:]]|$)`
+	for _, word := range words {
+		word = "(" + literal(word) + ")"
+		e = e.then(edit{
+			[]string{sed(p.within(`/^(exclude|\s)/Is/`+before+word+after+`/\1`+lifted+`\2\3/g`), p.file)},
+			[]string{sed(p.within("s/"+lifted+word+after+`/\1\2/g`), p.file)},
+		})
+	}
+	return e
+}
+
+// disused turns a line into a comment.
+const disused = "#updrift "
+
+// setOption keeps the old line, if there is one, as a comment.
+func (p place) setOption(name, value string) edit {
+	option, key := name+"="+value, "("+name+`\s*[=:])`
+	comment := "# Set by updrift: " + p.section + " " + option
+	return edit{
+		[]string{unlessLine(comment, p.file, sed(p.within("s/^"+key+"/"+disused+"&/I")+";"+p.afterHeader(comment, option), p.file))},
+		[]string{sed(p.within("s/^"+disused+key+`/\1/I`)+";/^"+literal(comment)+"$/,+1d", p.file)},
+	}
+}
+
+// addLines starts with an empty line, in case the file's last one is not ended.
+func addLines(file string, lines []string) edit {
+	add := prose.Shell(slices.Concat([]string{"printf", `\n%s`}, lines, []string{""})...) + " >> " + prose.Shell(file)
+	return edit{[]string{unlessLine(lines[0], file, add)}, []string{sedWhole(`s/(\n`+anyOf(lines)+`)+(\n$)?//g`, file)}}
+}
+
+func disuseLines(file string, lines []string) edit {
+	line := `(\s*` + anyOf(lines) + `\s*)$`
+	return edit{[]string{sed("s/^"+line+"/"+disused+"&/", file)}, []string{sed("s/^"+disused+line+`/\1/`, file)}}
+}
+
+// managed reports whether subscription-manager writes a file anew, so that a
+// change must go through it.
+func managed(file string) bool { return path.Base(file) == "redhat.repo" }
+
+// setRepoOption gives a repository's option a value. Old is "" for the default.
+func setRepoOption(file, id, name, old, value string) edit {
+	if !managed(file) {
+		return place{file: file, section: id}.setOption(name, value)
+	}
+	override := func(change string) []string {
+		return []string{prose.Shell("subscription-manager", "repo-override", "--repo="+id, change)}
+	}
+	if old == "" {
+		return edit{override("--add=" + name + ":" + value), override("--remove=" + name)}
+	}
+	return edit{override("--add=" + name + ":" + value), override("--add=" + name + ":" + old)}
+}
+
+// switchOn switches on the plugin that a file configures, if one is given.
+func switchOn(conf string) edit {
+	if conf == "" {
+		return edit{}
+	}
+	return place{file: conf, section: mainSection}.setOption("enabled", "1")
+}

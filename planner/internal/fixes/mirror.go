@@ -1,0 +1,160 @@
+package fixes
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/scenario"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// holdBack keeps the strays off the mirror, with all that cannot be installed
+// without them. Once that cures, the search puts back what it can: see fewest.
+func (d *diagnosis) holdBack() []remedy {
+	// The turns come last, to be the last that are put back.
+	held := slices.Clone(d.withdrawn())
+	known := len(held)
+	for _, turns := range []bool{false, true} {
+		for _, t := range d.targets {
+			for _, b := range t.strays {
+				if t.turn == turns && !slices.Contains(held, b.Package) {
+					held = append(held, b.Package)
+				}
+			}
+		}
+	}
+	if len(held) == known {
+		return nil
+	}
+	return []remedy{mirrorOf(d.scenario).withdraw(held)}
+}
+
+// withdrawn returns what a trial's last remedy keeps off the mirror.
+func (t *trial) withdrawn() []index.Package {
+	if len(t.remedies) == 0 {
+		return nil
+	}
+	return t.remedies[len(t.remedies)-1].withdrawn
+}
+
+// mirror is the repositories that some hosts define.
+type mirror []mirrored
+
+type mirrored struct {
+	id    string
+	index *index.Index
+	hosts []string
+}
+
+func mirrorOf(s scenario.Scenario) mirror {
+	var m mirror
+	for _, host := range slices.Sorted(maps.Keys(s.Starts)) {
+		for _, r := range s.Starts[host].Repos {
+			if r.Content == nil {
+				continue
+			}
+			i := slices.IndexFunc(m, func(o mirrored) bool { return o.id == r.ID && o.index == r.Content.Index() })
+			if i < 0 {
+				i, m = len(m), append(m, mirrored{id: r.ID, index: r.Content.Index()})
+			}
+			m[i].hosts = append(m[i].hosts, host)
+		}
+	}
+	return m
+}
+
+// withdraw returns the remedy that takes away some builds, and those that need them.
+func (m mirror) withdraw(builds []index.Package) remedy {
+	r := remedy{
+		approach: byHoldingBack, title: "keep %s off the mirror", withdrawn: m.withDependants(builds),
+		caveat: "Every host that uses the mirror goes without those builds, and the next sync must leave them out too.",
+	}
+	r.subjects = each(r.withdrawn, buildSpec)
+	for _, repository := range m {
+		own := only(r.withdrawn, func(p index.Package) bool { return p.Index() == repository.index })
+		slices.SortFunc(own, func(a, b index.Package) int {
+			return cmp.Or(strings.Compare(a.Name(), b.Name()), a.EVR().Compare(b.EVR()), strings.Compare(a.Arch(), b.Arch()))
+		})
+		if len(own) > 0 {
+			r.actions = append(r.actions, action{holdBack{repository.id, own}, repository.hosts})
+		}
+	}
+	return r
+}
+
+// withDependants adds to some builds all those that need what only they give.
+func (m mirror) withDependants(builds []index.Package) []index.Package {
+	builds = slices.Clone(builds)
+	gone := map[index.Package]bool{}
+	for _, p := range builds {
+		gone[p] = true
+	}
+	for i := 0; i < len(builds); i++ {
+		p := builds[i]
+		for _, name := range sortedSet(append(each(p.Provides(), func(c index.Capability) string { return c.Name }), p.Files()...)) {
+			for _, repository := range m {
+				for q, need := range repository.index.Entries(index.Requires, name) {
+					if !gone[q] && q.Arch() != "src" && serves(p, need) && !m.serves(need, gone) {
+						gone[q], builds = true, append(builds, q)
+					}
+				}
+			}
+		}
+	}
+	return builds
+}
+
+func serves(p index.Package, need index.Capability) bool {
+	return p.Gives(need) || strings.HasPrefix(need.Name, "/") && p.Owns(need.Name)
+}
+
+// serves reports whether a build that is not gone meets a need.
+func (m mirror) serves(need index.Capability, gone map[index.Package]bool) bool {
+	return slices.ContainsFunc(m, func(repository mirrored) bool {
+		return slices.ContainsFunc(slices.Concat(repository.index.Providing(need.Name), repository.index.Owning(need.Name)), func(p index.Package) bool {
+			return !gone[p] && p.Arch() != "src" && serves(p, need)
+		})
+	})
+}
+
+// maxPutBacks bounds the plans that go into making a hold-back small.
+const maxPutBacks = 60
+
+// fewest puts back on the mirror each name, and then each build, that a cure
+// can do without.
+func (q *search) fewest(ctx context.Context, cure *trial, goal func(t, base *trial) bool) (*trial, error) {
+	m := mirrorOf(q.base.scenario)
+	cure = &trial{remedies: cure.remedies[len(cure.remedies)-1:], scenario: cure.scenario, Judgement: cure.Judgement}
+	left := maxPutBacks
+	for _, unit := range []func(index.Package) string{index.Package.Name, index.Package.String} {
+		needed := map[string]bool{}
+		// A build can go back only once all that it needs has.
+		for before := -1; before != len(cure.withdrawn()); {
+			before = len(cure.withdrawn())
+			for _, back := range each(cure.withdrawn(), unit) {
+				if needed[back] {
+					continue
+				}
+				r := m.withdraw(only(cure.withdrawn(), func(p index.Package) bool { return unit(p) != back }))
+				if len(r.withdrawn) == 0 || len(r.withdrawn) >= len(cure.withdrawn()) {
+					continue
+				}
+				if left--; left < 0 {
+					q.cutShort = true
+					return cure, nil
+				}
+				t, err := q.try(ctx, q.base, r)
+				if err != nil {
+					return nil, err
+				}
+				if needed[back] = t == nil || !goal(t, q.base); !needed[back] {
+					cure = t
+				}
+			}
+		}
+	}
+	return cure, nil
+}
