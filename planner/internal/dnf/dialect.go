@@ -15,6 +15,28 @@ var dialect = txn.Dialect{
 	LockList:    "/etc/dnf/plugins/versionlock.list",
 	LockLine:    func(n index.NEVRA) string { return n.Name + "-" + n.Epoch + ":" + n.Version + "-" + n.Release + ".*" },
 	Reveal:      reveal,
+
+	ExcludeOption:  "excludepkgs",
+	InstallExactly: []string{"--setopt=obsoletes=0", "--setopt=install_weak_deps=0"},
+	RemoveExactly:  []string{"--noautoremove"},
+	AllowErasing:   "--allowerasing",
+	AllowOlder:     "--nobest",
+	SetStream:      setStream,
+}
+
+// setStream resets an enabled stream first, since not every dnf has switch-to,
+// and that moves packages too.
+func setStream(module string, from, to pkgconf.ModuleState) [][]string {
+	reset, enable := []string{"module", "reset", module}, []string{"module", "enable", module + ":" + to.Stream}
+	switch {
+	case to.Disabled:
+		return [][]string{{"module", "disable", module}}
+	case to.Stream == "":
+		return [][]string{reset}
+	case from.Stream != "" && from.Stream != to.Stream:
+		return [][]string{reset, enable}
+	}
+	return [][]string{enable}
 }
 
 func reveal(h txn.Host, b txn.Build) []string {
