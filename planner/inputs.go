@@ -22,10 +22,12 @@ func (f *fleet) record(p *plan.Plan, run *replay.Run) {
 		p.Inputs = append(p.Inputs, record.RepositoryInput(r))
 	}
 	enabled := enabledIn(run)
+	// A plain list takes its relations from any repository, enabled or not.
+	borrows := slices.ContainsFunc(p.Basis.Captures, func(c plan.Capture) bool { return c.Relations == "" })
 	for _, r := range f.catalog.All() {
 		described := record.Repository(r)
 		// A simulation is a quick question, and listing a large repository would take most of its time.
-		if described.Idle = !enabled[r]; !described.Idle && p.Kind != plan.KindSimulate {
+		if described.Idle = !enabled[r]; (!described.Idle || borrows) && p.Kind != plan.KindSimulate {
 			described.Builds = record.Builds(r)
 		}
 		p.Basis.Repositories = append(p.Basis.Repositories, described)

@@ -37,16 +37,27 @@ func (d *Diff) findCauses(hosts *hostPairs, s shelves) {
 	for _, c := range causes {
 		explained[c.Package.Name()] = true
 	}
+	onlyRepositories := d.OnlyRepositoriesChanged()
+	// A name is in play if a cause has it, or the new run has passed it over or never reached it.
+	inPlay := func(name string) bool {
+		_, looked := q.older.Builds[name]
+		return explained[name] || q.cutShort && looked || onlyRepositories && len(ComparePackages(q.oldUsed[name], q.newUsed[name])) > 0
+	}
 	for _, c := range s.changes {
 		// Without the build that was taken, or the stop, the next in line would be.
-		_, looked := q.older.Builds[c.Package.Name()]
-		waits := c.Event != Left && (explained[c.Package.Name()] || q.cutShort && looked) && !q.unseen(c) && q.ahead(c)
-		if waits || q.describesHost(c) || d.OnlyRepositoriesChanged() && q.unmasks(c) {
+		waits := c.Event != Left && !q.unseen(c) &&
+			(inPlay(c.Package.Name()) && q.ahead(c) || slices.ContainsFunc(strings.Fields(s.obsoletes[c.Package]), inPlay))
+		if waits || q.describesHost(c) || onlyRepositories && q.unmasks(c) {
+			causes = append(causes, c)
+		}
+	}
+	for _, c := range s.idle {
+		if q.describesHost(c) {
 			causes = append(causes, c)
 		}
 	}
 	// A build can decide a check merely by being there. If nothing else changed, one of these did.
-	if len(causes) == 0 && d.OnlyRepositoriesChanged() {
+	if len(causes) == 0 && onlyRepositories {
 		if causes = slices.DeleteFunc(slices.Clone(visible), q.overlooked); len(causes) == 0 {
 			causes = visible
 		}
@@ -235,12 +246,12 @@ func replacedFiles(older, newer *Plan) (replaced []BuildChange) {
 	}
 	var was []ListedBuild
 	for _, f := range older.Basis.Files {
-		was = append(was, ListedBuild{f.Package, f.Checksum})
+		was = append(was, ListedBuild{Package: f.Package, Checksum: f.Checksum})
 	}
 	repos := map[Package]string{}
 	var is []ListedBuild
 	for _, f := range newer.Basis.Files {
-		is, repos[f.Package] = append(is, ListedBuild{f.Package, f.Checksum}), f.Repo
+		is, repos[f.Package] = append(is, ListedBuild{Package: f.Package, Checksum: f.Checksum}), f.Repo
 	}
 	for _, c := range compareLists("", was, "", is) {
 		if c.Event == Replaced {

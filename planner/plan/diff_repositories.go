@@ -81,13 +81,17 @@ func (h *holding) builds() (all []ListedBuild, known bool) {
 // shelves is what has happened to the builds of the repositories that the runs use.
 type shelves struct {
 	changes []BuildChange
+	// idle holds the changes in the other repositories, which can only describe installed builds.
+	idle []BuildChange
+	// obsoletes holds the names that each build of a changed repository obsoletes.
+	obsoletes map[Package]string
 	// rank orders the builds of a name within each changed repository of the new plan.
 	rank map[string]map[Package]int
 }
 
 func (d *Diff) compareRepositories(older, newer *Plan) shelves {
 	was, is := holdings(older), holdings(newer)
-	s := shelves{rank: map[string]map[Package]int{}}
+	s := shelves{obsoletes: map[Package]string{}, rank: map[string]map[Package]int{}}
 	strangers := false
 	for id, h := range is {
 		strangers = strangers || was[id] == nil && h.idle
@@ -95,6 +99,7 @@ func (d *Diff) compareRepositories(older, newer *Plan) shelves {
 	for _, pair := range pairRepositories(was, is) {
 		from, to := pair[0], pair[1]
 		if (from == nil || from.idle) && (to == nil || to.idle) {
+			s.compareIdle(from, to)
 			continue
 		}
 		c := RepositoryChange{Event: Changed}
@@ -187,11 +192,23 @@ func (s *shelves) compare(older, newer *Plan, from, to *holding) []BuildChange {
 	}
 	s.rank[newID] = make(map[Package]int, len(is))
 	for i, b := range is {
-		s.rank[newID][b.Package] = i
+		if s.rank[newID][b.Package] = i; b.Obsoletes != "" {
+			s.obsoletes[b.Package] = b.Obsoletes
+		}
 	}
 	changes := compareLists(oldID, was, newID, is)
 	s.changes = append(s.changes, changes...)
 	return changes
+}
+
+func (s *shelves) compareIdle(from, to *holding) {
+	if from != nil && to != nil && from.sameAs(to) {
+		return
+	}
+	was, ok1 := from.builds()
+	if is, ok2 := to.builds(); ok1 && ok2 {
+		s.idle = append(s.idle, compareLists(idOf(from), was, idOf(to), is)...)
+	}
 }
 
 func idOf(h *holding) string {

@@ -20,7 +20,7 @@ type Repository struct {
 	Metadata map[string]string `json:"metadata,omitempty"`
 	// Idle is set if no step enables it.
 	Idle bool `json:"idle,omitempty"`
-	// Builds is absent from a simulation, and for a repository that is idle.
+	// Builds is absent from a simulation, and for an idle repository unless it may describe a plain list.
 	Builds BuildList `json:"builds,omitempty"`
 }
 
@@ -29,7 +29,7 @@ const MetadataPresent = "present"
 
 // BuildList is every build of a repository, by name and oldest first, so that a later plan
 // can be asked what came and went under any name. It is gzipped text, a line for each:
-// the package, a space, and the start of its file's checksum.
+// the package, the start of its file's checksum, and the other names that it obsoletes.
 type BuildList []byte
 
 // ListedBuild is a line of a BuildList.
@@ -37,6 +37,8 @@ type ListedBuild struct {
 	Package Package
 	// Checksum is written algorithm:hex, and may be cut short or empty.
 	Checksum string
+	// Obsoletes holds names, with spaces between them.
+	Obsoletes string
 }
 
 // maxListBytes is several times the list of the largest repository that can be loaded.
@@ -48,7 +50,7 @@ func NewBuildList(builds iter.Seq[ListedBuild]) BuildList {
 	zipper, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid, and a Buffer does not fail
 	w := bufio.NewWriter(zipper)
 	for b := range builds {
-		_, _ = w.WriteString(string(b.Package) + " " + b.Checksum + "\n")
+		_, _ = w.WriteString(string(b.Package) + " " + b.Checksum + " " + b.Obsoletes + "\n")
 	}
 	_, _ = w.Flush(), zipper.Close()
 	return packed.Bytes()
@@ -66,8 +68,9 @@ func (l BuildList) unpack() ([]ListedBuild, bool) {
 	}
 	var builds []ListedBuild
 	for line := range strings.Lines(string(text)) {
-		pkg, checksum, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		builds = append(builds, ListedBuild{Package(pkg), checksum})
+		pkg, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		checksum, obsoletes, _ := strings.Cut(rest, " ")
+		builds = append(builds, ListedBuild{Package(pkg), checksum, obsoletes})
 	}
 	return builds, true
 }

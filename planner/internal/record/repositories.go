@@ -52,12 +52,23 @@ func Builds(r *index.Repository) plan.BuildList {
 			for _, p := range builds {
 				sum := p.File().Checksum
 				sum.Hex = sum.Hex[:min(digits, len(sum.Hex))]
-				if !yield(plan.ListedBuild{Package: plan.Package(p.String()), Checksum: sum.String()}) {
+				if !yield(plan.ListedBuild{Package: plan.Package(p.String()), Checksum: sum.String(), Obsoletes: obsoleted(p)}) {
 					return
 				}
 			}
 		}
 	})
+}
+
+func obsoleted(p index.Package) string {
+	var names []string
+	for _, c := range p.Obsoletes() {
+		if c.Name != p.Name() {
+			names = append(names, c.Name)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " ")
 }
 
 // Needed returns the builds that a plan's steps fetch, each once, sorted. They lack
