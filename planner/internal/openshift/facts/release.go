@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 )
@@ -82,7 +83,16 @@ func LastInstaller(r Release) Installer {
 func (i Installer) Release() Release { return i.release }
 
 // Before reports whether i is older than build, which must be a valid build.
-func (i Installer) Before(build string) bool { return i.version.LessThan(semver.MustParse(build)) }
+func (i Installer) Before(build string) bool {
+	parsed, ok := milestones.Load(build)
+	if !ok {
+		parsed, _ = milestones.LoadOrStore(build, semver.MustParse(build))
+	}
+	return i.version.LessThan(parsed.(*semver.Version))
+}
+
+// milestones holds the few builds that Before is asked about, for every host of every replay.
+var milestones sync.Map
 
 // AtLeast reports whether i is build or a later one.
 func (i Installer) AtLeast(build string) bool { return !i.Before(build) }

@@ -2,9 +2,11 @@ package playbooks
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/openshift/excluder"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 	"github.com/updrift/updrift/planner/internal/openshift/pins"
@@ -22,26 +24,43 @@ type query struct {
 	unexcluded bool
 }
 
-// ask returns the builds that match, oldest first.
+// asked is what a query's answer depends on, beside the settings. Hosts with
+// the same settings share the list of repositories, so its address names it.
+type asked struct {
+	repos *txn.Repo
+	spec  string
+}
+
+type answer struct {
+	config pkgconf.Config
+	builds []index.NEVRA
+}
+
+// ask returns the builds that match, oldest first. No installed package bears
+// on that, so hosts that differ only in those share the answer.
 func (r *run) ask(q query) []index.NEVRA {
-	builds, ok := r.queries[q]
-	if ok {
-		return builds
+	h := q.state.Host
+	if len(h.Repos) == 0 {
+		return nil
 	}
-	view := q.state.View()
-	if q.unexcluded && len(q.state.Config.Exclude) > 0 {
-		h := q.state.Host
+	if q.unexcluded {
 		h.Config.Exclude = nil
-		view = q.state.With(h).View()
 	}
-	for _, p := range view.Available(q.spec) {
+	key := asked{&h.Repos[0], q.spec}
+	for i := range r.answers[key] {
+		if known := &r.answers[key][i]; reflect.DeepEqual(&known.config, &h.Config) {
+			return known.builds
+		}
+	}
+	var builds []index.NEVRA
+	for _, p := range q.state.With(h).View().Available(q.spec) {
 		// Unlike yum, repoquery does not fall back on what packages provide.
 		if strings.HasPrefix(q.spec, p.Name()) {
 			builds = append(builds, p.NEVRA())
 		}
 	}
 	slices.SortStableFunc(builds, func(a, b index.NEVRA) int { return a.Compare(b.EVR) })
-	r.queries[q] = builds
+	r.answers[key] = append(r.answers[key], answer{h.Config, builds})
 	return builds
 }
 

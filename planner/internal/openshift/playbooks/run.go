@@ -10,7 +10,6 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift/sanity"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo/index"
 )
 
 // run is one replay of the playbook.
@@ -40,7 +39,7 @@ type run struct {
 	validTag, validDocker string
 	validKernel           [2]string
 	ops                   map[expansion]replay.Op
-	queries               map[query][]index.NEVRA
+	answers               map[asked][]answer
 	scripts               map[script]replay.Op
 }
 
@@ -70,7 +69,7 @@ func (h *host) failed() bool { return h.aborted || h.sim.Failed() }
 
 func (t *Table) newRun(ctx context.Context, sims replay.Hosts) *run {
 	r := &run{Table: t, ctx: ctx, aim: t.Target, oldest: t.path.oldest,
-		ops: map[expansion]replay.Op{}, queries: map[query][]index.NEVRA{}, scripts: map[script]replay.Op{}}
+		ops: map[expansion]replay.Op{}, answers: map[asked][]answer{}, scripts: map[script]replay.Op{}}
 	for _, m := range t.members {
 		h := &host{member: m, Versions: m.inventoried, docker: m.dockerVersion, sim: sims[m.Name]}
 		if h.sim == nil {
