@@ -118,7 +118,7 @@ func (h *hookFiles) get(path string) (*inventory.TaskFile, error) {
 // the playbooks run yum on has yum.
 func (f *fleet) doubtFilteredLists() {
 	for _, name := range slices.Sorted(maps.Keys(f.hosts)) {
-		if h := f.hosts[name]; !h.Atomic && h.Listing.Plain() && !h.Listing.Has("yum") {
+		if h := f.hosts[name]; !h.Atomic && h.Manager == pkgconf.Yum && h.Listing.Plain() && !h.Listing.Has("yum") {
 			f.doubt(name, "filtered listing", "The list of packages lacks yum, so it is not whole. Capture all of `rpm -qa`.")
 		}
 	}
