@@ -23,7 +23,7 @@ var allFixes = flag.Bool("all-fixes", false, "prove the fixes of the whole yum c
 // fail or drift: all the public reports, and a sample of the rest. With -v it
 // says how many get a fix.
 func TestRecordedFixes(t *testing.T) {
-	const sampled = 60 // of each generated file
+	const sampled = 120 // of each generated file
 	for _, file := range append(repotest.RecordedGlob(t, "yum", "*.jsonl"), repotest.Recorded(t, "field-reports.jsonl")) {
 		cases := readJSONLines[struct {
 			yumCase
@@ -99,7 +99,7 @@ func (c yumCase) checkInstalled(t *testing.T, fix plan.Fix, end []plan.Package) 
 	}
 	for _, asked := range packages {
 		name := plan.Package(asked.NEVRA).Name()
-		if slices.Contains(c.Command, name) && !slices.ContainsFunc(packages, func(p yumPackage) bool {
+		if i := slices.Index(c.Command, name); i > 0 && c.Command[i-1] != "-x" && c.Command[i-1] != "--exclude" && !slices.ContainsFunc(packages, func(p yumPackage) bool {
 			h := p.header()
 			return slices.Contains(end, plan.Package(h.NEVRA.String())) &&
 				slices.ContainsFunc(slices.Concat(h.Relations[index.Provides], h.Relations[index.Obsoletes]), func(c index.Capability) bool { return c.Name == name })

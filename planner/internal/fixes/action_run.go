@@ -83,10 +83,7 @@ func (c runFirst) writeFor(ctx context.Context, start *replay.State) (plan.FixAc
 
 // summary names every build that the command takes away for good.
 func (c runFirst) summary(start, after *replay.State) string {
-	gone, come := converge.Difference(start.Installed, after.Installed)
-	gone = slices.DeleteFunc(gone, func(p index.Package) bool {
-		return slices.ContainsFunc(come, func(q index.Package) bool { return q.Name() == p.Name() })
-	})
+	gone, come := lost(start.Installed, after.Installed)
 	var clauses []string
 	if len(come) > 0 {
 		clauses = append(clauses, c.verb()+prose.List(each(come, buildSpec)))
@@ -98,6 +95,14 @@ func (c runFirst) summary(start, after *replay.State) string {
 		clauses = []string{"run " + string(start.Manager.Dialect().Name) + " " + prose.Shell(c.values...)}
 	}
 	return "Before the run, " + strings.Join(clauses, ", and ") + "."
+}
+
+// lost returns the builds that go with no other of their name coming, and those that come.
+func lost(before, after *index.Set) (gone, come []index.Package) {
+	gone, come = converge.Difference(before, after)
+	return only(gone, func(p index.Package) bool {
+		return !slices.ContainsFunc(come, func(q index.Package) bool { return q.Name() == p.Name() })
+	}), come
 }
 
 func (c runFirst) verb() string {

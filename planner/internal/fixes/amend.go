@@ -40,12 +40,12 @@ func (d *diagnosis) amendments() []remedy {
 	return []remedy{
 		add(byNaming, func(s *symptom) []string { return s.specs(true) }),
 		add(byNaming, func(s *symptom) []string { return s.specs(false) }),
-		reveal(byCommandOption, txn.Disabled),
-		add(byCommandOption, func(*symptom) []string {
+		reveal(byEnablingOnce, txn.Disabled),
+		add(byExcludingOnce, func(*symptom) []string {
 			return each(excludeWords(d.targets, false), func(word string) string { return "--exclude=" + word })
 		}),
-		option(byCommandOption, func(s *symptom) bool { return s.obsoletes }, func(*txn.Dialect) string { return "--setopt=obsoletes=0" }),
-		option(byCommandOption, (*symptom).Failed, func(d *txn.Dialect) string { return d.AllowOlder }),
+		option(byIgnoringObsoletes, func(s *symptom) bool { return s.obsoletes }, func(*txn.Dialect) string { return "--setopt=obsoletes=0" }),
+		option(bySettling, (*symptom).Failed, func(d *txn.Dialect) string { return d.AllowOlder }),
 		override, erase,
 	}
 }

@@ -16,9 +16,7 @@ const removalCaveat = "Whatever runs from the removed packages is down from then
 func (d *diagnosis) removeFirst() []remedy {
 	remove := func(r remedy, chosen func(*replay.State) []index.Package) remedy {
 		r.actions = d.onEach(func(_ *replay.Cohort, start *replay.State) []change {
-			builds := chosen(start)
-			r.subjects = append(r.subjects, each(builds, buildSpec)...)
-			return runOf([]string{"remove"}, each(builds, exactSpec))
+			return runOf([]string{"remove"}, each(chosen(start), exactSpec))
 		})
 		return r
 	}

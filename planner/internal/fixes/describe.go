@@ -18,7 +18,7 @@ import (
 
 // describe writes down a proved trial, whose actions are given, as a fix.
 func describe(ctx context.Context, base, t *trial, actions []action) (plan.Fix, error) {
-	fix := plan.Fix{Summary: titleOf(t.remedies), Verdict: t.Verdict, Durable: t.durable}
+	fix := plan.Fix{Summary: titleOf(t.remedies, removedFirst(base, t)), Verdict: t.Verdict, Durable: t.durable}
 	s := base.scenario
 	for i, a := range actions {
 		written, err := a.Write(ctx, s, a.hosts)
@@ -50,13 +50,29 @@ func describe(ctx context.Context, base, t *trial, actions []action) (plan.Fix, 
 	return fix, nil
 }
 
-// titleOf says once what several rounds of a remedy do.
-func titleOf(remedies []remedy) string {
+// removedFirst returns the builds that go before the run, with nothing in their place.
+func removedFirst(base, t *trial) []string {
+	var builds []index.Package
+	if t.takes(approach.removesFirst) {
+		for _, c := range t.Known() {
+			gone, _ := lost(base.scenario.Starts[c.Name].Installed, c.Moment().Start().Installed)
+			builds = append(builds, gone...)
+		}
+	}
+	return each(builds, buildSpec)
+}
+
+// titleOf says once what several rounds of a remedy do. A removal is named with
+// all that goes along.
+func titleOf(remedies []remedy, removed []string) string {
 	var titles []string
 	subjects := map[string][]string{}
 	for _, r := range remedies {
 		if !slices.Contains(titles, r.title) {
 			titles = append(titles, r.title)
+		}
+		if r.approach.removesFirst() {
+			r.subjects = removed
 		}
 		subjects[r.title] = append(subjects[r.title], r.subjects...)
 	}
@@ -73,7 +89,9 @@ func shortfalls(fix plan.Fix) []string {
 		sentences = append(sentences, "It leaves "+prose.List(each(fix.Leaves, func(key plan.Key) string { return string(key) }))+".")
 	}
 	for _, a := range fix.Actions {
-		stuck = append(stuck, each(a.Irreversible, func(p plan.Package) string { return string(p) })...)
+		stuck = append(stuck, each(a.Irreversible, func(p plan.Package) string {
+			return p.Name() + "-" + strings.TrimSuffix(p.VersionRelease(), "-"+plan.AssumedRelease)
+		})...)
 	}
 	if len(stuck) > 0 {
 		sentences = append(sentences, "It cannot be undone: the repositories offer no way back for "+all(sortedSet(stuck))+".")

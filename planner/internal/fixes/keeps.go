@@ -19,7 +19,7 @@ func (t *trial) shortchanged(base *trial) []string {
 	without := cohortsOf(base.Run)
 	for _, c := range t.Known() {
 		b := without[c.Name]
-		if b.Moment() != c.Moment() && (!t.keepsPins(b, c) || !keepsRequests(b, c) || !t.keepsHolds(b, c)) {
+		if b.Moment() != c.Moment() && (!t.keepsPins(b, c) || !keepsRequests(b, c) || !t.keepsHolds(b, c) || !t.keepsNames(b, c)) {
 			hosts = append(hosts, c.Names...)
 		}
 	}
@@ -37,6 +37,16 @@ func (t *trial) keepsPins(without, with *replay.Cohort) bool {
 		had := func(s *replay.State) bool { return len(s.Installed.Named(name)) > 0 }
 		return pin.Variable == "" && had(without.Moment().Start()) && !had(with.Moment().Start()) && !had(with.Moment().State)
 	})
+}
+
+// keepsNames wants the removal of a duplicate to take no package along.
+func (t *trial) keepsNames(without, with *replay.Cohort) bool {
+	if t.harm() != byRemovingDuplicates {
+		return true
+	}
+	now := with.Moment().Start().Installed
+	gone, _ := lost(without.Moment().Start().Installed, now)
+	return !slices.ContainsFunc(gone, func(p index.Package) bool { return len(now.Named(p.Name())) == 0 })
 }
 
 // keepsRequests wants each spec to be served at least as well as without the fix.

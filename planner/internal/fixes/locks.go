@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
@@ -15,7 +16,9 @@ import (
 // release of the rest.
 func (d *diagnosis) lock() []remedy {
 	lock := func(turnsOnly bool) remedy {
-		targets := only(d.targets, func(t target) bool { return (t.turn || !turnsOnly) && len(t.strays) > 0 && !t.want.Package.IsZero() })
+		targets := only(d.targets, func(t target) bool {
+			return (t.turn || !turnsOnly) && len(t.strays) > 0 && !t.want.Package.IsZero() && !cause.Written(t.want.Package).Assumed()
+		})
 		install, ok := d.needPlugin(func(s *replay.State) (txn.Plugin, bool) { return s.Manager.Dialect().Versionlock, s.Config.Versionlock })
 		if !ok || len(targets) == 0 {
 			return remedy{}

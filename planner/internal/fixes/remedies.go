@@ -19,7 +19,10 @@ const (
 	// Change the command.
 	byNaming approach = iota + 1
 	byNamingTheVersion
-	byCommandOption
+	byEnablingOnce
+	byExcludingOnce
+	byIgnoringObsoletes
+	bySettling
 	bySharperPin
 	// Hold back the update that breaks things.
 	byExcluding
@@ -46,8 +49,9 @@ const (
 	byErasing
 )
 
-func (a approach) gentle() bool { return a < byOverriding }
-func (a approach) lifts() bool  { return byOverriding <= a && a <= byUnlocking }
+func (a approach) gentle() bool       { return a < byOverriding }
+func (a approach) removesFirst() bool { return a == byRemovingDuplicates || a == byRemovingFirst }
+func (a approach) lifts() bool        { return byOverriding <= a && a <= byUnlocking }
 
 // sources lists all that proposes remedies. Each returns the same number of
 // them for any diagnosis, or tells them apart by approach.

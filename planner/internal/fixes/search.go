@@ -109,7 +109,7 @@ func (q *search) expand(ctx context.Context, from *trial) ([]*trial, error) {
 func (q *search) isNewChoice(from, next *trial) bool {
 	added := next.remedies[len(from.remedies)].approach
 	switch {
-	case slices.Contains(from.approaches(), added) && added != byCommandOption:
+	case slices.Contains(from.approaches(), added):
 		return false
 	case added == byHoldingBack && from != q.base, next.takes(approach.lifts) && q.hasGentleCure():
 		return false

@@ -7,6 +7,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -105,10 +106,15 @@ func (t target) spec() string {
 	return n.Name + "-" + n.Version
 }
 
-// buildSpec names exactly one build in a command.
+// buildSpec names one build in a command. The release of an assumed one is not known.
 func buildSpec(p index.Package) string {
-	return p.Name() + "-" + p.EVR().Version + "-" + p.EVR().Release
+	return p.Name() + "-" + strings.TrimSuffix(p.EVR().Version+"-"+p.EVR().Release, "-"+plan.AssumedRelease)
 }
 
 // exactSpec is buildSpec for one architecture, as rpm reads it too.
-func exactSpec(p index.Package) string { return buildSpec(p) + "." + p.Arch() }
+func exactSpec(p index.Package) string {
+	if p.EVR().Release == plan.AssumedRelease {
+		return buildSpec(p)
+	}
+	return buildSpec(p) + "." + p.Arch()
+}
