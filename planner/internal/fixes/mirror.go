@@ -13,7 +13,11 @@ import (
 
 // holdBack keeps the strays off the mirror, with all that cannot be installed
 // without them. Once that cures, the search puts back what it can: see fewest.
+// It is for the mirror's keeper, and so is joined with no change on a host.
 func (d *diagnosis) holdBack() []remedy {
+	if d.takes(func(a approach) bool { return a != byHoldingBack }) {
+		return nil
+	}
 	// The turns come last, to be the last that are put back.
 	held := slices.Clone(d.withdrawn())
 	known := len(held)

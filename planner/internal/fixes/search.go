@@ -105,16 +105,9 @@ func (q *search) expand(ctx context.Context, from *trial) ([]*trial, error) {
 }
 
 // isNewChoice reports whether a trial with one more remedy could be offered.
-// A hold-back is for the mirror's keeper, and so stands alone.
 func (q *search) isNewChoice(from, next *trial) bool {
-	added := next.remedies[len(from.remedies)].approach
-	switch {
-	case slices.Contains(from.approaches(), added):
-		return false
-	case added == byHoldingBack && from != q.base, next.takes(approach.lifts) && q.hasGentleCure():
-		return false
-	}
-	return !slices.ContainsFunc(q.cures, next.extends)
+	repeats := len(next.approaches()) == len(from.approaches())
+	return !repeats && !(next.takes(approach.lifts) && q.hasGentleCure()) && !slices.ContainsFunc(q.cures, next.extends)
 }
 
 // pursue tries a remedy, and then the same again for what is left: a build that
