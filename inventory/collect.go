@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -50,6 +51,7 @@ func Collect(ctx context.Context, o CollectOptions) (Collected, error) {
 	if err != nil {
 		return Collected{}, err
 	}
+	writer.Installer = sync.OnceValue(func() string { return installerBuild(ctx) })
 	c := &collection{writer: writer, progress: &lockedWriter{w: o.Progress}, pending: map[string]bool{}}
 	if o.Progress == nil {
 		c.progress = io.Discard
@@ -62,6 +64,17 @@ func Collect(ctx context.Context, o CollectOptions) (Collected, error) {
 	run := capture.Playbook{Program: o.Program, Args: o.AnsibleArgs, Skip: c.skip, Stdin: o.Stdin, Stderr: c.progress}
 	err = c.finish(run.Run(ctx, c))
 	return c.Collected, err
+}
+
+var installerVersion = regexp.MustCompile(`^\d+\.\d+[\w.]*-[\w.]+$`)
+
+// installerBuild returns the version-release of openshift-ansible on this machine, or "" if it is no package here.
+func installerBuild(ctx context.Context) string {
+	out, err := exec.CommandContext(ctx, "rpm", "-q", "--qf", "%{VERSION}-%{RELEASE}", "openshift-ansible").Output()
+	if build := strings.TrimSpace(string(out)); err == nil && installerVersion.MatchString(build) {
+		return build
+	}
+	return ""
 }
 
 // collection saves the hosts of one run.

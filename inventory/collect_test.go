@@ -38,13 +38,14 @@ const secretive = `
 baseurl=https://me:hunter2@example.com/a,https://me:p@ss/hunter2@example.com/b
   https://$login@example.com/$token?hunter2 https://example.com:8080/@group/x
 mirrorlist=https://example.com/m?repo=os&token=hunter2&arch=$basearch
-proxy=me:hunter2@proxy.example.com:3128
+proxy=http://me:my hunter2@proxy.example.com:3128
 Password = hunter2
   hunter2
 proxy_password: hunter2
 secret_key=hunter2
 cost=7 ; hunter2
-timeout=1 # hunter2
+sslcacert=/ca.pem # hunter2
+gpgkey=https://me:hunter2 ;x@example.com/key
 -- etc/yum/vars/token --
 hunter2
 -- etc/yum/vars/login --
@@ -92,12 +93,12 @@ func scratchRoot(t *testing.T) string {
 func checkCaptured(t *testing.T, h *inventory.Host) {
 	t.Helper()
 	p := inventory.Relate([]*inventory.Listing{h.Listing}, nil)[h.Listing].Set.Packages()[0]
-	wantPrinted(t, "package", []any{p, p.SourceRPM(), p.Requires(), p.Conflicts(), p.Obsoletes(), p.Files(), h.Gaps, *h.NodeConfig},
-		"[app-2:1.0-1.noarch app-1.0-1.src.rpm [lib >= 3] [foe] [old < 1] [/opt/a b] [] {n1 map[region:infra] map[node-labels:[region=infra]]  false}]")
+	wantPrinted(t, "package", []any{p, p.SourceRPM(), p.Requires(), p.Conflicts(), p.Obsoletes(), p.Files(), subjects(h), *h.NodeConfig},
+		"[app-2:1.0-1.noarch app-1.0-1.src.rpm [lib >= 3] [foe] [old < 1] [/opt/a b] filtered listing, repositories, repositories {n1 map[region:infra] map[node-labels:[region=infra]]  false}]")
 	want := strings.Replace(describeYum(mustLoadHost(t, hostFiles(t, rhelHost+untidyYum)).Settings), "[three",
 		"[secretive /etc/yum.repos.d/z.repo:1 true 7 99 [] [] "+
 			"[https://example.com/a https://example.com/b https://example.com/$token https://example.com:8080/@group/x] "+
-			"https://example.com/m?repo=os&arch=x86_64 proxy.example.com:3128]\n[three", 1)
+			"https://example.com/m?repo=os&arch=x86_64 http://proxy.example.com:3128]\n[three", 1)
 	wantPrinted(t, "settings", describeYum(h.Settings), want)
 }
 

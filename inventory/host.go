@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +15,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/updrift/updrift/inventory/internal/capture"
+	"github.com/updrift/updrift/inventory/internal/conffile"
 	"github.com/updrift/updrift/inventory/pkgconf"
 )
 
@@ -37,18 +40,19 @@ type Host struct {
 	Cluster    LiveCluster // of an OpenShift master
 	Installer  string      // the version-release of openshift-ansible where collect ran, if it was installed
 
+	Records   *Records        // nil on a yum host; the same pointer for hosts with the same
+	OSRelease OSRelease       // empty if it was not captured
+	Facts     json.RawMessage // the object "ansible_facts" of facts.json; nil if there is none
+
 	Gaps  []pkgconf.Gap
 	Notes []string // assumptions and warnings, without the host's name
-}
 
-// As returns the host as one that runs the manager, unless its capture tells which it runs.
-func (h *Host) As(m pkgconf.Manager) *Host {
-	if h.ManagerKnown || m == "" || m == h.Manager {
-		return h
-	}
-	other := *h
-	other.Manager = m
-	return &other
+	listedIn     string // the file that lists the packages, from the hosts' directory
+	facts        conffile.Facts
+	caches       []capture.Cache
+	reading      *reading
+	captureGaps  []pkgconf.Gap // those that do not come from the settings
+	captureNotes []string
 }
 
 // LoadHost reads one host: a directory laid out like the host's own files, a sosreport
@@ -64,14 +68,14 @@ func LoadHost(path string) (*Host, error) {
 	}
 	place := hostPlace{name: filepath.Base(absolute), dir: path}
 	if !info.IsDir() {
-		place = hostPlace{name: trimHostSuffix(filepath.Base(path)), file: path}
+		place = hostPlace{name: trimHostSuffix(filepath.Base(path)), files: []string{path}}
 	}
 	var l hostLoader
 	h, err := l.load(place)
 	if err != nil {
 		return nil, err
 	}
-	return l.finish([]*loadedHost{h})[place.name], nil
+	return l.finish([]*Host{h})[place.name], nil
 }
 
 // LoadHosts reads the named hosts from dir, where each is the directory NAME or a file
@@ -82,7 +86,7 @@ func LoadHosts(dir string, names []string) (map[string]*Host, error) {
 		return nil, err
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	hosts, errs := make([]*loadedHost, len(names)), make([]error, len(names))
+	hosts, errs := make([]*Host, len(names)), make([]error, len(names))
 	var l hostLoader
 	var workers errgroup.Group
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxHostReaders))
@@ -116,8 +120,12 @@ func HostNames(dir string) ([]string, error) {
 	return slices.Sorted(maps.Keys(places)), err
 }
 
-// hostPlace says where a host's capture is. It may have both a directory and a file.
-type hostPlace struct{ name, dir, file string }
+// hostPlace says where a host's capture is. It may have a directory and files.
+type hostPlace struct {
+	name, dir string
+	files     []string
+	listing   string // in dir, if it is not the first that is there
+}
 
 // findHosts works from the directory's entries, so no host name is ever used as a path.
 func findHosts(dir string) (map[string]hostPlace, error) {
@@ -142,8 +150,10 @@ func findHosts(dir string) (map[string]hostPlace, error) {
 		place := places[name]
 		if place.name = name; isDir {
 			place.dir = path
-		} else if place.file == "" || strings.HasSuffix(path, ".txt") {
-			place.file = path
+		} else if strings.HasSuffix(path, ".txt") {
+			place.files = slices.Insert(place.files, 0, path)
+		} else {
+			place.files = append(place.files, path)
 		}
 		places[name] = place
 	}

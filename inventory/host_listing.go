@@ -8,13 +8,14 @@ import (
 	"hash/maphash"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/updrift/updrift/inventory/internal/capture"
+	"github.com/updrift/updrift/inventory/internal/conffile"
 	"github.com/updrift/updrift/inventory/internal/pkglist"
 	"github.com/updrift/updrift/inventory/internal/rpmdb"
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -41,46 +42,52 @@ func sumLines(text []byte) (sums [2]uint64) {
 }
 
 // readListing sets h.Listing, and returns the host's other facts. A plain list whose
-// lines were seen before is neither decoded nor parsed.
-func (l *hostLoader) readListing(h *Host, source *hostSource) (capture.Facts, error) {
-	facts, err := source.facts()
-	if err != nil {
-		return facts, err
+// lines were seen before is neither decoded nor parsed, and gives the zero list.
+func (l *hostLoader) readListing(h *Host, source *hostSource) (list pkglist.List, facts capture.Facts, err error) {
+	if facts, err = source.facts(); err != nil {
+		return list, facts, err
 	}
 	var key linesKey
-	if !bytes.HasPrefix(source.raw, []byte("package ")) {
+	if !bytes.HasPrefix(source.raw, []byte("package ")) && !rpmdb.Is(source.raw) {
 		key = linesKey{sumLines(source.raw), facts.Relations}
 	}
 	l.mu.Lock()
 	h.Listing = l.byLines[key]
 	l.mu.Unlock()
 	if h.Listing != nil {
-		return facts, nil
+		return list, facts, nil
 	}
-	if err := source.decode(); err != nil {
-		return facts, err
+	if err = source.decode(); err == nil {
+		list, err = l.parseListing(source)
 	}
-	if err := l.addListing(h, source, key, facts.Relations); err != nil {
-		return facts, err
+	if err == nil {
+		err = l.addListing(h, source, list, key)
 	}
-	return source.facts()
+	if err == nil {
+		facts, err = source.facts()
+	}
+	return list, facts, err
 }
 
-func (l *hostLoader) addListing(h *Host, source *hostSource, key linesKey, relations string) error {
-	list, err := l.parseListing(source)
-	if err != nil {
-		return err
-	}
-	h.report(list, cmp.Or(source.where, "the list of packages"))
-	if relations != "" && source.dir != "" {
-		if err := l.addRelations(list.Entries, source.dir, relations); errors.Is(err, fs.ErrNotExist) {
-			h.Notes = append(h.Notes, "the capture's "+capture.StoreDir+" directory is missing or incomplete, so only a plain list of packages is known")
+func (l *hostLoader) addListing(h *Host, source *hostSource, list pkglist.List, key linesKey) error {
+	where := cmp.Or(source.where, "the list of packages")
+	h.report(list, where)
+	if key.relations != "" && source.dir != "" {
+		switch stored, err := l.addRelations(list.Entries, source.dir, key.relations); {
+		case errors.Is(err, fs.ErrNotExist):
+			h.note("the capture's %s directory is missing or incomplete, so only a plain list of packages is known", capture.StoreDir)
 			list.Unordered = false
-		} else if err != nil {
+		case err != nil:
 			return err
+		case stored > len(list.Entries):
+			h.gap("installed packages", conffile.Recollect, "%s lacks packages that collect found on the host", where)
+			list.Unordered = false
 		}
 	}
-	listing := newListing(list.Entries)
+	listing := newListing(slices.Clone(list.Entries))
+	if listing.platform.yum == "" && listing.hasNamesakes() {
+		list.Unordered = false // dnf goes by their order
+	}
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -101,7 +108,7 @@ func (l *hostLoader) parseListing(source *hostSource) (list pkglist.List, err er
 		list, err = pkglist.Parse(source.listing, &l.builds)
 	} else {
 		var headers []index.Header
-		if headers, err = rpmdb.Read(source.raw); err == nil {
+		if headers, err = rpmdb.Read(source.raw, source.log); err == nil {
 			list, err = pkglist.FromHeaders(headers, &l.builds)
 		}
 	}
@@ -111,11 +118,12 @@ func (l *hostLoader) parseListing(source *hostSource) (list pkglist.List, err er
 	return list, err
 }
 
-// addRelations takes the relations of entries from the store beside a host's directory.
-func (l *hostLoader) addRelations(entries []pkglist.Entry, hostDir, relations string) error {
+// addRelations takes the relations of entries from the store beside a host's directory,
+// and returns how many packages the store has for the host.
+func (l *hostLoader) addRelations(entries []pkglist.Entry, hostDir, relations string) (int, error) {
 	dir, err := filepath.EvalSymlinks(hostDir)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	dir = filepath.Join(dir, "..")
 	store, _ := l.stores.LoadOrStore(dir, capture.NewStore(dir, &l.builds))
@@ -127,7 +135,7 @@ func (l *hostLoader) addRelations(entries []pkglist.Entry, hostDir, relations st
 	for i, e := range entries {
 		entries[i].Build = cmp.Or(e.Build, builds[e.NEVRA])
 	}
-	return err
+	return len(stored), err
 }
 
 // report turns what was wrong with a listing into one gap and one note.
@@ -138,7 +146,7 @@ func (h *Host) report(list pkglist.List, where string) {
 		if more := len(list.Faults) - 1; more > 0 {
 			message += fmt.Sprintf(" (and %d more)", more)
 		}
-		h.Gaps = append(h.Gaps, pkgconf.Gap{Subject: "installed packages", Message: message, Advice: "Capture the host again, with `updrift collect`."})
+		h.gap("installed packages", conffile.Recollect, "%s", message)
 	}
 	const shown = 5
 	var lines []string
@@ -147,11 +155,11 @@ func (h *Host) report(list pkglist.List, where string) {
 	}
 	switch n := len(list.Skipped); {
 	case n == 1:
-		h.Notes = append(h.Notes, fmt.Sprintf("line %s of %s is not a package and was skipped", lines[0], where))
+		h.note("line %s of %s is not a package and was skipped", lines[0], where)
 	case n > shown:
 		lines[shown-1] += fmt.Sprintf(" and %d more", n-shown)
 		fallthrough
 	case n > 1:
-		h.Notes = append(h.Notes, fmt.Sprintf("lines %s of %s are not packages and were skipped", strings.Join(lines, ", "), where))
+		h.note("lines %s of %s are not packages and were skipped", strings.Join(lines, ", "), where)
 	}
 }

@@ -3,8 +3,10 @@ package inventory
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/inventory/internal/dnfconf"
 	"github.com/updrift/updrift/inventory/internal/hostfs"
 	"github.com/updrift/updrift/inventory/internal/pkglist"
 	"github.com/updrift/updrift/inventory/pkgconf"
@@ -13,11 +15,16 @@ import (
 
 // platform is what the installed packages say about the kind of host.
 type platform struct {
-	arch     string // "" if every package is noarch
-	yum, dnf string // the version of each, if it is listed
+	arches   []string // but for noarch
+	yum, dnf string   // the version of each, if it is listed
 	builtFor pkgconf.Manager
 	atomic   bool
-	key      string // covers all that reading the usual settings depends on
+	i686     bool // so is the kernel
+	dnfTags  bool // some package came with what only dnf's listing has
+
+	yumPlugins, dnfPlugins []string
+	system, libsolv        index.NEVRA // the release package, or else any of the system's; and dnf's solver
+	key                    string      // covers all that $releasever depends on
 }
 
 var (
@@ -56,49 +63,83 @@ func platformOf(entries []pkglist.Entry) platform {
 	for _, e := range entries {
 		n := e.NEVRA
 		builds.Add(n.Release)
-		p.noticeArch(n)
+		if n.Arch != "noarch" && n.Arch != "src" && !slices.Contains(p.arches, n.Arch) {
+			p.arches = append(p.arches, n.Arch)
+		}
 		if strings.Contains(n.Name, "-release") {
 			p.key += n.String() + sumOf(e)
 		}
-		switch n.Name {
-		case "yum":
-			if strings.HasPrefix(n.Version, "3.") {
-				p.yum = n.Version
-			} else if dnfRelease.MatchString(n.Release) {
-				p.dnf = cmp.Or(p.dnf, n.Version) // dnf's own package of links
-			}
-		case "dnf", "dnf-yum", "python3-dnf":
-			p.dnf = cmp.Or(p.dnf, n.Version)
-		case "dnf5":
-			// Fedora offered it beside dnf 4, whose package "dnf" sorts before it.
-			p.dnf = cmp.Or(p.dnf, n.Version)
-		case "redhat-release-atomic-host", "centos-release-atomic", "redhat-release-coreos":
-			p.atomic = true
+		if e.Build != nil && !p.dnfTags {
+			h := &e.Build.Header
+			p.dnfTags = h.BuildTime != 0 || len(h.Relations[index.Recommends])+len(h.Relations[index.Supplements]) > 0
 		}
+		if strings.Contains(n.Name, "-plugin-") {
+			p.noticePlugin(n.Name)
+		}
+		if isReleasePackage(n.Name) || p.system.Name == "" && strings.Contains(n.Release, ".el") && dnfRelease.MatchString(n.Release) {
+			p.system = n
+		}
+		p.notice(n)
 	}
 	p.builtFor = builds.Manager()
 	return p
 }
 
-func (p *platform) noticeArch(n index.NEVRA) {
-	switch {
-	case n.Arch == "noarch" || n.Arch == "src":
-	case n.Name == "kernel" && n.Arch == "i686" && strings.Contains(n.Release, ".el"):
-		p.arch = n.Arch
-	case pkglist.IsX86(n.Arch):
-		p.arch = cmp.Or(p.arch, "x86_64")
-	case p.arch != "s390x" && p.arch != "ppc64": // these also have packages of a smaller architecture
-		p.arch = n.Arch
+func (p *platform) notice(n index.NEVRA) {
+	switch n.Name {
+	case "yum":
+		if strings.HasPrefix(n.Version, "3.") {
+			p.yum = n.Version
+		} else if dnfRelease.MatchString(n.Release) {
+			p.dnf = cmp.Or(p.dnf, n.Version) // dnf's own package of links
+		}
+	case "dnf", "dnf5", "dnf-yum", "python3-dnf":
+		// The first by name counts: Fedora offered dnf5 beside dnf 4, and python3-dnf stays beside dnf 5.
+		p.dnf = cmp.Or(p.dnf, n.Version)
+	case "libsolv":
+		p.libsolv = n
+	case "kernel":
+		p.i686 = n.Arch == "i686" && strings.Contains(n.Release, ".el")
+	case "redhat-release-atomic-host", "centos-release-atomic", "redhat-release-coreos":
+		p.atomic = true
 	}
+}
+
+func (p *platform) noticePlugin(pkg string) {
+	if name, ok := strings.CutPrefix(pkg, "yum-plugin-"); ok {
+		p.yumPlugins = append(p.yumPlugins, name)
+	} else if name, ok := strings.CutPrefix(strings.TrimPrefix(pkg, "python3-"), "dnf-plugin-"); ok {
+		p.dnfPlugins = append(p.dnfPlugins, name)
+	}
+}
+
+// arch returns the machine that the packages are for, or "" if they do not tell.
+func (p platform) arch() (machine string) {
+	for _, arch := range p.arches {
+		switch base := index.BaseArch(arch); {
+		case p.i686:
+			return "i686"
+		case base == "i386" || base == "x86_64":
+			machine = cmp.Or(machine, "x86_64")
+		case machine == "" || machine == "x86_64" || index.Is64Bit(arch):
+			machine = arch
+		}
+	}
+	return machine
 }
 
 // manager returns the manager that the capture shows, with its version if that is
 // listed, or "" if it does not tell.
-func (p platform) manager(tree *hostfs.Tree, os osRelease) (m pkgconf.Manager, version string) {
+func (p platform) manager(tree *hostfs.Tree, os OSRelease) (m pkgconf.Manager, version string) {
 	switch {
+	case os.isDebian(): // its dnf is no rpm, so the list cannot show it
+		return pkgconf.DNF, ""
 	case p.yum != "": // EL7 offers dnf beside yum, and the playbooks still run yum there
 		return pkgconf.Yum, p.yum
-	case p.dnf != "" || tree.Exists("/etc/dnf/dnf.conf"):
+	case p.dnf != "" || tree.Exists(dnfconf.MainFile):
+		if p.builtFor != pkgconf.DNF && os.manager() != pkgconf.DNF {
+			return pkgconf.DNF, "" // a package of that name, and of no known system
+		}
 		return pkgconf.DNF, p.dnf
 	}
 	return cmp.Or(os.manager(), p.builtFor), ""

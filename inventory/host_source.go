@@ -3,56 +3,64 @@ package inventory
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/updrift/updrift/inventory/internal/capture"
+	"github.com/updrift/updrift/inventory/internal/history"
 	"github.com/updrift/updrift/inventory/internal/hostfs"
 	"github.com/updrift/updrift/inventory/internal/rpmdb"
 	"github.com/updrift/updrift/inventory/internal/text"
 )
 
-var errNoListing = errors.New("it holds no list of packages: no packages.txt, var/lib/rpm/Packages or installed-rpms")
+var errNoListing = errors.New("it holds no list of packages: no packages.txt, installed-rpms or database in var/lib/rpm")
+
+// databaseFiles are where rpm's database may be. A system that was upgraded in place can have a Packages left over.
+var databaseFiles = []string{"/var/lib/rpm/rpmdb.sqlite", "/usr/lib/sysimage/rpm/rpmdb.sqlite", "/var/lib/rpm/Packages", "/rpmdb.sqlite", "/Packages"}
 
 // listingFiles are where a host's files may list its packages, the fullest first.
-func listingFiles() []string {
-	return []string{
-		capture.PackagesFile, "/var/lib/rpm/Packages", "/Packages",
-		"/installed-rpms", "/sos_commands/rpm/package-data", "/sos_commands/rpm/*rpm_*-qa*",
-		"/sos_commands/yum/yum*_list_installed", "/sos_commands/dnf/dnf*_list_*installed",
-	}
-}
+var listingFiles = slices.Concat([]string{capture.PackagesFile}, databaseFiles, []string{
+	"/installed-rpms", "/sos_commands/rpm/package-data", "/sos_commands/rpm/*rpm_*-qa*",
+	"/sos_commands/yum/yum*_list_installed", "/sos_commands/dnf/dnf*_list_*installed",
+})
 
 // hostSource is a host's capture, opened, whatever form it came in.
 type hostSource struct {
 	path    string // as the user gave it
 	dir     string // of the host's files, if they are on disk
 	tree    *hostfs.Tree
-	where   string // the listing, for messages
-	raw     []byte // the listing as it was saved
-	listing string // its text, after decode; "" for an rpm database
-	notes   []string
+	where   string      // the listing, for messages
+	raw     []byte      // the listing as it was saved
+	listing string      // its text, after decode; "" for an rpm database
+	log     []byte      // of an SQLite database
+	others  []hostPlace // further captures of the host
 }
 
+// openHost takes the directory if it lists packages, and else the first file, with the directory's settings.
 func openHost(place hostPlace) (*hostSource, error) {
 	s := &hostSource{path: place.dir, tree: hostfs.FromFiles(nil)}
 	err := errNoListing
 	if place.dir != "" {
-		if err = s.openDir(place.dir); errors.Is(err, errNoListing) {
-			err = s.openDir(reportIn(place.dir))
+		if err = s.openDir(place.dir, place.listing); errors.Is(err, errNoListing) {
+			err = s.openDir(reportIn(place.dir), place.listing)
 		}
 	}
-	switch {
-	case place.file == "":
-	case errors.Is(err, errNoListing):
-		s.path = place.file
-		err = s.openFile(place.file)
-	default:
-		s.notes = append(s.notes, "the host has both a directory and a file; the directory was read")
+	if other := otherListing(s.tree, "/"+s.where); other != "" {
+		s.others = append(s.others, hostPlace{name: place.name, dir: place.dir, listing: other})
+	}
+	for _, file := range place.files {
+		if !errors.Is(err, errNoListing) {
+			s.others = append(s.others, hostPlace{name: place.name, files: []string{file}})
+			continue
+		}
+		s.path = file
+		err = s.openFile(file)
 	}
 	if err != nil {
 		s.tree.Close()
@@ -61,13 +69,16 @@ func openHost(place hostPlace) (*hostSource, error) {
 	return s, nil
 }
 
-func (s *hostSource) openDir(dir string) error {
+func (s *hostSource) openDir(dir, listing string) error {
 	tree, err := hostfs.OpenDir(dir)
 	if err != nil {
 		return err
 	}
 	s.dir = dir
-	return s.useTree(tree)
+	if listing != "" {
+		return s.useTree(tree, []string{listing})
+	}
+	return s.useTree(tree, listingFiles)
 }
 
 func (s *hostSource) openFile(file string) error {
@@ -76,48 +87,62 @@ func (s *hostSource) openFile(file string) error {
 		return err
 	}
 	if tree == nil {
-		s.raw = raw
+		if s.raw = raw; rpmdb.Is(raw) {
+			if s.log, err = text.ReadFile(file+"-wal", hostfs.MaxFile); !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
 		return nil
 	}
 	s.dir = ""
-	if err = s.useTree(tree); errors.Is(err, errNoListing) {
+	if err = s.useTree(tree, listingFiles); errors.Is(err, errNoListing) {
 		return errors.New(err.Error()) // unlike an empty directory, this is not "no capture"
 	}
 	return err
 }
 
 func wantedFromArchive(name string) bool {
-	for _, dir := range []string{"/etc/", "/cluster/", "/usr/lib/os-release", "/sos_commands/rpm/", "/sos_commands/kernel/uname"} {
-		if strings.HasPrefix(name, dir) && !strings.HasPrefix(name, "/etc/selinux/") {
+	for _, start := range []string{
+		"/etc/", "/cluster/", "/usr/lib/os-release", "/var/lib/dnf/modulefailsafe/", history.Database, "/sos_commands/rpm/", "/sos_commands/kernel/uname",
+	} {
+		if strings.HasPrefix(name, start) && !strings.HasPrefix(name, "/etc/selinux/") {
 			return true
 		}
 	}
-	return slices.ContainsFunc(append(listingFiles(), capture.FactsFile, "/uname", "/run/ostree-booted", "/*/*.repo", "/*/*/*.repo"),
-		func(pattern string) bool {
-			ok, _ := path.Match(pattern, name)
-			return ok
-		})
+	return slices.ContainsFunc(wantedFiles, func(pattern string) bool {
+		ok, _ := path.Match(pattern, strings.TrimSuffix(name, "-wal"))
+		return ok
+	})
 }
+
+var wantedFiles = slices.Concat(listingFiles, dateFiles, []string{
+	capture.FactsFile, capture.HistoryFile, capture.SetupFile, "/uname", "/run/ostree-booted", "/var/lib/rpm", "/*/*.repo", "/*/*/*.repo",
+})
 
 // useTree takes the first listing that has any content: a sosreport leaves an empty
 // file where a command timed out.
-func (s *hostSource) useTree(tree *hostfs.Tree) error {
+func (s *hostSource) useTree(tree *hostfs.Tree, patterns []string) error {
 	s.tree.Close()
 	s.tree = tree
 	failure := errNoListing
-	for _, pattern := range listingFiles() {
+	for _, pattern := range patterns {
 		files, err := tree.Glob(pattern)
 		if err != nil {
 			return err
 		}
 		for _, file := range files {
-			raw, err := tree.Bytes(file, hostfs.MaxFile)
+			limit := int64(hostfs.MaxText)
+			if slices.Contains(databaseFiles, file) {
+				limit = hostfs.MaxFile
+			}
+			raw, err := tree.Bytes(file, limit)
 			switch {
 			case file == capture.PackagesFile && err != nil:
 				return err
 			case file == capture.PackagesFile || len(raw) > 0:
 				s.where, s.raw = file[1:], raw
-				return nil
+				s.log, err = writeAheadLog(tree, file)
+				return err
 			case err == nil:
 				failure = fmt.Errorf("%s: it lists no package", file[1:])
 			case errors.Is(err, hostfs.ErrDangling):
@@ -184,5 +209,15 @@ func (s *hostSource) facts() (capture.Facts, error) {
 			}
 		}
 	}
+	for _, file := range dateFiles {
+		content, _ := s.tree.Text(file)
+		// A zone's abbreviation does not give its offset, so this may be hours out.
+		if at, err := time.ParseInLocation(time.UnixDate, strings.TrimSpace(content), time.UTC); err == nil {
+			facts.Time = at.UTC()
+		}
+	}
 	return facts, nil
 }
+
+// dateFiles are where a sosreport notes its time, the best last.
+var dateFiles = []string{"/sos_commands/general/date", "/sos_commands/date/date", "/sos_commands/date/date_--utc"}

@@ -69,6 +69,15 @@ func wantPrinted(t *testing.T, what string, got any, want string) {
 	}
 }
 
+// subjects lists what a host's gaps are about.
+func subjects(h *inventory.Host) string {
+	var list []string
+	for _, gap := range h.Gaps {
+		list = append(list, gap.Subject)
+	}
+	return strings.Join(list, ", ")
+}
+
 func wantMention(t *testing.T, got any, want string) {
 	t.Helper()
 	if !strings.Contains(fmt.Sprint(got), want) {
@@ -178,7 +187,7 @@ locklist=/../../outside.txt
 	putHostFile(t, dir, "hosts/h/etc/yum.repos.d/b.repo -> "+filepath.Join(dir, "outside/x.repo"), "")
 	hosts := mustLoadHosts(t, filepath.Join(dir, "hosts"), "h", "../outside", "absent")
 	h := hosts["h"]
-	if len(hosts) != 1 || len(h.Settings.Repos)+len(h.Settings.Locks) > 0 || len(h.Gaps) != 5 {
+	if len(hosts) != 1 || len(h.Settings.Repos)+len(h.Settings.Locks) > 0 || len(h.Gaps) != 7 {
 		t.Errorf("got %d hosts, repositories %v, locks %v and gaps %q", len(hosts), h.Settings.Repos, h.Settings.Locks, h.Gaps)
 	}
 }

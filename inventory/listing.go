@@ -17,6 +17,7 @@ type Listing struct {
 	entries  []pkglist.Entry
 	digest   string
 	platform platform
+	part     string // what it lacks, if it shows itself to be a part
 }
 
 func newListing(entries []pkglist.Entry) *Listing {
@@ -29,7 +30,60 @@ func newListing(entries []pkglist.Entry) *Listing {
 		}
 	}
 	sum := sha256.Sum256(spelled)
-	return &Listing{entries, hex.EncodeToString(sum[:]), platformOf(entries)}
+	l := &Listing{entries: entries, digest: hex.EncodeToString(sum[:]), platform: platformOf(entries)}
+	switch {
+	case len(entries) == 0 || l.Has("yum") || l.Has("dnf") || l.Has("dnf5") || l.Has("microdnf"):
+	case l.Plain():
+		l.part = "its package manager"
+	default:
+		if need := unmetNeed(entries); need != "" {
+			l.part = "both its package manager and " + need
+		}
+	}
+	return l
+}
+
+// unmetNeed describes a requirement whose name nothing in a complete listing provides, or is "".
+func unmetNeed(entries []pkglist.Entry) string {
+	given := map[string]bool{}
+	for _, e := range entries {
+		given[e.NEVRA.Name] = true
+		for _, c := range e.Build.Header.Relations[index.Provides] {
+			given[c.Name] = true
+		}
+		for _, file := range e.Build.Header.Files {
+			given[file] = true
+		}
+	}
+	for _, e := range entries {
+		for _, c := range e.Build.Header.Relations[index.Requires] {
+			if !given[c.Name] && !strings.HasPrefix(c.Name, "(") {
+				return c.Name + ", which " + e.NEVRA.Name + " requires"
+			}
+		}
+	}
+	return ""
+}
+
+func (l *Listing) hasNamesakes() bool {
+	for i := 1; i < len(l.entries); i++ {
+		if l.entries[i].NEVRA.Name == l.entries[i-1].NEVRA.Name {
+			return true
+		}
+	}
+	return false
+}
+
+// sameBuilds overlooks epochs, which a plain list may lack.
+func (l *Listing) sameBuilds(other *Listing) bool {
+	spell := func(l *Listing) (builds []string) {
+		for _, n := range l.NEVRAs() {
+			n.Epoch = "0"
+			builds = append(builds, n.String())
+		}
+		return slices.Sorted(slices.Values(builds))
+	}
+	return slices.Equal(spell(l), spell(other))
 }
 
 func compareEntries(a, b pkglist.Entry) int {

@@ -7,39 +7,50 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/inventory/internal/conffile"
 	"github.com/updrift/updrift/inventory/internal/hostfs"
-	"github.com/updrift/updrift/inventory/internal/yumconf"
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo"
 )
 
 // Settings is all of a host's yum or dnf configuration that bears on a transaction.
 type Settings struct {
+	Manager pkgconf.Manager // that reads them
 	pkgconf.Config
 	// Repos is in the order in which the manager reads them. Hosts that differ only in a
 	// repository's Access share their settings, with the Access of the first by name.
-	Repos []repo.Definition
+	Repos   []repo.Definition
+	Modules pkgconf.Modules
 
-	Stock        bool // no yum.conf or dnf.conf was captured, so [main] is RHEL's own
-	ReposUnknown bool // the capture does not cover etc/yum.repos.d, so Repos says nothing
+	Stock          bool // no yum.conf or dnf.conf was captured, so [main] is RHEL's own
+	ReposUnknown   bool // the capture does not cover etc/yum.repos.d, so Repos says nothing
+	ModulesUnknown bool // it does not cover etc/dnf
 
-	positions map[yumconf.Key]repo.Position
+	positions map[conffile.Key]repo.Position
 	digest    string
 	digestOf  *Settings // so that a changed copy does not keep the digest
 }
 
 // StockSettings returns the settings of a fresh RHEL that runs the manager. Its repositories are unknown.
-func StockSettings(pkgconf.Manager) *Settings {
+func StockSettings(m pkgconf.Manager) *Settings {
 	// With no files, there is nothing to refuse.
-	settings, _ := yumconf.Read(hostfs.FromFiles(nil), newListing(nil).yumFacts())
-	return newSettings(settings, "")
+	read, _ := readSettings(m, hostfs.FromFiles(nil), conffile.Facts{Arch: "x86_64", Releasever: func([]string) string { return "" }})
+	return settingsOf(read)
 }
 
-func newSettings(s *yumconf.Settings, dir string) *Settings {
+func settingsOf(s *conffile.Settings) *Settings {
+	return &Settings{
+		Manager: s.Manager, Config: s.Config, Repos: s.Repos, Modules: s.Modules,
+		Stock: s.Stock, ReposUnknown: s.ReposUnknown, ModulesUnknown: s.ModulesUnknown, positions: s.Positions,
+	}
+}
+
+// newSettings is settingsOf for a host whose files, such as client certificates, are in dir.
+func newSettings(s *conffile.Settings, dir string) *Settings {
 	for i := range s.Repos {
 		s.Repos[i].Access.Root = dir
 	}
-	return &Settings{Config: s.Config, Repos: s.Repos, Stock: s.Stock, ReposUnknown: s.ReposUnknown, positions: s.Positions}
+	return settingsOf(s)
 }
 
 // Digest returns a SHA-256, in hexadecimal, of what the settings mean to the manager.
@@ -91,7 +102,7 @@ func (set settingsSet) add(s *Settings) *Settings {
 	s.digest = s.Digest()
 	s.digestOf = s
 	for _, other := range set[s.digest] {
-		if s.Stock == other.Stock && s.ReposUnknown == other.ReposUnknown && reflect.DeepEqual(s.Config, other.Config) &&
+		if s.Manager == other.Manager && s.Stock == other.Stock && s.ReposUnknown == other.ReposUnknown && s.ModulesUnknown == other.ModulesUnknown && reflect.DeepEqual(s.Config, other.Config) &&
 			reflect.DeepEqual(s.positions, other.positions) && slices.EqualFunc(s.Repos, other.Repos, sameDefinition) {
 			return other
 		}
@@ -101,7 +112,7 @@ func (set settingsSet) add(s *Settings) *Settings {
 }
 
 func sameDefinition(a, b repo.Definition) bool {
-	same := a.Access.RepoGPGCheck == b.Access.RepoGPGCheck
+	same := a.Access.RepoGPGCheck == b.Access.RepoGPGCheck && a.Access.KeepsCache == b.Access.KeepsCache
 	a.Access, b.Access = repo.Access{}, repo.Access{}
 	return same && reflect.DeepEqual(a, b)
 }

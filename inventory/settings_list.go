@@ -2,14 +2,16 @@ package inventory
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/updrift/updrift/inventory/internal/yumconf"
+	"github.com/updrift/updrift/inventory/internal/conffile"
 	"github.com/updrift/updrift/repo"
 )
 
@@ -27,7 +29,7 @@ type Setting struct {
 func (s *Settings) List() []Setting {
 	var list []Setting
 	s.walk(func(_ string, setting Setting, zero bool) {
-		if _, stated := s.positions[yumconf.Key{Section: setting.Section, Option: setting.Name}]; !zero || stated {
+		if _, stated := s.positions[conffile.Key{Section: setting.Section, Option: setting.Name}]; !zero || stated {
 			list = append(list, setting)
 		}
 	})
@@ -38,13 +40,27 @@ func (s *Settings) List() []Setting {
 type visitor func(field string, setting Setting, zero bool)
 
 // noSettings are the fields that decide no transaction, or do so only through others.
-var noSettings = []string{"Plugins", "LockFile", "Repo.ID", "Repo.At", "Repo.Access"}
+var noSettings = []string{"Plugins", "LockFile", "ExcludeFile", "Repo.ID", "Repo.At", "Repo.Access"}
 
 // walk goes by reflection, so that a new field of pkgconf.Config or repo.Definition cannot be forgotten.
 func (s *Settings) walk(visit visitor) {
 	s.walkValue(reflect.ValueOf(s.Config), "", Setting{Section: "main"}, visit)
 	for _, d := range s.Repos {
 		s.walkValue(reflect.ValueOf(d), "Repo", Setting{Section: d.ID, At: d.At}, visit)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Modules.States)) {
+		key, state := conffile.Key{Section: "main", Option: "module " + name}, s.Modules.States[name]
+		value := strings.TrimSuffix(state.Stream+"/"+strings.Join(state.Profiles, ","), "/")
+		visit(key.Option, Setting{key.Section, key.Option, cmp.Or(value, "disabled"), s.positions[key]}, false)
+	}
+	visit("PlatformID", Setting{"main", "platform", s.Modules.PlatformID, repo.Position{}}, s.Modules.PlatformID == "")
+	for _, text := range s.Modules.Defaults {
+		sum := sha256.Sum256([]byte(text))
+		visit("Defaults", Setting{"main", "module defaults", fmt.Sprintf("%x", sum[:8]), repo.Position{File: "/etc/dnf/modules.defaults.d"}}, false)
+	}
+	for _, text := range s.Modules.FailSafe {
+		sum := sha256.Sum256([]byte(text))
+		visit("FailSafe", Setting{"main", "saved module", fmt.Sprintf("%x", sum[:8]), repo.Position{File: "/var/lib/dnf/modulefailsafe"}}, false)
 	}
 }
 
@@ -65,7 +81,7 @@ func (s *Settings) walkValue(v reflect.Value, field string, setting Setting, vis
 		}
 	default:
 		setting.Value = fmt.Sprint(v.Interface())
-		setting.At = cmp.Or(s.positions[yumconf.Key{Section: setting.Section, Option: setting.Name}], setting.At)
+		setting.At = cmp.Or(s.positions[conffile.Key{Section: setting.Section, Option: setting.Name}], setting.At)
 		visit(field, setting, v.IsZero())
 	}
 }

@@ -18,7 +18,7 @@ func TestEveryFieldReachesTheDigest(t *testing.T) {
 	var try func(name string, v reflect.Value)
 	try = func(name string, v reflect.Value) {
 		switch {
-		case slices.Contains([]string{"Config.Plugins", "Config.LockFile", "Repo.ID", "Repo.At", "Repo.Access"}, name):
+		case slices.Contains([]string{"Config.Plugins", "Config.LockFile", "Config.ExcludeFile", "Repo.ID", "Repo.At", "Repo.Access"}, name):
 			return
 		case v.Kind() == reflect.Struct && v.Type() != reflect.TypeFor[repo.URL]():
 			for field, value := range v.Fields() {
@@ -33,6 +33,7 @@ func TestEveryFieldReachesTheDigest(t *testing.T) {
 		v.SetZero()
 	}
 	try("Config", reflect.ValueOf(&s.Config).Elem())
+	try("Modules", reflect.ValueOf(&s.Modules).Elem())
 	try("Repo", reflect.ValueOf(&s.Repos[0]).Elem())
 }
 
@@ -45,6 +46,9 @@ func setOtherThanZero(t *testing.T, name string, v reflect.Value) {
 	case v.Kind() == reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		setOtherThanZero(t, name, v.Index(0))
+	case v.Kind() == reflect.Map:
+		v.Set(reflect.MakeMap(v.Type()))
+		v.SetMapIndex(reflect.ValueOf("a"), reflect.Zero(v.Type().Elem()))
 	case v.Kind() == reflect.Bool:
 		v.SetBool(true)
 	case v.Kind() == reflect.String:

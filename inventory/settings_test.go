@@ -103,9 +103,9 @@ func TestYumSettings(t *testing.T) {
 [one /etc/yum.repos.d/a.repo:1 true 500 5 [] [] [https://example.com/1 https://example.com/2 https://example.com/3]  _none_]
 [two /etc/yum.repos.d/a.repo:5 false 1000 99 [] [{x /etc/common.inc:1} {y /etc/common.inc:1}] []  http://proxy.example.com:3128]
 [three /srv/repos/b.repo:4 true 1000 99 [{z /srv/repos/b.repo:2}] [] [] https://example.com/?arch=x86_64 http://proxy.example.com:3128]`))
-	wantPrinted(t, "gaps and notes", []any{h.Gaps, len(h.Notes)}, "[[] 3]")
+	wantPrinted(t, "gaps and notes", []any{len(h.Gaps), len(h.Notes)}, "[2 1]")
 	for _, want := range []string{"a.repo:11: yum ignores", "a.repo:13: enabled must be", "the first is at /etc/yum.repos.d/a.repo:1"} {
-		wantMention(t, h.Notes, want)
+		wantMention(t, []any{h.Gaps, h.Notes}, want)
 	}
 }
 
@@ -117,15 +117,28 @@ func TestYumGaps(t *testing.T) {
 		{"protected_multilib=True\nskip_broken=0\ntsflags=nodocs\nexactarch=0", ""},
 		{"exclude=a*\u00a0b*", "yum settings"},
 		{plugin("versionlock", "locklist=/l\n-- l --\n0:a-1-1.*\u00a0"), "yum settings"},
-		{"# a\u00a0b\n[r]\nname=a\u00a0b", ""},
+		{"# a\u00a0b\n[r]\nname=a\u00a0b\nbaseurl=file:///r", ""},
 		{"[r]\nenabled=\"1\"", "repositories"},
-		{"skip_broken=1", "skip_broken"},
+		{"[r]\nname=r", "repositories"},
+		{"[r]\nbaseurl=file:///r\ngpgcheck=0 # no keys yet", "repositories"},
+		{"[r]\nbaseurl=file:///r\nmirrorlist=", "repositories"},
+		{"[r]\nbaseurl=file:///r\nproxy=proxy.example.com:3128", "repositories"},
+		{"[r]\nbaseurl=file:///r\ntimeout=30s", "repositories"},
+		{"[r]\nbaseurl=file:///r\nmetadata_expire=soon", "repositories"},
+		{"[r]\nbaseurl=file:///r\nthrottle=50%\nbandwidth=1.5M\nretries=<forever>\nip_resolve=IPv4\nmetadata_expire=90m", ""},
+		{"[r]\nenabled=0\ngpgcheck=off", ""},
+		{"-- etc/yum.repos.d/a.repo --", "/etc/yum.repos.d/a.repo"},
+		{"exclude=$user_excludes", "exclude"},
+		{"exclude=glob:/etc/absent/*", "exclude"},
+		{"reposdir=/absent", "reposdir"},
+		{plugin("update-motd", ""), ""},
+		{"plugins=1\n-- etc/yum/pluginconf.d/versionlock.conf --", "versionlock"},
 		{"protected_multilib=0", "protected_multilib"},
 		{"disable_excludes=all", "disable_excludes"},
 		{"tsflags=noscripts", "tsflags"},
 		{"include=https://user:pw@example.com/x", "include"},
 		{"include=/absent", "include"},
-		{"[r]\ncompare_providers_priority=1", "compare_providers_priority"},
+		{"[r]\nbaseurl=file:///r\ncompare_providers_priority=1", "compare_providers_priority"},
 		{"[r]\nenabled=0\ncompare_providers_priority=1", ""},
 		{plugin("fastestmirror", ""), ""},
 		{plugin("protectbase", ""), "protectbase"},

@@ -36,13 +36,6 @@ type fleet struct {
 	notes map[string][]string
 }
 
-// machine is all that makes two hosts start alike.
-type machine struct {
-	installed *index.Set
-	settings  *inventory.Settings
-	kernel    string
-}
-
 // newFleet takes in the named hosts that have a capture.
 func newFleet(names []string, captured map[string]*inventory.Host, catalog *repo.Catalog, options replay.Options) *fleet {
 	if catalog == nil {
@@ -51,7 +44,7 @@ func newFleet(names []string, captured map[string]*inventory.Host, catalog *repo
 	f := &fleet{
 		managers: newManagers(), catalog: catalog, options: options,
 		starts: replay.Starts{}, settings: map[string]*inventory.Settings{}, captures: map[*replay.State]document.Capture{},
-		evidence: checks.Evidence{Absent: map[string]string{}, Inferred: map[index.Package]index.NEVRA{}, Opaque: map[index.Package]bool{}, Unmodelled: map[string]bool{}},
+		evidence: checks.Evidence{Absent: map[string]string{}, Inferred: map[index.Package]index.NEVRA{}, Opaque: map[index.Package]bool{}, Unmodelled: map[string]bool{}, Caches: map[string]checks.Cache{}},
 		hosts:    map[string]*inventory.Host{}, states: map[machine]*replay.State{},
 		repos: map[*inventory.Settings][]txn.Repo{}, notes: map[string][]string{},
 	}
@@ -67,8 +60,8 @@ func newFleet(names []string, captured map[string]*inventory.Host, catalog *repo
 			f.gap(name, gap)
 			continue
 		}
-		f.hosts[name] = h
-		f.add(name, machine{installed[h.Listing].Set, h.Settings, h.Kernel},
+		f.hosts[name], f.evidence.Caches[name] = h, h.CachedAs
+		f.add(name, machineOf(h, installed[h.Listing].Set),
 			document.Capture{Settings: h.Settings.Digest(), EpochsUnknown: !h.Listing.EpochsKnown()})
 		for _, gap := range h.Gaps {
 			f.gap(name, gap)
@@ -103,17 +96,13 @@ func (f *fleet) relate(captured map[string]*inventory.Host) map[*inventory.Listi
 
 func (f *fleet) add(name string, m machine, capture document.Capture) {
 	if f.states[m] == nil {
-		host := txn.Host{Installed: m.installed, Config: m.settings.Config, Repos: f.reposOf(m.settings), RunningKernel: m.kernel}
-		if h := f.hosts[name]; h != nil {
-			host.Arch = h.Arch
-		}
-		f.states[m] = replay.NewState(f.managers.of(f.hosts[name]), host, f.options)
+		f.states[m] = replay.NewState(f.managers[m.settings.Manager], m.host(f.reposOf(m.settings)), f.options)
 		f.captures[f.states[m]] = capture
 	}
 	f.starts[name], f.settings[name] = f.states[m], m.settings
 	f.doubtRepositories(name, m.settings)
 	if m.settings.ReposUnknown && len(f.catalog.All()) > 0 {
-		f.note(name, "No repository is defined, so all those given are taken as enabled.")
+		f.note(name, "The capture does not show the host's repositories, so all those given are taken as enabled.")
 	}
 }
 
@@ -142,7 +131,7 @@ func (f *fleet) reposOf(s *inventory.Settings) []txn.Repo {
 // That yum finds no repository there would be a guess.
 func (f *fleet) needRepositories() error {
 	for _, name := range slices.Sorted(maps.Keys(f.starts)) {
-		if f.settings[name].Stock && len(f.starts[name].Repos) == 0 {
+		if f.settings[name].ReposUnknown && len(f.starts[name].Repos) == 0 {
 			return usagef("nothing says which repositories %s has; give --snapshot DIR or --repo ID=DIR", name)
 		}
 	}

@@ -36,7 +36,7 @@ func (f *fleet) addNewHosts(r recipe.Recipe) recipe.Recipe {
 		m := machine{installed: index.NewSet(nil), settings: inventory.StockSettings(pkgconf.Yum)}
 		note := "A new host is taken to have no package at all."
 		if start := f.starts[model]; start != nil {
-			m = machine{installed: withoutProduct(start, productOf(r, start, courses[model])), settings: f.settings[model]}
+			m = machine{installed: withoutProduct(start, productOf(r, start, courses[model])), settings: f.settings[model], arch: start.Arch}
 			note = "A new host is taken to be like its model, without the pinned packages, their dependants, and what only those require."
 		}
 		f.add(name, m, document.Capture{Assumed: true})

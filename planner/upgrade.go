@@ -73,7 +73,6 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 		return nil, usagef("%v", err)
 	}
 	f := newFleet(u.Hosts(), c.Hosts, c.Repos, replay.Options{Scriptlets: excluder.Scriptlets})
-	f.doubtFilteredLists()
 	f.rewriteRepositories(u)
 	f.assume(u)
 
@@ -114,16 +113,6 @@ func (h *hookFiles) get(path string) (*inventory.TaskFile, error) {
 	return h.files[path], nil
 }
 
-// doubtFilteredLists catches a listing that went through grep: every host that
-// the playbooks run yum on has yum.
-func (f *fleet) doubtFilteredLists() {
-	for _, name := range slices.Sorted(maps.Keys(f.hosts)) {
-		if h := f.hosts[name]; !h.Atomic && h.Manager == pkgconf.Yum && h.Listing.Plain() && !h.Listing.Has("yum") {
-			f.doubt(name, "filtered listing", "The list of packages lacks yum, so it is not whole. Capture all of `rpm -qa`.")
-		}
-	}
-}
-
 // rewriteRepositories starts each host with the repositories that the playbook
 // gives it, which is the first thing that it does after the base packages.
 func (f *fleet) rewriteRepositories(u *openshift.Upgrade) {
@@ -151,7 +140,9 @@ func (f *fleet) rewriteRepositories(u *openshift.Upgrade) {
 			made[key] = &settings
 		}
 		start := f.starts[name]
-		f.add(name, machine{start.Installed, made[key], h.Kernel}, f.captures[start])
+		m := machineOf(h, start.Installed)
+		m.settings = made[key]
+		f.add(name, m, f.captures[start])
 		f.note(name, "The playbook writes its own .repo files, and so "+key.changes+".")
 	}
 }

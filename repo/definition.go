@@ -71,6 +71,9 @@ type Access struct {
 	SSLCACert     string
 	SSLNoVerify   bool // sslverify=0
 
+	// KeepsCache says that metadata_expire lets the host go on with old metadata for days, or for ever.
+	KeepsCache bool
+
 	RepoGPGCheck bool
 	GPGKeys      []URL
 	keyRoot      string // stands for Root, where the keys are those of another host

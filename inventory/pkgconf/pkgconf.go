@@ -29,6 +29,7 @@ type Config struct {
 	Versionlock, Priorities bool           // whether each plugin is on
 	Locks                   []repo.Pattern // lines of the lock list, even while the plugin is off
 	LockFile                string
+	ExcludeFile             string // holds the exclude option of [main] that counts, or else [main]; "" if none was captured
 
 	DNF DNFConfig // zero on a yum host
 }

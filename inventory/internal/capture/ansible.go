@@ -62,7 +62,7 @@ func (p Playbook) Run(ctx context.Context, o Observer) error {
 	return ansiblerun.Process{
 		Program: program,
 		Args:    append([]string{filepath.Join(dir, "playbook.yml")}, p.Args...),
-		Env:     []string{"ANSIBLE_STDOUT_CALLBACK=updrift", "ANSIBLE_RETRY_FILES_ENABLED=0", "ANSIBLE_ANY_ERRORS_FATAL=0"},
+		Env:     []string{"ANSIBLE_STDOUT_CALLBACK=updrift", "ANSIBLE_RETRY_FILES_ENABLED=0", "ANSIBLE_NO_LOG=0"},
 		Stdin:   p.Stdin,
 		Stderr:  p.Stderr,
 		MaxLine: hostfs.MaxFile,

@@ -26,11 +26,13 @@ class CallbackModule(CallbackBase):
             reason="\n".join(r.strip() for r in reasons if r and hasattr(r, "strip")),
         )
 
+    def v2_playbook_on_play_start(self, play):
+        # No task asks for this: one that runs once would fail for all with its one host.
+        hosts = play.get_variable_manager().get_vars(play=play)["ansible_play_hosts_all"]
+        self._emit(status="start", hosts=list(hosts))
+
     def v2_runner_on_ok(self, result):
-        if "ansible_play_hosts_all" in result._result:
-            self._emit(status="start", hosts=list(result._result["ansible_play_hosts_all"]))
-        else:
-            self._report("ok", result)
+        self._report("ok", result)
 
     def v2_runner_on_failed(self, result, ignore_errors=False):
         self._report("failed", result)

@@ -4,6 +4,7 @@ package capture
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -12,6 +13,8 @@ import (
 const (
 	FactsFile    = "/capture.txt"
 	PackagesFile = "/packages.txt"
+	HistoryFile  = "/history.txt"
+	SetupFile    = "/facts.json"
 )
 
 // A capture opens with this word and the version of its format.
@@ -22,44 +25,77 @@ const (
 
 // Facts are what a capture says besides packages and settings.
 type Facts struct {
-	Kernel     string
-	Arch       string
-	Atomic     bool
-	Time       time.Time
-	Installer  string   // of the controller
-	Relations  string   // the object in the Store that lists the host's builds
-	Unreadable []string // paths that the collector's user could not read
-	Stale      bool     // a later attempt to capture the host failed
+	Collected bool // the collector made it
+	Whole     bool // and read dnf's files, the plugins and the caches too, as the first did not
+
+	Kernel, Arch string
+	Atomic       bool
+	Time         time.Time
+	Installer    string // the controller's build of openshift-ansible
+
+	YumPlugins, DNFPlugins []string // those whose code is there
+	Caches                 []Cache  // nil unless the collector could look
+
+	Relations  string    // the object in the Store that lists the host's builds
+	Files      []Written // what collect wrote
+	Unreadable []string  // paths that the collector's user could not read
+	Stale      bool      // a later attempt to capture the host failed
 }
 
-// ParseFacts reads FactsFile. It ignores facts that a later release may add.
+// Cache is a directory that holds a repomd.xml, with the checksums that it gives for the primary metadata.
+type Cache struct {
+	Dir       string
+	Checksums []string
+}
+
+// Written is a file as collect wrote it.
+type Written struct {
+	Path, SHA256 string
+	Size         int64
+}
+
+// ParseFacts reads FactsFile, which has a word and its value on each line. It ignores the words that it does not need.
 func ParseFacts(content string) (Facts, error) {
 	first, rest, _ := strings.Cut(strings.TrimSpace(content), "\n")
 	if err := checkVersion(first); err != nil {
 		return Facts{}, err
 	}
-	var f Facts
+	f := Facts{Collected: true}
+	texts := map[string]*string{"kernel": &f.Kernel, "arch": &f.Arch, "installer": &f.Installer, "relations": &f.Relations}
+	lists := map[string]*[]string{"yum-plugin": &f.YumPlugins, "dnf-plugin": &f.DNFPlugins, "unreadable": &f.Unreadable}
 	for line := range strings.Lines(rest) {
-		switch key, value, _ := strings.Cut(strings.TrimSpace(line), " "); key {
-		case "kernel":
-			f.Kernel = value
-		case "arch":
-			f.Arch = value
-		case "time":
-			f.Time, _ = time.Parse(time.RFC3339, value) // zero where the host has no date command
-		case "installer":
-			f.Installer = value
-		case "kind":
-			f.Atomic = value == "atomic"
-		case "relations":
-			f.Relations = value
-		case "unreadable":
-			f.Unreadable = append(f.Unreadable, value)
-		case "stale":
-			f.Stale = true
+		switch key, value, _ := strings.Cut(strings.TrimSpace(line), " "); {
+		case texts[key] != nil:
+			*texts[key] = value
+		case lists[key] != nil:
+			*lists[key] = append(*lists[key], value)
+		default:
+			f.add(key, value)
 		}
 	}
 	return f, nil
+}
+
+func (f *Facts) add(key, value string) {
+	words := append(strings.SplitN(value, " ", 3), "", "")
+	switch key {
+	case "kind":
+		f.Atomic = value == "atomic"
+	case "time":
+		f.Time, _ = time.Parse(time.RFC3339, value) // zero where the host has no date command
+	case "collector":
+		f.Whole = true
+	case "caches":
+		f.Caches = append([]Cache{}, f.Caches...)
+	case "cache":
+		f.Caches = append(f.Caches, Cache{Dir: words[2], Checksums: words[:2]})
+	case "file":
+		if size, err := strconv.ParseInt(words[0], 10, 64); err == nil && strings.HasPrefix(words[2], "/") {
+			f.Files = append(f.Files, Written{Path: words[2], SHA256: words[1], Size: size})
+		}
+	case "stale":
+		f.Stale = true
+	}
 }
 
 func checkVersion(line string) error {
@@ -71,27 +107,4 @@ func checkVersion(line string) error {
 		return fmt.Errorf("it is a capture of format %.20q, and this updrift reads format %s; use a newer updrift", found, version)
 	}
 	return nil
-}
-
-// String returns the content of FactsFile.
-func (f Facts) String() string {
-	lines := []string{magic + " " + version, "kind rpm"}
-	if f.Atomic {
-		lines[1] = "kind atomic"
-	}
-	if !f.Time.IsZero() {
-		lines = append(lines, "time "+f.Time.Format(time.RFC3339))
-	}
-	for _, fact := range [][2]string{{"kernel", f.Kernel}, {"arch", f.Arch}, {"installer", f.Installer}, {"relations", f.Relations}} {
-		if fact[1] != "" {
-			lines = append(lines, fact[0]+" "+fact[1])
-		}
-	}
-	for _, path := range f.Unreadable {
-		lines = append(lines, "unreadable "+path)
-	}
-	if f.Stale {
-		lines = append(lines, "stale")
-	}
-	return strings.Join(lines, "\n") + "\n"
 }

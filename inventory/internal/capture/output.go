@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -26,7 +27,7 @@ func outputStart(s string) int {
 // FactsFile and PackagesFile among them.
 //
 // The output is the facts, then for each file "@file PATH" and its lines behind "|",
-// or "@unreadable PATH", then "@packages" and a complete listing, and last "@end".
+// and further facts such as "@unreadable PATH", then "@packages" and a complete listing, and last "@end".
 func ParseOutput(s string) (map[string]string, error) {
 	start := outputStart(s)
 	if start < 0 {
@@ -55,7 +56,10 @@ func ParseOutput(s string) (map[string]string, error) {
 		files[path.Join("/", strings.TrimSpace(name))] = unquote(body)
 	}
 	_, packages, _ = strings.Cut(packages, "\n")
-	files[FactsFile], files[PackagesFile] = parts[0]+"\n"+unreadable(settings), packages+"\n"
+	files[FactsFile], files[PackagesFile] = factLines(parts[0])+laterFacts(settings), packages+"\n"
+	if release := cmp.Or(files["/etc/os-release"], files["/usr/lib/os-release"]); release != "" && files[SetupFile] == "" {
+		files[SetupFile] = setupFacts(parts[0], release)
+	}
 	return files, nil
 }
 
@@ -70,11 +74,17 @@ func unquote(body string) string {
 	return b.String()
 }
 
-// unreadable returns the facts that name the files which the collector could not read.
-func unreadable(settings string) string {
+// factLines leaves out those that laterFacts gives.
+func factLines(head string) string {
+	head, _, _ = strings.Cut(head, "\n@")
+	return head + "\n"
+}
+
+// laterFacts returns the facts that the collector learns among the files, each behind an "@".
+func laterFacts(settings string) string {
 	var b strings.Builder
 	for line := range strings.SplitSeq(settings, "\n") {
-		if strings.HasPrefix(line, "@unreadable ") {
+		if strings.HasPrefix(line, "@") && !strings.HasPrefix(line, "@file ") {
 			b.WriteString(line[1:] + "\n")
 		}
 	}

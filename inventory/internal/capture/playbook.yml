@@ -1,15 +1,14 @@
 # The raw module needs no Python on the hosts, and writes nothing there.
-- name: Capture packages and yum settings
+- name: Capture packages and the package manager's settings
   hosts: all
   gather_facts: false
+  # These hold whatever ansible.cfg says. The output has no secret to keep from a log.
+  strategy: linear
+  any_errors_fatal: false
+  no_log: false
   tags: [always]
   vars_files: [collector.yml]
   tasks:
-    - name: updrift hosts
-      debug:
-        var: ansible_play_hosts_all
-      run_once: true
-
     - name: updrift capture
       raw: "sh -c {{ updrift_collector | quote }} sh {{ updrift_root | default('') | quote }}"
       changed_when: false

@@ -1,10 +1,12 @@
 package capture
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,12 +14,16 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/updrift/updrift/inventory/internal/dnfconf"
 	"github.com/updrift/updrift/inventory/internal/hostfs"
 	"github.com/updrift/updrift/inventory/internal/pkglist"
 )
 
 // Writer adds hosts to a capture. It is not safe for concurrent use.
 type Writer struct {
+	// Installer returns the controller's build of openshift-ansible, or "". It is asked only for a host of OpenShift's.
+	Installer func() string
+
 	dir     string
 	builds  pkglist.Builds
 	store   *Store
@@ -49,8 +55,15 @@ func (w *Writer) Save(host, output string) (warnings []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("rpm -qa: %w", err)
 	}
-	if files[PackagesFile], facts.Relations, err = w.putPackages(list.Entries); err != nil {
+	var relations string
+	if files[PackagesFile], relations, err = w.putPackages(list.Entries, files[dnfconf.MainFile] != ""); err != nil {
 		return nil, err
+	}
+	files[FactsFile] += "relations " + relations + "\n"
+	if facts.Atomic || slices.ContainsFunc(list.Entries, isOpenShift) {
+		if build := w.Installer(); build != "" {
+			files[FactsFile] += "installer " + build + "\n"
+		}
 	}
 	for _, fault := range list.Faults {
 		files[PackagesFile] += "error: " + fault.Message + "\n"
@@ -59,14 +72,27 @@ func (w *Writer) Save(host, output string) (warnings []string, err error) {
 		warnings = append(warnings, list.Faults[0].Message)
 	}
 	for _, path := range facts.Unreadable {
-		warnings = append(warnings, "cannot read "+path+"; try --become")
+		warnings = append(warnings, "cannot read "+path)
 	}
-	files[FactsFile] = facts.String()
-	return warnings, w.replace(host, files)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if name != FactsFile {
+			files[FactsFile] += fmt.Sprintf("file %d %s %s\n", len(files[name]), objectName(files[name]), name)
+		}
+	}
+	aside, err := w.replace(host, files)
+	if len(aside) > 0 {
+		warnings = append(warnings, fmt.Sprintf("moved to %s/: %s", AsideDir, strings.Join(aside, ", ")))
+	}
+	return warnings, err
+}
+
+func isOpenShift(e pkglist.Entry) bool {
+	return strings.HasPrefix(e.NEVRA.Name, "atomic-openshift") || e.NEVRA.Name == "origin" || strings.HasPrefix(e.NEVRA.Name, "origin-")
 }
 
 // putPackages stores the relations, and returns the plain list and the name of its object.
-func (w *Writer) putPackages(entries []pkglist.Entry) (plain, relations string, err error) {
+// dnf goes by the database's order.
+func (w *Writer) putPackages(entries []pkglist.Entry, keepOrder bool) (plain, relations string, err error) {
 	var lines, names []string
 	for _, e := range entries {
 		lines = append(lines, e.NEVRA.String()+"\n")
@@ -85,7 +111,9 @@ func (w *Writer) putPackages(entries []pkglist.Entry) (plain, relations string, 
 	if len(lines) == 0 {
 		lines = []string{"empty\n"}
 	}
-	slices.Sort(lines)
+	if !keepOrder {
+		slices.Sort(lines)
+	}
 	slices.Sort(names)
 	relations, err = w.store.put(strings.Join(names, ""))
 	return strings.Join(lines, ""), relations, err
@@ -97,36 +125,14 @@ func (w *Writer) checkReplaceable(host string) error {
 	if host == "" || host[0] == '.' || strings.ContainsAny(host, "/\x00") {
 		return errors.New("the name cannot be that of a directory; give the host an alias in the inventory")
 	}
-	if _, err := os.Lstat(filepath.Join(w.dir, host)); err != nil {
+	info, err := os.Lstat(filepath.Join(w.dir, host))
+	if err != nil {
 		return nil
 	}
-	if _, err := w.facts(host); err != nil {
+	if _, err := w.facts(host); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is in the way, and collect did not write it; move it or choose another directory", filepath.Join(w.dir, host))
 	}
 	return nil
-}
-
-// replace builds the host's directory aside, so that it is whole or absent whenever the run is stopped.
-func (w *Writer) replace(host string, files map[string]string) error {
-	work, err := os.MkdirTemp(w.dir, ".partial-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(work) }()
-	fresh, final := filepath.Join(work, "new"), filepath.Join(w.dir, host)
-	for name, content := range files {
-		file := filepath.Join(fresh, name) // name is clean and absolute, so file lies within fresh
-		if err := os.MkdirAll(filepath.Dir(file), fs.ModePerm); err != nil {
-			return err
-		}
-		if err := os.WriteFile(file, []byte(content), 0o666); err != nil {
-			return err
-		}
-	}
-	if err := os.Rename(final, filepath.Join(work, "old")); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return os.Rename(fresh, final)
 }
 
 func (w *Writer) facts(host string) (Facts, error) {
@@ -161,6 +167,10 @@ func (w *Writer) MarkStale(host string) (bool, error) {
 	if err != nil || w.checkReplaceable(host) != nil {
 		return false, nil
 	}
-	facts.Stale = true
-	return true, renameio.WriteFile(filepath.Join(w.dir, host, FactsFile), []byte(facts.String()), 0o666)
+	file := filepath.Join(w.dir, host, FactsFile)
+	content, err := os.ReadFile(file)
+	if err != nil || facts.Stale {
+		return true, err
+	}
+	return true, renameio.WriteFile(file, append(bytes.TrimSpace(content), "\nstale\n"...), 0o666)
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/updrift/updrift/inventory/internal/dnfconf"
+	"github.com/updrift/updrift/inventory/internal/history"
 	"github.com/updrift/updrift/inventory/internal/hostfs"
 	"github.com/updrift/updrift/inventory/internal/pkglist"
 	"github.com/updrift/updrift/inventory/internal/yumconf"
@@ -22,10 +24,13 @@ var script string
 // Script returns the collector, a POSIX shell script.
 func Script() string {
 	var options []string
-	for line := range slices.Chunk(yumconf.Keys(), 6) {
+	for line := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(append(yumconf.Keys(), dnfconf.Keys()...)))), 6) {
 		options = append(options, strings.Join(line, " "))
 	}
-	return strings.NewReplacer("@OPTIONS@", strings.Join(options, "\n"), "@QUERYFORMAT@", pkglist.QueryFormat).Replace(script)
+	return strings.NewReplacer(
+		"@OPTIONS@", strings.Join(options, "\n"), "@HISTORY@", strings.TrimSpace(history.Query),
+		"@QUERYFORMAT@", pkglist.QueryFormat, "@DNFFORMAT@", pkglist.DNFQueryFormat, "@LABELFORMAT@", pkglist.LabelQueryFormat,
+	).Replace(script)
 }
 
 const packedStart, packedEnd = "@packed", "@packed-end"
@@ -55,7 +60,7 @@ func unpack(printed string) (string, error) {
 	var output strings.Builder
 	r, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
 	if err == nil {
-		_, err = io.Copy(&output, io.LimitReader(r, hostfs.MaxFile))
+		_, err = io.Copy(&output, io.LimitReader(r, hostfs.MaxText))
 	}
 	if err != nil {
 		return "", fmt.Errorf("the collector's output is damaged: %w", err)

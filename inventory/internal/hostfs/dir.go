@@ -67,6 +67,18 @@ func (d directory) read(name string, limit int64) ([]byte, error) {
 	return readAll(f, info.Size(), limit)
 }
 
+func (d directory) size(name string) (int64, error) {
+	root, err := d.root(path.Dir(name))
+	if err != nil {
+		return 0, err
+	}
+	info, err := root.Lstat(path.Base(name))
+	if err != nil {
+		return 0, cause(err)
+	}
+	return info.Size(), nil
+}
+
 func (d directory) link(name string) (string, error) {
 	root, err := d.root(path.Dir(name))
 	if err != nil {

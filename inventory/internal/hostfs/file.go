@@ -19,7 +19,7 @@ import (
 // Limits on a single file and on an archive, after decompression.
 const (
 	MaxFile        = 512 << 20 // also all that is kept of an archive
-	MaxText        = 128 << 20 // only an rpm database may unpack to more
+	MaxText        = 128 << 20 // only a database may be larger
 	maxArchive     = 32 << 30
 	maxEntries     = 2_000_000
 	maxKeptEntries = 100_000
@@ -59,7 +59,7 @@ func read(r io.Reader, size int64, keep func(string) bool) (*Tree, []byte, error
 	case len(head) > tarMagicAt && string(head[tarMagicAt:]) == "ustar":
 		tree, err := readArchive(in, keep)
 		return tree, nil, err
-	case unpacked != nil && !rpmdb.Is(head):
+	case !rpmdb.Is(head):
 		limit = MaxText
 	}
 	raw, err := readAll(in, size, limit)
@@ -128,7 +128,7 @@ func (a *archive) add(h *tar.Header, content io.Reader) (err error) {
 		if a.kept += h.Size; a.kept > MaxFile {
 			return fmt.Errorf("the archive's settings and listings exceed %d MiB; unpack it and give the directory", MaxFile>>20)
 		}
-		if h.Size > MaxText && path.Base(name) != "Packages" {
+		if h.Size > MaxText && path.Base(name) != "Packages" && path.Ext(name) != ".sqlite" {
 			return fmt.Errorf("the archive's member %.200q %w", h.Name, tooLarge(MaxText))
 		}
 		if n.content, err = readAll(content, h.Size, MaxFile); err != nil {

@@ -3,13 +3,18 @@ package hostfs
 import (
 	"io/fs"
 	"path"
+	"strings"
 )
 
-// FromFiles returns a tree of the given contents, by path.
+// FromFiles returns a tree of the given contents, by path. A path that ends in a slash is a directory.
 func FromFiles(files map[string]string) *Tree {
 	m := memory{}
 	for name, content := range files {
-		m[path.Join("/", name)] = node{content: []byte(content)}
+		n := node{content: []byte(content)}
+		if strings.HasSuffix(name, "/") {
+			n.mode = fs.ModeDir
+		}
+		m[path.Join("/", name)] = n
 	}
 	return newTree(m)
 }
@@ -42,6 +47,8 @@ func (m memory) read(name string, limit int64) ([]byte, error) {
 	}
 	return n.content, n.err
 }
+
+func (m memory) size(name string) (int64, error) { return int64(len(m[name].content)), nil }
 
 func (m memory) link(name string) (string, error) { return string(m[name].content), nil }
 

@@ -27,6 +27,7 @@ var ErrDangling = errors.New("is a symbolic link to a file that was not captured
 type store interface {
 	list(dir string) (map[string]fs.FileMode, error)
 	read(name string, limit int64) ([]byte, error)
+	size(name string) (int64, error)
 	link(name string) (string, error)
 	close()
 }
@@ -78,6 +79,15 @@ func (t *Tree) Text(name string) (string, error) {
 	}
 	t.texts[name] = text.Decode(raw)
 	return t.texts[name], nil
+}
+
+// Size returns the length of a file in bytes.
+func (t *Tree) Size(name string) (int64, error) {
+	resolved, _, err := t.resolve(name)
+	if err != nil {
+		return 0, err
+	}
+	return t.store.size(resolved)
 }
 
 // IsLink reports whether name itself is a symbolic link.

@@ -24,7 +24,7 @@ type Build struct {
 type Builds struct {
 	mu     sync.RWMutex
 	bySum  map[[sha256.Size]byte]*Build
-	byText map[string]*Build // blocks of complete listings, as they were typed
+	byText map[string]parsedBlock // blocks of complete listings, as they were typed
 }
 
 // Add returns the build that has h's name and relations.
@@ -35,7 +35,7 @@ func (b *Builds) Add(h index.Header) *Build {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.bySum == nil {
-		b.bySum, b.byText = map[[sha256.Size]byte]*Build{}, map[string]*Build{}
+		b.bySum, b.byText = map[[sha256.Size]byte]*Build{}, map[string]parsedBlock{}
 	}
 	if b.bySum[sum] == nil {
 		h = cloned(h)
@@ -65,16 +65,16 @@ func cloned(h index.Header) index.Header {
 	return h
 }
 
-func (b *Builds) known(block string) *Build {
+func (b *Builds) known(block string) parsedBlock {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
 	return b.byText[block]
 }
 
-func (b *Builds) remember(block string, build *Build) {
+func (b *Builds) remember(block string, parsed parsedBlock) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.byText[strings.Clone(block)] = build
+	b.byText[strings.Clone(block)] = parsed
 }
 
 // Index puts all builds into one index, in an order that does not depend on the
@@ -96,7 +96,7 @@ func FromHeaders(headers []index.Header, builds *Builds) (List, error) {
 	var p parser
 	for _, h := range headers {
 		if h.NEVRA.Name != signingKey {
-			p.add(Entry{h.NEVRA, true, builds.Add(h)}.detached())
+			p.addBlock(parsedBlock{build: builds.Add(h)})
 		}
 	}
 	return p.List, p.check()

@@ -6,16 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // Limits on one listing.
 const (
-	MaxPackages = 100_000
-	maxStray    = 100_000
-	maxLines    = 3_000_000 // a relation takes far more memory than its text
+	MaxPackages  = 100_000
+	maxNamesakes = 256 // builds of one name
+	maxStray     = 100_000
+	maxLines     = 3_000_000 // a relation takes far more memory than its text
 )
 
 // Entry is one installed package.
@@ -31,9 +34,16 @@ type Fault struct {
 	Message string
 }
 
+// Reason is why a package is installed.
+type Reason struct {
+	pkgconf.NameArch
+	pkgconf.Reason
+}
+
 // List is what a listing says. Signing keys, which rpm lists as packages, are left out.
 type List struct {
 	Entries []Entry
+	Reasons []Reason
 	Skipped []int // numbers of the lines that mean nothing
 	Faults  []Fault
 	// Unordered says that each line is a package, so that any order gives the same entries.
@@ -52,12 +62,7 @@ type parser struct {
 
 // Parse reads a decoded listing. Relations go into builds.
 func Parse(listing string, builds *Builds) (List, error) {
-	if strings.Contains(listing, "\x1b[") {
-		listing = colour.ReplaceAllString(listing, "")
-	}
-	if !strings.Contains(listing, "\n") {
-		listing = strings.ReplaceAll(listing, "\r", "\n")
-	}
+	listing = colour.ReplaceAllString(listing, "")
 	if len(listing) > maxLines && strings.Count(listing, "\n") > maxLines {
 		return List{}, fmt.Errorf("more than the limit of %d lines", maxLines)
 	}
@@ -74,12 +79,54 @@ func Parse(listing string, builds *Builds) (List, error) {
 			return List{}, fmt.Errorf("not a list of packages: more than %d lines are something else", maxStray)
 		}
 	}
+	p.checkEnd(listing[strings.LastIndexByte(listing, '\n')+1:])
 	return p.List, p.check()
 }
 
-var colour = regexp.MustCompile(`\x1b\[[0-9;]*[mK]|\x1b\(B`)
+// checkEnd takes what follows the last line end. rpm and yum end every line, but so
+// does not every editor: a line that is plainly whole, or a prompt, shows no cut.
+func (p *parser) checkEnd(last string) {
+	first, more := firstField(strings.TrimSpace(last))
+	_, column := firstField(more)
+	switch {
+	case first == "" || len(p.Faults) > 0 && p.Faults[len(p.Faults)-1].Line == p.line:
+	case isDetail(first) || first == "package",
+		more == "" && slices.Contains(p.Skipped, p.line) && nameLike.MatchString(first),
+		isEVR(more) && column == "" && endsInArch(first):
+		p.fault("it ends in the middle of a line")
+	}
+}
+
+var nameLike = regexp.MustCompile(`^[\w+.:~^-]+$`)
+
+// Namesakes returns the builds that share their name with another, in the listing's order.
+func (l List) Namesakes() (builds []index.NEVRA) {
+	count := l.countNames()
+	for _, e := range l.Entries {
+		if count[e.NEVRA.Name] > 1 {
+			builds = append(builds, e.NEVRA)
+		}
+	}
+	return builds
+}
+
+func (l List) countNames() map[string]int {
+	count := make(map[string]int, len(l.Entries))
+	for _, e := range l.Entries {
+		count[e.NEVRA.Name]++
+	}
+	return count
+}
+
+var colour = regexp.MustCompile(`\x1b(?:\[[0-9;]*[mK]|\(B)`)
 
 func (p *parser) check() error {
+	count := p.countNames()
+	for _, e := range p.Entries {
+		if count[e.NEVRA.Name] > maxNamesakes {
+			return fmt.Errorf("more than the limit of %d builds of %.80s", maxNamesakes, e.NEVRA.Name)
+		}
+	}
 	switch {
 	case p.empty && len(p.Entries) > 0:
 		return errors.New(`it says "empty" but lists packages; remove one or the other`)
@@ -111,6 +158,8 @@ func (p *parser) step() error {
 	case line == "empty":
 		p.empty = true
 	case first == "package" && p.complete(more, from):
+	case isDetail(first) && len(p.Entries) == 0 && more != "":
+		p.fault("it starts in the middle of a package")
 	case isFailure(line):
 		p.fault("rpm or yum reported %.160q", line)
 	case p.heading(line) || p.table == otherPackages:
@@ -144,7 +193,7 @@ func (p *parser) stray(first, more string) {
 
 var (
 	packageLike   = regexp.MustCompile(`^[\w+.-]*[A-Za-z][\w+.-]*-(\d+:)?\d[\w+.~^]*-\d[\w+.~^]*$`)
-	packageWithin = regexp.MustCompile(`^[^/]*\w-(\d+:)?\d[\w+.~^]*-[\w+.~^]+\.(x86_64|noarch|i686)([^:]|$)`)
+	packageWithin = regexp.MustCompile(`^[^/]*\w-(\d+:)?\d[\w+.~^]*-[\w+.~^]+\.(x86_64|noarch|i686|aarch64|ppc64le|s390x)([^:]|$)`)
 )
 
 // isFailure recognises the complaints of rpm, of yum, and of a shell whose child died.

@@ -19,7 +19,6 @@ var forms = []struct{ name, listing, want string }{
 	{"rpm's errors", "error: rpmdb: damaged\na-1-1.noarch\nKilled", "[?a-0:1-1.noarch] [] [1 3]"},
 	{"run together", "a-1-1.noarch b-1-1.noarch\rc-1-1.noarch c-1-1.src.rpm\n\"d-1-1.noarch\",\ne-1-1.noarch[root@n ~]#",
 		"[?a-0:1-1.noarch ?b-0:1-1.noarch ?c-0:1-1.noarch ?d-0:1-1.noarch] [] [3]"},
-	{"CR alone", "Installed Packages\ra.noarch 1-1 @base\r", "[a-0:1-1.noarch] [] []"},
 	{"JSON that hides a package", "a-1-1.noarch\n{} {}\n" + `{"version": "1", "release": "2", "arch": "noarch"}`, "[?a-0:1-1.noarch] [] [2 3]"},
 	{"cut off", "a-1-1.noarch\nb-1-1.el7.x86_", "[?a-0:1-1.noarch] [] [2]"},
 	{"yum list", "Loaded plugins: x\nInstalled Packages\ncompat-libf2c-34.x86_64 1:2-3 @base\nlong-x11-name.noarch\n   4-5   installed\n" +

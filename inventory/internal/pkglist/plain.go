@@ -8,24 +8,8 @@ import (
 
 const signingKey = "gpg-pubkey"
 
-// IsX86 reports whether packages of an architecture can be installed on x86_64.
-func IsX86(arch string) bool {
-	switch arch {
-	case "x86_64", "noarch", "i686", "i586", "i486", "i386", "athlon", "amd64", "ia32e":
-		return true
-	}
-	return false
-}
-
 // isArch is what tells a package from any other word with two dashes and a dot.
-func isArch(s string) bool {
-	switch s {
-	case "src", "aarch64", "ppc", "ppc64", "ppc64le", "ppc64p7", "s390", "s390x", "ia64", "sparc64", "sparcv9",
-		"armv5tel", "armv6hl", "armv7l", "armv7hl", "armv7hnl", "riscv64", "loongarch64", "mips64el", "x86_64_v2":
-		return true
-	}
-	return IsX86(s)
-}
+func isArch(s string) bool { return s == "src" || index.IsArch(s) }
 
 // words reads a line of rpm -qa. What follows the package, such as the date of --last or a
 // sosreport's columns, does not matter, unless it is more packages, as after echo $(rpm -qa).

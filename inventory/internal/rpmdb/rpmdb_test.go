@@ -49,7 +49,7 @@ func sample() []byte {
 }
 
 func TestRead(t *testing.T) {
-	headers, err := Read(sample())
+	headers, err := Read(sample(), nil)
 	if err != nil || !Is(sample()) || len(headers) != 1 || headers[0].NEVRA.String() != "a-0:1-2.noarch" {
 		t.Fatalf("got %v, %v", headers, err)
 	}
@@ -66,7 +66,7 @@ func TestDamageIsAnError(t *testing.T) {
 	} {
 		data := sample()
 		data[change[0]] = byte(change[1])
-		if _, err := Read(data); err == nil {
+		if _, err := Read(data, nil); err == nil {
 			t.Errorf("%s: no error", name)
 		}
 	}
@@ -75,7 +75,7 @@ func TestDamageIsAnError(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(sample())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if headers, err := Read(data); err == nil && (!Is(data) || len(headers) > len(data)/8) {
+		if headers, err := Read(data, nil); err == nil && (!Is(data) || len(headers) > len(data)/8) {
 			t.Errorf("%d packages from %d bytes", len(headers), len(data))
 		}
 	})

@@ -5,11 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/inventory/internal/conffile"
 	"github.com/updrift/updrift/inventory/internal/hostfs"
 )
 
-func read(files map[string]string) (*Settings, error) {
-	return Read(hostfs.FromFiles(files), Facts{BaseArch: "x86_64", Releasever: func([]string) string { return "7" }})
+func read(files map[string]string) (*conffile.Settings, error) {
+	return Read(hostfs.FromFiles(files), conffile.Facts{Arch: "x86_64", Releasever: func([]string) string { return "7" }})
 }
 
 func TestLimits(t *testing.T) {
@@ -19,7 +20,7 @@ func TestLimits(t *testing.T) {
 	}
 	for name, files := range map[string]map[string]string{
 		"includes":  nested,
-		"lines":     {mainFile: strings.Repeat("\n", maxLines+1)},
+		"lines":     {mainFile: strings.Repeat("\n", conffile.MaxLines+1)},
 		"variables": {mainFile: "[main]\nexclude=" + strings.Repeat("$v ", 2000), "/etc/yum/vars/v": strings.Repeat("x", 1000)},
 		"words":     {mainFile: "[main]\nexclude=" + strings.Repeat("glob:/w ", 2000), "/w": strings.Repeat("x ", 1000)},
 	} {

@@ -18,6 +18,8 @@ type Evidence struct {
 	Findings []plan.Finding
 	// Unmodelled holds the hosts that have a capture and cannot be planned. Findings says why.
 	Unmodelled map[string]bool
+	// Caches holds what each captured host has cached.
+	Caches map[string]Cache
 	// Absent says, by id, why a repository is not at hand.
 	Absent map[string]string
 	// Inferred holds the installed packages whose relations come from another
@@ -49,6 +51,7 @@ func Judge(run *replay.Run, e Evidence) Judgement {
 		requestUnmet(run),
 		missingCaptures(run, e),
 		missingRepositories(run, e),
+		cachedMetadata(run, e),
 		missingRelations(run, e),
 		notModelled(run),
 		orderDependent(run),
