@@ -187,7 +187,7 @@ locklist=/../../outside.txt
 	putHostFile(t, dir, "hosts/h/etc/yum.repos.d/b.repo -> "+filepath.Join(dir, "outside/x.repo"), "")
 	hosts := mustLoadHosts(t, filepath.Join(dir, "hosts"), "h", "../outside", "absent")
 	h := hosts["h"]
-	if len(hosts) != 1 || len(h.Settings.Repos)+len(h.Settings.Locks) > 0 || len(h.Gaps) != 7 {
+	if len(hosts) != 1 || len(h.Settings.Repos)+len(h.Settings.Locks) > 0 || len(h.Gaps) != 6 {
 		t.Errorf("got %d hosts, repositories %v, locks %v and gaps %q", len(hosts), h.Settings.Repos, h.Settings.Locks, h.Gaps)
 	}
 }

@@ -75,7 +75,18 @@ func (r *Reader) UnknownPlugin(plugin, evidence string) {
 }
 
 // ReadLocks reads LockFile even while the plugin is off: installing it would bring the locks back.
-func (r *Reader) ReadLocks() (err error) {
+// conf is the plugin's file, and pkg its package.
+func (r *Reader) ReadLocks(conf, pkg string) error {
+	err := r.readLockFile()
+	if r.Versionlock && len(r.Locks) > 0 {
+		r.NeedCode("versionlock", conf, pkg)
+	} else if r.LacksCode("versionlock") {
+		r.Versionlock = false // its file is left over, and there is no lock to be in doubt about
+	}
+	return err
+}
+
+func (r *Reader) readLockFile() (err error) {
 	name := strings.TrimPrefix(r.LockFile, "file://")
 	if !strings.Contains(name, "://") {
 		if r.LockFile = path.Join("/", name); r.Exists(r.LockFile) {

@@ -44,7 +44,7 @@ func (r reader) readPlugins(main *conffile.Values) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		r.readPlugin(name, files[name])
 	}
-	return r.ReadLocks()
+	return r.ReadLocks(files["versionlock"], "python3-dnf-plugin-versionlock")
 }
 
 // readPlugin takes a plugin as on unless its file, if it has one, turns it off.
@@ -70,7 +70,6 @@ func (r reader) readPlugin(name, file string) {
 	case file == "" && (!r.Collected || name == "versionlock"):
 		r.NeedSettings(name)
 	case name == "versionlock":
-		r.NeedCode(name, file, "python3-dnf-plugin-versionlock")
 		if r.Versionlock = true; conf.Text("locklist", "") == "" {
 			r.Gap(name, "Set locklist in that file.", "%s sets no locklist, without which the plugin stops dnf", file)
 		}

@@ -97,7 +97,7 @@ func (p *parser) checkEnd(last string) {
 	}
 }
 
-var nameLike = regexp.MustCompile(`^[\w+.:~^-]+$`)
+var nameLike = regexp.MustCompile(`^\d*[A-Za-z][\w+.:~^-]*$`)
 
 // Namesakes returns the builds that share their name with another, in the listing's order.
 func (l List) Namesakes() (builds []index.NEVRA) {

@@ -32,7 +32,7 @@ func (r reader) readPlugins(main *conffile.Values) error {
 			r.NeedSettings(name)
 		}
 	}
-	return r.ReadLocks()
+	return r.ReadLocks(files["versionlock"], "yum-plugin-versionlock")
 }
 
 func (r reader) readPlugin(name, file string, main *conffile.Values) error {
@@ -69,7 +69,6 @@ func (r reader) turnOn(name string, ini *conffile.File, conf *conffile.Values) {
 	conf.Expect(fixed[name])
 	switch name {
 	case "versionlock":
-		r.NeedCode(name, ini.Name, "yum-plugin-versionlock")
 		if r.Versionlock = true; conf.Text("locklist", "") == "" {
 			r.Gap(name, "Set locklist in that file.", "%s sets no locklist, without which the plugin stops yum", ini.Name)
 		}
