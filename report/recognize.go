@@ -8,7 +8,7 @@ import (
 )
 
 // openings are how the reports of every release start.
-var openings = regexp.MustCompile(`\A(?:` + strings.Join([]string{
+var openings = []string{
 	`\{\s*"format_version": ?"\d+\.\d+",\s*"kind":`,
 	`format_version: "\d+\.\d+"\nkind: `,
 	regexp.QuoteMeta(markup.YAMLHead),
@@ -20,7 +20,9 @@ var openings = regexp.MustCompile(`\A(?:` + strings.Join([]string{
 	`--+> (?:Running transaction check|Package |Starting dependency resolution)`,
 	`<!DOCTYPE html>\n(?s:.*)<title>[^<]*updrift(?: inspect)?</title>`,
 	`<\?xml [^>]*>\n<testsuites(?:><testsuite)? name="updrift`,
-}, "|") + `)`)
+}
 
-// Recognize reports whether the first few kilobytes of a file are those of a report.
-func Recognize(start []byte) bool { return openings.Match(start) }
+// Recognize reports whether the start of a file is that of a report.
+func Recognize(start []byte) bool {
+	return regexp.MustCompile(`\A(?:` + strings.Join(openings, "|") + `)`).Match(start)
+}

@@ -24,7 +24,7 @@ type allowance struct {
 
 // allowances tightens one thing at a time, starting with what is missed least.
 func allowances(spare int) []allowance {
-	a := allowance{rows: 40, points: 6, links: 8, prose: 8, listing: screenLines}
+	a := allowance{rows: 32, points: 6, links: 8, prose: 8, listing: screenLines}
 	all := []allowance{a}
 	move := func(field *int, to int) {
 		for *field != to {
@@ -67,8 +67,13 @@ func (t Terminal) screen(d outline.Document) string {
 	head, closing, verdict := t.head(d), t.moreToSee(d), t.verdict(d)
 	room := screenLines - lineCount(head+closing+verdict)
 	var body string
-	for _, a := range allowances(spare) {
-		if body = t.parts(parts, a, spare-a.dropped); lineCount(body) <= room {
+	ladder := allowances(spare)
+	for i, a := range ladder {
+		clipped := a.clip(parts, spare)
+		if leastLines(clipped) > room && i < len(ladder)-1 { // laying out a table is slow
+			continue
+		}
+		if body = t.parts(clipped, a); lineCount(body) <= room {
 			break
 		}
 	}
@@ -83,16 +88,40 @@ func (t Terminal) screen(d outline.Document) string {
 
 func lineCount(text string) int { return strings.Count(text, "\n") }
 
-func (t Terminal) parts(parts []outline.Part, a allowance, spare int) string {
-	var out strings.Builder
+// clip returns the blocks of each part that stays, with their rows and lines cut down.
+func (a allowance) clip(parts []outline.Part, spare int) [][]outline.Block {
+	var clipped [][]outline.Block
 	for _, part := range parts {
 		if part.Spare {
-			if spare--; spare < 0 {
+			if spare--; spare < a.dropped {
 				continue
 			}
 		}
+		clipped = append(clipped, clipTo(part.Blocks, a.rows, a.points, a.links))
+	}
+	return clipped
+}
+
+// leastLines is what the parts would take if nothing wrapped.
+func leastLines(parts [][]outline.Block) int {
+	n := len(parts)
+	for _, block := range slices.Concat(parts...) {
+		switch b := block.(type) {
+		case outline.Table:
+			n += len(b.Rows)
+		case outline.List:
+			n += len(b.Lines)
+		default:
+			n++
+		}
+	}
+	return n
+}
+
+func (t Terminal) parts(parts [][]outline.Block, a allowance) string {
+	var out strings.Builder
+	for _, blocks := range parts {
 		out.WriteString("\n")
-		blocks := clipTo(part.Blocks, a.rows, a.points, a.links)
 		for i, block := range blocks {
 			if names, named := block.(outline.Names); named && i > 0 && isTable(blocks[i-1]) {
 				out.WriteString("\n")
