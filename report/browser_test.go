@@ -32,7 +32,7 @@ func TestInABrowser(t *testing.T) {
 	d.run(t, "pinned-upgrade", "verify plan.json --hosts hosts -o verify.html")
 	if *picture {
 		page := d.open(t, pinned, wide)
-		page.do(chromedp.EmulateViewport(wide, 1240))
+		page.do(chromedp.EmulateViewport(wide, 1100))
 		page.check(os.WriteFile("../docs/report.png", result(page, chromedp.CaptureScreenshot()), 0o600))
 	}
 	for _, test := range []struct {
