@@ -39,11 +39,7 @@ func runDiff(c *cli.Context) error {
 	if err := wantArgs(c, "OLD.json", "NEW.json"); err != nil {
 		return err
 	}
-	out, err := parseOutputs(c)
-	if err != nil {
-		return err
-	}
-	g, err := parseGate(c)
+	out, g, err := parseOutputsAndGate(c)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,16 @@ type gate struct {
 	asOf    time.Time
 }
 
+// parseOutputsAndGate opens every command that reports and gates, before any long work.
+func parseOutputsAndGate(c *cli.Context) (outputs, gate, error) {
+	out, err := parseOutputs(c)
+	if err != nil {
+		return nil, gate{}, err
+	}
+	g, err := parseGate(c)
+	return out, g, err
+}
+
 // parseGate reads the flags of gateFlags, and the waivers.
 func parseGate(c *cli.Context) (g gate, err error) {
 	switch level := plan.Severity(c.String("fail-on")); level {

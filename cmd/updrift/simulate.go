@@ -44,11 +44,7 @@ func runSimulate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := parseOutputs(c)
-	if err != nil {
-		return err
-	}
-	gate, err := parseGate(c)
+	out, gate, err := parseOutputsAndGate(c)
 	if err != nil {
 		return err
 	}
