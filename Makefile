@@ -26,7 +26,7 @@ EXAMPLE = fixtures/examples/pinned-upgrade
 RACE_PACKAGES = ./repo ./repo/internal/fetch ./inventory ./planner/internal/openshift ./planner/internal/openshift/images
 RACE_SKIP     = Recorded|LikeAnsible|DNF|^Fuzz
 
-.PHONY: build example bench test race lint fuzz dist clean
+.PHONY: build example bench test dnf-cases race lint fuzz dist clean
 
 build:
 	$(BUILD) -o bin/updrift ./cmd/updrift
@@ -41,6 +41,12 @@ bench: build
 
 test:
 	go test $(TESTFLAGS) ./...
+
+# Records fresh cases from real dnf, as root, and holds the resolver to them: make dnf-cases SEED=7 CASES=10000.
+SEED ?= 1
+CASES ?= 1000
+dnf-cases:
+	go test ./planner/internal/dnf -run RealDNF -count=1 -timeout 0 -v -args -seed $(SEED) -cases $(CASES)
 
 race:
 	CGO_ENABLED=1 go test -race -vet=off -skip '$(RACE_SKIP)' $(TESTFLAGS) $(RACE_PACKAGES)

@@ -16,7 +16,7 @@ import (
 var layers = []string{
 	"prose goal glob txn shell",
 	"replay errata cmdline",
-	"tasks cause",
+	"tasks cause admin",
 	"checks converge",
 	"scenario document",
 	"fixes window verify",
@@ -54,7 +54,7 @@ func mayImport(from, to string) bool {
 	above := layer(ours)
 	switch {
 	case slices.Contains(managers, ours):
-		return ours == theirs || slices.Contains([]string{"txn", "errata", "prose", "glob", "cmdline"}, theirs)
+		return ours == theirs || slices.Contains([]string{"txn", "errata", "prose", "glob", "cmdline", "admin"}, theirs)
 	case slices.Contains(procedures, ours):
 		above = layer("checks")
 	}

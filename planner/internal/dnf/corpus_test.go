@@ -179,3 +179,41 @@ func (c recording) compareRecords(h txn.Host, got txn.Result) error {
 	return errors.Join(err, differ("reasons", listed(e.Reasons), listed(marked)),
 		differ("groups", listed(groups.Groups), listed(after.Groups.Groups)), differ("environments", listed(groups.Environments), listed(after.Groups.Environments)))
 }
+
+// TestReleases holds the switches to the answers that are known for other releases.
+func TestReleases(t *testing.T) {
+	wants := map[string]struct {
+		release pkgconf.DNFRelease
+		end     string
+	}{
+		"release/autoprotect":      {pkgconf.RHELDNF(9, 8), "nothing"},
+		"release/choicedown":       {pkgconf.RHELDNF(10, 0), "after box-1.0-1 mint-1:1.9-1.noarch moss-1.9-1 yew-1.9-1.noarch"},
+		"release/futureprune":      {pkgconf.RHELDNF(10, 0), "after gum-2.0-1.noarch"},
+		"release/latestobs":        {pkgconf.RHELDNF(9, 4), "after app-2.0-1"},
+		"release/limitnoreinstall": {pkgconf.RHELDNF(9, 4), "after kernel-5.14-80 kernel-5.14-90 kernel-5.14-100"},
+		"release/lockstep":         {pkgconf.RHELDNF(9, 3), "after aloe-2.0~rc1-1.i686 aloe-2.0~rc1-1"},
+		"release/noautodetect":     {pkgconf.RHELDNF(8, 10), "after bay-1.10-1.noarch rye-1.2-1"},
+		"release/obsprotected":     {pkgconf.RHELDNF(10, 0), "after pine-1.10-1"},
+		"release/oldchoice":        {pkgconf.RHELDNF(9, 3), "after rye-2.0~rc1-1.i686 rye-2.0~rc1-1 yew-1:1.0-1"},
+		"release/reinstall":        {pkgconf.RHELDNF(9, 5), "after app-1.0-1"},
+		"release/threepass":        {pkgconf.RHELDNF(10, 0), "after ivy-1.2-1 pine-1:1.2-1"},
+	}
+	all := newCorpus(filepath.Join(repotest.Recorded(t), "dnf"))
+	for line := range bytes.Lines(readFile(filepath.Join(all.dir, "rules.jsonl"))) {
+		c := all.parse(line)
+		want, known := wants[c.ID]
+		if !known {
+			continue
+		}
+		delete(wants, c.ID)
+		h, m := all.host(c), new(manager)
+		h.Config.DNF.Release = want.release
+		r := must(m.Resolve(t.Context(), h, must(c.command(m)), txn.Options{}))
+		if got := txntest.Summary(r)[0]; got != want.end || c.ID == "release/reinstall" && r.Changes[0].Repo != "good" {
+			t.Errorf("%s: %s, want %s", c.ID, got, want.end)
+		}
+	}
+	if len(wants) > 0 {
+		t.Error("not recorded:", wants)
+	}
+}

@@ -94,6 +94,14 @@ func (t *transaction) whyComes(id solv.ID) txn.Decision {
 		return txn.Decision{Kind: txn.Weak, Requirer: t.pool.Package(cause.Rule.Package), Need: cause.Rule.Dep.Capability, Parent: t.blame(by...)}
 	}
 	rule := t.ruleFor(id)
+	// The search may have dropped the installed build before it came to the requirement that rules it out.
+	if rule == nil || rule.Kind == solv.Stay {
+		for _, other := range t.incoming[:slices.Index(t.incoming, id)] {
+			if d := t.solver.Demand(other, id); d != nil && t.decided[other] != deciding {
+				return txn.Decision{Kind: txn.Dependency, Requirer: t.pool.Package(other), Need: d.Capability, Parent: t.decide(other)}
+			}
+		}
+	}
 	switch {
 	case rule == nil:
 	case rule.Kind == solv.Requires || rule.Kind == solv.Conflicts:

@@ -26,29 +26,29 @@ func (r *request) orderCouldMatter() bool {
 func (w *world) noteMissingLists(path string) {
 	for _, r := range w.repos {
 		if _, err := r.Content.Owners(path); errors.Is(err, index.ErrNoFileLists) {
-			w.noteGap(r.ID, fmt.Sprintf("the file lists of repository %s are not at hand, and are needed to tell what owns %s", r.ID, path))
+			w.noteGap(r.ID, fmt.Sprintf("the file lists of repository %s are not at hand, and are needed to tell what owns %s", r.ID, path), wholeMetadata)
 		}
 	}
 }
 
 // noteDoubts adds a gap for each thing that the capture lacks, if it could bear on the result.
 func (r *request) noteDoubts(result txn.Result) {
-	const advice = "; capture the host with updrift collect"
+	const advice = "Capture the host with updrift collect."
 	unknown := r.host.Unknown
 	if r.flags.cacheOnly && r.NeedsRepos() {
 		r.gaps = append(r.gaps, txn.CacheOnlyGap())
 	}
 	if unknown.History && r.readsHistory {
-		r.noteGap("install reasons", "what dnf removes here depends on why each package was installed, which its history database records"+advice)
+		r.noteGap("install reasons", "what dnf removes here depends on why each package was installed, which its history database records", advice)
 	}
 	if unknown.Modules && r.modules != nil && (strings.HasPrefix(r.verb.name, "module ") || r.touchesModules(result)) {
-		r.noteGap("module streams", "the repositories have module streams for these packages, and the host's enabled streams are not known"+advice)
+		r.noteGap("module streams", "the repositories have module streams for these packages, and the host's enabled streams are not known", advice)
 	}
 	weak := slices.ContainsFunc(result.Decisions, func(d txn.Decision) bool {
 		return d.Kind == txn.Weak && !r.conf.DNF.Release.NoWeakExcludes && r.conf.DNF.AutodetectUnwanted && r.host.Installed.Len() > 0
 	})
 	if unknown.WeakDeps && (weak || r.readsHistory) {
-		r.noteGap("weak dependencies", "the answer depends on what the installed packages recommend, which the capture lacks"+advice)
+		r.noteGap("weak dependencies", "the answer depends on what the installed packages recommend, which the capture lacks", advice)
 	}
 }
 

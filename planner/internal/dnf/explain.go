@@ -148,8 +148,11 @@ func (r *request) fact(rule solv.Rule) txn.Fact {
 	case solv.BestOfJob:
 		f.Kind, f.Packages, f.Others = txn.BestOnly, positive, negative
 	case solv.BestUpdate:
+		if rule.Literals[0] == -rule.Package {
+			negative = f.Packages
+		}
 		if f.Kind, f.Packages, f.Others = txn.BestOnly, positive, f.Packages; negative != nil {
-			f.Others = negative
+			f.Others, f.Erasable = negative, true
 		}
 	default:
 		f.Kind = plainFacts[rule.Kind]

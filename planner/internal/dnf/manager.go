@@ -6,29 +6,53 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/admin"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // manager is dnf, with what it has worked out about the repositories that it has met.
-type manager struct{ stocks []*stock }
+type manager struct {
+	stocks []*stock
+	files  txn.FileChecker
+}
 
 // New returns dnf 4. Hosts that share one save each other work.
 func New() txn.Manager { return new(manager) }
 
 func (*manager) Dialect() *txn.Dialect { return &dialect }
 
-func (*manager) Parse(args []string) (txn.Command, error) { return parse(args) }
+func (m *manager) Parse(args []string) (txn.Command, error) {
+	if c, err := admin.Parse(m, args); c != nil || err != nil {
+		return c, err
+	}
+	return parse(args)
+}
 
 func (m *manager) Resolve(ctx context.Context, h txn.Host, c txn.Command, _ txn.Options) (txn.Result, error) {
+	if c, ok := c.(*admin.Command); ok {
+		return c.Resolve(h)
+	}
 	result, err := m.answer(ctx, h, c.(*command))
 	if errors.Is(err, solv.ErrTooHard) {
-		gap := txn.Gap{Subject: "search", Message: "dnf's search for a solution is longer than updrift follows; " +
-			"split the command, or name the versions that it should take"}
-		return txn.Result{Outcome: txn.Nothing, After: h, Gaps: []txn.Gap{gap}}, nil
+		gap := pkgconf.Gap{Subject: "search", Message: "dnf's search for a solution is longer than updrift follows",
+			Advice: "Split the command, or name the versions that it should take."}
+		return txn.Result{Outcome: txn.Nothing, After: h, Gaps: []pkgconf.Gap{gap}}, nil
+	}
+	if err == nil {
+		admin.FollowPlugin(&dialect, &result)
+		result.FileConflicts, err = m.files.Conflicts(h, result)
 	}
 	return result, err
+}
+
+func (*manager) Save(c *pkgconf.Config, key, value string) error {
+	if slices.Contains([]string{"exclude", "excludepkgs", "includepkgs", "exclude_from_weak"}, key) {
+		value = "," + value // the line is replaced, where an option would add to it
+	}
+	return set(c, key, value)
 }
 
 func (m *manager) View(h txn.Host, c txn.Command) txn.View {

@@ -114,8 +114,8 @@ func (t *transaction) checkLabels() (problems []txn.Problem) {
 		if p.Modularity() != "" {
 			problems = append(problems, txn.Problem{Kind: txn.Unlabelled, Package: p, Message: short(p) + " is a module's package, and no active stream lists it"})
 		} else if release := p.EVR().Release; strings.Contains(release, ".module+") || strings.Contains(release, ".module_") {
-			t.noteGap("module metadata", fmt.Sprintf("%s looks like a module's package, and no active stream lists it, so dnf may refuse it once downloaded; "+
-				"restore the modules.yaml of %s, or set module_hotfixes there", short(p), t.repoOf(id).ID))
+			t.noteGap("module metadata", fmt.Sprintf("%s looks like a module's package, and no active stream lists it, so dnf may refuse it once downloaded", short(p)),
+				fmt.Sprintf("Restore the modules.yaml of %s, or set module_hotfixes there.", t.repoOf(id).ID))
 		}
 	}
 	return problems

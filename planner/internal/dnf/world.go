@@ -30,7 +30,7 @@ type world struct {
 	states   map[string]pkgconf.ModuleState
 	filtered map[int]*streams.Build
 
-	gaps []txn.Gap
+	gaps []pkgconf.Gap
 	err  error
 }
 
@@ -79,20 +79,22 @@ func inDatabaseOrder(h txn.Host) []index.Package {
 	return pkgs
 }
 
+const wholeMetadata = "Give the whole of the repository's metadata, as updrift snapshot saves it."
+
 // readable reports whether some metadata could be read. What is missing is a gap, and what is damaged an error.
 func (w *world) readable(err error, what string) bool {
 	switch {
 	case errors.Is(err, index.ErrNotAtHand), errors.Is(err, index.ErrNoFileLists):
-		w.noteGap(what, fmt.Sprintf("dnf would read the %s, and they are not at hand (%v); give the whole of the repository's metadata", what, err))
+		w.noteGap(what, fmt.Sprintf("dnf would read the %s, and they are not at hand (%v)", what, err), wholeMetadata)
 	case err != nil && w.err == nil:
 		w.err = err
 	}
 	return err == nil
 }
 
-func (w *world) noteGap(subject, message string) {
-	if !slices.ContainsFunc(w.gaps, func(g txn.Gap) bool { return g.Subject == subject }) {
-		w.gaps = append(w.gaps, txn.Gap{Subject: subject, Message: message})
+func (w *world) noteGap(subject, message, advice string) {
+	if !slices.ContainsFunc(w.gaps, func(g pkgconf.Gap) bool { return g.Subject == subject }) {
+		w.gaps = append(w.gaps, pkgconf.Gap{Subject: subject, Message: message, Advice: advice})
 	}
 }
 

@@ -33,6 +33,7 @@ type Fact struct {
 	Need             index.Capability
 	Argument         string
 	Hidden           Hiding
+	Erasable         bool // for BestOnly: Others may also be erased outright
 }
 
 // StreamChange is a module whose state a command changes.

@@ -1,6 +1,9 @@
 package txn
 
-import "github.com/updrift/updrift/repo/index"
+import (
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/repo/index"
+)
 
 // Outcome is how a command ends.
 type Outcome string
@@ -35,7 +38,7 @@ type Result struct {
 
 	OrderDependent bool // yum may end otherwise, by the order of its hash tables
 	FileConflicts  []FileConflict
-	Gaps           []Gap
+	Gaps           []pkgconf.Gap
 
 	Consulted []string // sorted names of the pool's packages that the resolver looked at
 	Trace     []string // the resolver's lines, as yum prints them
@@ -84,6 +87,7 @@ const (
 	Endless          ProblemKind = "endless"           // yum gives up or never ends
 	ObsoletedPackage ProblemKind = "obsoleted"         // Other obsoletes Package, and both would be installed
 	InstalledPackage ProblemKind = "already-installed" // rpm takes Package for the installed Other
+	Refused          ProblemKind = "refused"           // a command that changes settings fails
 )
 
 // The kinds that only dnf has. It shares ProtectedPackage, NoPackage and NoRepository with yum.
@@ -126,12 +130,3 @@ type Unchanged struct {
 	Why     Inaction
 	Package index.Package
 }
-
-// FileConflict is a regular file that two packages from different sources both own.
-type FileConflict struct {
-	Path              string
-	Incoming, Staying index.Package
-}
-
-// Gap is something missing or not modelled on which the answer rests.
-type Gap struct{ Subject, Message string }

@@ -9,7 +9,7 @@ type flags struct {
 	switches []cmdline.RepoSwitch // in order
 	setopts  []cmdline.Setopt
 
-	skipBroken, obsoletes, downloadOnly bool
+	skipBroken, obsoletes, downloadOnly, cacheOnly bool
 }
 
 func (f *flags) options() []cmdline.Option {
@@ -29,7 +29,7 @@ func (f *flags) options() []cmdline.Option {
 		{Long: "setopt", HasValue: true, Apply: f.addSetopt},
 
 		{Long: "assumeyes", Short: 'y'}, {Long: "quiet", Short: 'q'}, {Long: "verbose", Short: 'v'},
-		{Long: "tolerant", Short: 't'}, {Long: "cacheonly", Short: 'C'}, {Long: "nogpgcheck"}, {Long: "showduplicates"},
+		{Long: "tolerant", Short: 't'}, {Long: "cacheonly", Short: 'C', Apply: cmdline.On(&f.cacheOnly)}, {Long: "nogpgcheck"}, {Long: "showduplicates"},
 		{Long: "debuglevel", Short: 'd', HasValue: true}, {Long: "errorlevel", Short: 'e', HasValue: true},
 		{Long: "randomwait", Short: 'R', HasValue: true}, {Long: "rpmverbosity", HasValue: true},
 		{Long: "color", HasValue: true}, {Long: "downloaddir", HasValue: true},

@@ -3,21 +3,53 @@ package yum
 import (
 	"context"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/admin"
+	"github.com/updrift/updrift/planner/internal/cmdline"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
 // manager is yum, with what it remembers from one resolution to the next.
-type manager struct{ memo memo }
+type manager struct {
+	memo  memo
+	files txn.FileChecker
+}
 
 // New returns yum 3.4.3. Hosts that share one save each other work.
 func New() txn.Manager { return new(manager) }
 
 func (*manager) Dialect() *txn.Dialect { return &dialect }
 
-func (*manager) Parse(args []string) (txn.Command, error) { return parse(args) }
+func (m *manager) Parse(args []string) (txn.Command, error) {
+	if c, err := admin.Parse(m, args); c != nil || err != nil {
+		return c, err
+	}
+	return parse(args)
+}
 
 func (m *manager) Resolve(ctx context.Context, h txn.Host, c txn.Command, o txn.Options) (txn.Result, error) {
-	return newWorld(h, c.(command), &m.memo).answer(ctx, c.(command), o)
+	if c, ok := c.(*admin.Command); ok {
+		return c.Resolve(h)
+	}
+	result, err := newWorld(h, c.(command), &m.memo).answer(ctx, c.(command), o)
+	if err != nil {
+		return result, err
+	}
+	if c.(command).flags.cacheOnly && c.NeedsRepos() {
+		result.Gaps = append(result.Gaps, txn.CacheOnlyGap())
+	}
+	admin.FollowPlugin(&dialect, &result)
+	result.FileConflicts, err = m.files.Conflicts(h, result)
+	return result, err
+}
+
+func (*manager) Save(c *pkgconf.Config, key, value string) error {
+	s := settings{Config: *c}
+	err := s.set(key, value)
+	if *c = s.Config; err == nil && (s.strictInstall || s.strictUpdate || key == "protected_multilib") {
+		return cmdline.ErrNotModelled
+	}
+	return err
 }
 
 func (m *manager) View(h txn.Host, c txn.Command) txn.View {

@@ -19,7 +19,6 @@ type memo struct {
 	requires   table[index.Package, []index.Capability]
 	oddNeeds   table[index.Package, []string]
 	dropped    table[[2]index.Package, []index.Capability]
-	overlaps   table[indexPackage, overlap]
 	censuses   table[*index.Set, *census]
 }
 
@@ -31,11 +30,6 @@ type indexSpec struct {
 type indexName struct {
 	index *index.Index
 	name  string
-}
-
-type indexPackage struct {
-	index *index.Index
-	pkg   index.Package
 }
 
 // table is a map that fills itself.

@@ -22,7 +22,6 @@ func (w *world) answer(ctx context.Context, c command, o txn.Options) (txn.Resul
 	result := first.result()
 	if result.Outcome == txn.Changes {
 		first.noteRichNeeds()
-		result.FileConflicts = first.fileConflicts()
 	}
 	result.Consulted, result.Gaps = w.consulted(), slices.Clone(w.gaps)
 

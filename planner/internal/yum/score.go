@@ -3,8 +3,8 @@ package yum
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -57,7 +57,7 @@ func (r *resolver) ownPoints(p, requirer *pkg) (points int) {
 	if top := last(p.family.installed); top != nil {
 		points += [...]int{5, 1000, -1024}[top.evr.CompareAsYum(p.evr)+1]
 	}
-	base := r.family(sourceName(p.Package))
+	base := r.family(txn.SourceName(p.Package))
 	if slices.ContainsFunc(base.entries, (*entry).incoming) || len(base.entries) == 0 && len(base.installed) > 0 {
 		points += 5
 	}
@@ -75,17 +75,6 @@ func (r *resolver) ownPoints(p, requirer *pkg) (points int) {
 		points += 2 * shared
 	}
 	return points
-}
-
-// sourceName returns the name in p's name-version-release.src.rpm.
-func sourceName(p index.Package) string {
-	name := p.SourceRPM()
-	if strings.Count(name, "-") < 2 {
-		return p.Name()
-	}
-	name, _ = cutLast(name, '-')
-	name, _ = cutLast(name, '-')
-	return name
 }
 
 // rivalPoints are won or lost against each other candidate.

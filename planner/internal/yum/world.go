@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -31,7 +32,7 @@ type world struct {
 	unlisted *pkg // dropped in this run before yum made its tables
 
 	done <-chan struct{} // closed once the caller wants no answer
-	gaps []txn.Gap
+	gaps []pkgconf.Gap
 	err  error // the first file list that could not be read
 }
 
@@ -193,7 +194,7 @@ func (w *world) runningKernel() *pkg {
 }
 
 func (w *world) noteGap(subject, message string) {
-	if gap := (txn.Gap{Subject: subject, Message: message}); !slices.Contains(w.gaps, gap) {
+	if gap := (pkgconf.Gap{Subject: subject, Message: message}); !slices.Contains(w.gaps, gap) {
 		w.gaps = append(w.gaps, gap)
 	}
 }

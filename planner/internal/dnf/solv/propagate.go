@@ -26,12 +26,15 @@ type decision struct {
 	step    Step
 }
 
-// maxWork bounds the rules that a search visits. A full upgrade of a desktop takes under a hundredth.
-const maxWork = 1 << 29
+// The bounds of a search: the rules that it visits, and the conflicts that it learns from.
+const (
+	maxWork   = 1 << 29
+	maxLearnt = 4000
+)
 
 // spend counts work, and ends the search at its bound or when it is cancelled.
 func (s *Solver) spend(work int) {
-	if s.work += work; s.work > maxWork {
+	if s.work += work; s.work > maxWork || len(s.sources) > maxLearnt {
 		s.err = ErrTooHard
 	} else if err := s.ctx.Err(); err != nil {
 		s.err = err

@@ -157,6 +157,16 @@ func (s *Solver) Unmet(p ID) *Dep {
 	return nil
 }
 
+// Demand returns a Requires of another package that p meets and no installed package does, or nil.
+func (s *Solver) Demand(other, p ID) *Dep {
+	for _, d := range s.deps(other, index.Requires) {
+		if providers := s.providers(d); other != p && slices.Contains(providers, p) && !s.Installed(providers[0]) {
+			return d
+		}
+	}
+	return nil
+}
+
 // Supports reports whether an installed package meets a Requires or Recommends of another.
 func (s *Solver) Supports(i, other ID) (found bool) {
 	s.supporters(other, true, func(q ID) { found = found || q == i })

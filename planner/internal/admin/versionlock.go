@@ -1,0 +1,139 @@
+package admin
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// FollowPlugin switches versionlock on or off in a result that installs or removes
+// its package, whose own files do that.
+func FollowPlugin(d *txn.Dialect, r *txn.Result) {
+	for _, c := range r.Changes {
+		comes := c.Action == txn.Install && c.To.Name() == d.Versionlock.Package
+		goes := c.Action == txn.Remove && c.From.Name() == d.Versionlock.Package
+		if config := &r.After.Config; comes && !config.Versionlock && config.Plugins || goes && config.Versionlock {
+			config.Versionlock, r.Reconfigures = comes, true
+		}
+	}
+}
+
+// locker edits the list of locks.
+type locker struct {
+	*Command
+	view  txn.View
+	locks []repo.Pattern
+	file  string
+	dnf   bool
+}
+
+func (c *Command) lock(h txn.Host, view txn.View) txn.Result {
+	d := c.manager.Dialect()
+	if !h.Config.Versionlock {
+		return refused(h, c.verb, "%s has no versionlock command: %s is not installed, or is switched off", d.Name, d.Versionlock.Package)
+	}
+	l := locker{c, view, slices.Clone(h.Config.Locks), cmp.Or(h.Config.LockFile, d.LockList), d.Name == pkgconf.DNF}
+	action, specs := "list", c.words
+	if len(specs) > 0 {
+		action, specs = specs[0], specs[1:]
+	}
+	var clash string
+	switch action {
+	case "list", "status":
+	case "clear":
+		l.locks = nil
+	case "delete", "del":
+		l.locks = slices.DeleteFunc(l.locks, func(line repo.Pattern) bool { return slices.ContainsFunc(specs, l.names(line)) })
+		if len(l.locks) == len(h.Config.Locks) && !l.dnf {
+			return refused(h, c.verb, "no lock matches %s", strings.Join(specs, " or "))
+		}
+	case "exclude", "add-!", "add!", "blacklist":
+		clash = l.add("!", specs)
+	case "add":
+		clash = l.add("", specs)
+	default:
+		clash = l.add("", c.words)
+	}
+	if clash != "" {
+		return refused(h, c.verb, "the list of locks already says the opposite: %s", clash)
+	}
+	changed := !slices.Equal(l.locks, h.Config.Locks)
+	h.Config.Locks = l.locks
+	return reconfigured(h, changed)
+}
+
+// add writes lines with a prefix. It returns a line that says the opposite, which dnf will not overrule.
+func (l *locker) add(prefix string, specs []string) (clash string) {
+	if !l.dnf {
+		if len(specs) == 0 {
+			specs = []string{"*"}
+		}
+		l.write(prefix, l.builds(prefix, specs))
+		return ""
+	}
+	for _, spec := range specs {
+		// A line that the argument names already stands, even for another version than is installed.
+		at := slices.IndexFunc(l.locks, func(line repo.Pattern) bool { return l.names(line)(spec) })
+		switch {
+		case at >= 0 && strings.HasPrefix(l.locks[at].Text, "!") != (prefix == "!"):
+			return l.locks[at].Text
+		case at >= 0:
+		case l.raw:
+			l.locks = txn.EditPatterns(l.locks, nil, []string{prefix + spec}, l.file)
+		default:
+			l.write(prefix, l.builds(prefix, []string{spec}))
+		}
+	}
+	return ""
+}
+
+// builds returns the installed matches or, failing those, the visible ones. An exclusion goes by the visible ones.
+func (l *locker) builds(prefix string, specs []string) (pkgs []index.Package) {
+	for _, spec := range specs {
+		if prefix == "" || l.dnf {
+			pkgs = append(pkgs, slices.DeleteFunc(l.view.Installed(spec), func(p index.Package) bool { return !spelled(spec, p.NEVRA()) })...)
+		}
+	}
+	if len(pkgs) > 0 && prefix == "" {
+		return pkgs
+	}
+	for _, spec := range specs {
+		visible := slices.DeleteFunc(l.view.Matching(spec), func(b txn.Build) bool {
+			return b.Hidden.Kind != txn.Visible && (b.Hidden.Kind != txn.Locked || !l.dnf) // dnf applies no lock to this command
+		})
+		for i, b := range visible {
+			if newest := i+1 == len(visible) || visible[i+1].Package.Name() != b.Package.Name(); newest || prefix == "" || l.dnf {
+				pkgs = append(pkgs, b.Package)
+			}
+		}
+	}
+	return pkgs
+}
+
+func (l *locker) write(prefix string, pkgs []index.Package) {
+	for _, p := range pkgs {
+		l.locks = txn.EditPatterns(l.locks, nil, []string{prefix + l.manager.Dialect().LockLine(p.NEVRA())}, l.file)
+	}
+}
+
+// names returns a test for whether an argument names a line of the list.
+func (l *locker) names(line repo.Pattern) func(spec string) bool {
+	text := strings.TrimPrefix(line.Text, "!")
+	n, err := index.ParseNEVRA(text)
+	return func(spec string) bool { return spec == text || err == nil && spelled(spec, n) }
+}
+
+// spelled reports whether a glob matches any of the usual spellings of a build.
+func spelled(spec string, n index.NEVRA) bool {
+	vr, evr := n.Version+"-"+n.Release, n.Epoch+":"+n.Version+"-"+n.Release
+	return slices.ContainsFunc([]string{
+		n.Name, n.Name + "." + n.Arch, n.Name + "-" + n.Version, n.Name + "-" + vr, n.Name + "-" + vr + "." + n.Arch,
+		n.Name + "-" + n.Epoch + ":" + n.Version, n.Name + "-" + evr, n.String(), n.Epoch + ":" + n.Name + "-" + vr + "." + n.Arch,
+	}, func(spelling string) bool { return glob.Match(spec, spelling) })
+}
