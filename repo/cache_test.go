@@ -1,6 +1,7 @@
 package repo_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -126,4 +127,47 @@ func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
 	if _, err := os.Stat(used); err != nil || len(cacheEntries(cacheDir)) != 2 {
 		t.Errorf("entries %v, want %s and the newest", cacheEntries(cacheDir), used)
 	}
+}
+
+// A large file that has not changed is not read again, and no change gets past that.
+func TestDamageBehindAnOldDateIsCaught(t *testing.T) {
+	padded := append(repotest.Primary(sampleHeaders()), bytes.Repeat([]byte(" "), 1<<20)...)
+	dir, cacheDir := repotest.WriteFiles(t, t.TempDir(), map[string][]byte{"primary.xml": padded}), t.TempDir()
+	cache, path := repo.NewCache(cacheDir, 0).InAMinute(), filepath.Join(dir, "repodata/primary.xml")
+	mustOpen(t, dir, cache)
+	mustOpen(t, dir, cache)
+	if entries := cacheEntries(cacheDir); len(entries) != 2 {
+		t.Fatalf("entries %v, want an index and a stamp", entries)
+	}
+	before, err := os.Stat(path)
+	check(t, err)
+	time.Sleep(20 * time.Millisecond) // past a tick of the file system's clock
+	editFile(t, path, replacing("libz", "libq"))
+	check(t, os.Chtimes(path, before.ModTime(), before.ModTime()))
+	_, err = repo.OpenCached("test", dir, cache)
+	wantError(t, err, "wrong checksum")
+}
+
+func TestManyPathsAreFoundAsFewAre(t *testing.T) {
+	headers := []index.Header{headerOf("all-1-1.noarch"), headerOf("even-1-1.noarch")}
+	for i := range 600 {
+		for h := range 2 - i%2 {
+			headers[h].Files = append(headers[h].Files, fmt.Sprintf("/opt/%d/%d", i/7, i%7))
+		}
+	}
+	r := mustOpen(t, repotest.Write(t, t.TempDir(), headers), nil)
+	for i, path := range headers[0].Files {
+		if owners, err := r.Owners(path); err != nil || len(owners) != 2-i%2 {
+			t.Fatalf("%s: owners %v, %v", path, owners, err)
+		}
+	}
+}
+
+func TestTooManyVersionsOfAProvideAreRefused(t *testing.T) {
+	var facts []string
+	for i := range 1001 {
+		facts = append(facts, fmt.Sprint("provides x = ", i))
+	}
+	_, err := repotest.Open("base", repotest.Write(t, t.TempDir(), []index.Header{headerOf("a-1-1.noarch", facts...)}))
+	wantError(t, err, `a provides "x" at more than the limit of 1000 versions`)
 }

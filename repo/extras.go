@@ -33,7 +33,7 @@ func lazily[T any](cache *metadataCache, files []metadata.File, formsOf func(met
 	}
 	return func() (T, index.Checksum, error) {
 		var p parsed[T]
-		r, _, err := readFirst(cache, files, formsOf, record)
+		r, _, err := readFirst(cache, files, cachedAs(formsOf, flat.Layout[parsed[T]]()), record)
 		if errors.Is(err, errAbsent) {
 			err = fmt.Errorf("repomd.xml lists %s, which is %w; fetch the metadata again", hrefs(files), index.ErrNotAtHand)
 		} else if err == nil {

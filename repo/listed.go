@@ -25,6 +25,7 @@ type form struct {
 	listed        metadata.Checksum // the checksum of the file as listed
 	spare         bool              // a derived copy, which may be stale without fault
 	extract       string            // tells a part of the file from the whole, in the cache
+	path          string            // if it is a file on this machine
 	open          func() (io.ReadCloser, error)
 }
 
@@ -96,13 +97,7 @@ func readLists(
 func readRequired(
 	cache *metadataCache, files []metadata.File, formsOf func(metadata.File) []form, table *flat.Table, primary metadata.Checksum,
 ) (*flat.FileLists, error) {
-	extracts := func(file metadata.File) []form {
-		forms := formsOf(file)
-		for i := range forms {
-			forms[i].extract = fmt.Sprintf(" as required by %q", primary)
-		}
-		return forms
-	}
+	extracts := cachedAs(formsOf, fmt.Sprintf(" as required by %q", primary))
 	return readLists(cache, files, extracts, func(f metadata.File, content io.Reader) (*flat.FileLists, error) {
 		paths := map[string]bool{}
 		for name := range table.Mentioned(flat.Requires) {
@@ -112,6 +107,17 @@ func readRequired(
 		}
 		return metadata.ExtractFileLists(f, content, paths)
 	})
+}
+
+// cachedAs keeps what is made of some files apart in the cache.
+func cachedAs(formsOf func(metadata.File) []form, extract string) func(metadata.File) []form {
+	return func(file metadata.File) []form {
+		forms := formsOf(file)
+		for i := range forms {
+			forms[i].extract = extract
+		}
+		return forms
+	}
 }
 
 var errAbsent = errors.New("which is missing")

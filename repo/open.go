@@ -96,7 +96,7 @@ func (d directory) fileSize(_ context.Context, f index.PackageFile) (int64, erro
 
 func (d directory) form(f metadata.File, name string) form {
 	f.Href = name
-	return form{File: f, listed: f.Checksum, open: func() (io.ReadCloser, error) { return d.open(name) }}
+	return form{File: f, listed: f.Checksum, path: d.path(name), open: func() (io.ReadCloser, error) { return d.open(name) }}
 }
 
 func (d directory) published(f metadata.File) []form { return []form{d.form(f, f.Href)} }

@@ -53,7 +53,7 @@ func TestOtherMetadata(t *testing.T) {
 	advisories := must(index.ParseAdvisories(strings.NewReader(advisoriesText)))
 	for got, want := range map[string]string{
 		fmt.Sprint(must(index.ParseModules(strings.NewReader(modulesText)))): "{[{web 1.10 9010020240101000001 0123abcd x86_64 true " +
-			"[{db [-9.6]} {lang []} {platform [el9]}] [{common [web web-cli]} {empty []}] [web-2:1.10-1.x86_64] [web-doc]}] [{web 1.10 202401010000 [{1.10 [common]}]}]}",
+			"[{db [-9.6]} {lang []} {platform [el9]}] [{common [web web-cli]} {empty []}] [web-2:1.10-1.x86_64] [web-doc]}] [{web 1.10 202401010000 [{1.10 [common]}]}] [{web     false  }]}",
 		fmt.Sprint(must(index.ParseGroups(strings.NewReader(groupsText)))): "{[{web Web [{a 0 } {b 3 a} {c 2 }]}] [{server  [web] [db]}]}",
 		fmt.Sprint(advisories, advisories[0].CVEs()): "[{SA-1 security Low A & B 2024-01-02 true [{cve CVE-2} {bugzilla 7} {cve CVE-1}] " +
 			"[{{web 1.10 1 c x86_64} [web-0:1-2.noarch]}]} {BA-2 bugfix    false [] []}] [CVE-1 CVE-2]",

@@ -12,8 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/google/renameio/v2"
 )
 
 // An entry is a file of these parts, each padded to 8 bytes. Numbers are 64 bits in
@@ -95,7 +93,7 @@ func (d Dir) Store(key string, e Entry) {
 	if size > d.MaxBytes || os.MkdirAll(d.Path, 0o700) != nil {
 		return
 	}
-	file, err := renameio.NewPendingFile(d.file(sum), renameio.WithTempDir(d.Path), renameio.WithPermissions(0o644))
+	file, err := d.pending(d.file(sum))
 	if err != nil {
 		return
 	}

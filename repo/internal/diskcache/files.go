@@ -5,8 +5,6 @@ import (
 	"io"
 	"os"
 	"time"
-
-	"github.com/google/renameio/v2"
 )
 
 // OpenFile returns the file that StoreFile kept under key, at its start, or nil
@@ -36,7 +34,7 @@ func (d Dir) StoreFile(key string, source *os.File) {
 	if err != nil || info.Size() > d.MaxBytes || os.MkdirAll(d.Path, 0o700) != nil {
 		return
 	}
-	file, err := renameio.NewPendingFile(d.file(sha256.Sum256([]byte(key))), renameio.WithTempDir(d.Path), renameio.WithPermissions(0o644))
+	file, err := d.pending(d.file(sha256.Sum256([]byte(key))))
 	if err != nil {
 		return
 	}

@@ -1,9 +1,12 @@
 package flat
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // Kind is the kind of a listed path.
@@ -29,6 +32,12 @@ type FileLists struct {
 	pkgIDs  []Str
 
 	dir uint32 // while adding: the last chdir word of the last list, or 0
+
+	scans  atomic.Int32
+	sorted struct {
+		sync.Once
+		paths []heldPath
+	}
 
 	// Only, if set before adding, names the paths to keep. A package that has
 	// none of them gets no list.
@@ -132,8 +141,35 @@ func (f *FileLists) Regular(list int32) []string {
 	return paths
 }
 
-// Holding returns the lists that hold a path, ascending. It scans them all, which
-// takes a millisecond or two: few paths are asked for, so an index would cost more.
+// scansPerSort is about how many scans of the lists cost as much as sorting them.
+const scansPerSort = 256
+
+// heldPath is one path of one list.
+type heldPath struct {
+	base, dir Str
+	list      int32
+}
+
+func comparePaths(a, b heldPath) int {
+	return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(a.dir, b.dir), cmp.Compare(a.list, b.list))
+}
+
+func (f *FileLists) sortPaths() {
+	for list := range int32(len(f.starts)) {
+		var dir Str
+		for _, w := range f.list(list) {
+			if Kind(w&3) == chdir {
+				dir = Str(w >> 2)
+			} else {
+				f.sorted.paths = append(f.sorted.paths, heldPath{Str(w >> 2), dir, list})
+			}
+		}
+	}
+	slices.SortFunc(f.sorted.paths, comparePaths)
+}
+
+// Holding returns the lists that hold a path, ascending. Few paths are asked for as a
+// rule, so it scans the lists, in a millisecond or two, until sorting them would have paid.
 func (f *FileLists) Holding(path string) []int32 {
 	dirName, baseName := splitPath(path)
 	dir, knownDir := f.strings.Find(dirName)
@@ -142,20 +178,25 @@ func (f *FileLists) Holding(path string) []int32 {
 		return nil
 	}
 	var found []int32
+	if f.scans.Add(1) > scansPerSort {
+		f.sorted.Do(f.sortPaths)
+		all := f.sorted.paths
+		i, _ := slices.BinarySearchFunc(all, heldPath{base, dir, 0}, comparePaths)
+		for ; i < len(all) && all[i].base == base && all[i].dir == dir; i++ {
+			found = append(found, all[i].list)
+		}
+		return slices.Compact(found)
+	}
+	inDir, wanted := false, word(dir, chdir)
 	for at, w := range f.words {
-		if Str(w>>2) == base && Kind(w&3) != chdir && f.dirAt(at) == dir {
+		if Kind(w&3) == chdir {
+			inDir = w == wanted
+		} else if inDir && Str(w>>2) == base {
 			next := sort.Search(len(f.starts), func(i int) bool { return int(f.starts[i]) > at })
 			found = append(found, int32(next-1))
 		}
 	}
 	return slices.Compact(found)
-}
-
-func (f *FileLists) dirAt(at int) Str {
-	for Kind(f.words[at]&3) != chdir {
-		at--
-	}
-	return Str(f.words[at] >> 2)
 }
 
 // Matching returns the lists that hold a path for which match is true, ascending.

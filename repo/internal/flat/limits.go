@@ -8,6 +8,7 @@ const (
 	MaxEntries  = 100_000_000 // capabilities and paths, over all packages
 	MaxDistinct = 10_000_000  // strings, and likewise capabilities
 	MaxText     = 512 << 20   // bytes of distinct strings
+	MaxVersions = 1000        // of one name, among what one package provides
 )
 
 func checkLimits(packages, entries int, s *Strings) error {
@@ -37,4 +38,20 @@ func (b *Builder) Check() error {
 		return fmt.Errorf("more than the limit of %d conflicts, obsoletes, weak dependencies and parts of rich ones", MaxDistinct)
 	}
 	return checkLimits(len(b.table.Packages), b.entries, &b.Strings)
+}
+
+// Check fails if a package provides one name so often that matching against it would take quadratic time.
+func (t *Table) Check() error {
+	for name := range Str(t.Strings.Len()) {
+		all := Mentions{t, t.providers.of(name)}
+		if all.Len() <= MaxVersions {
+			continue
+		}
+		for _, pkg := range all.Packages() {
+			if all.By(pkg).Len() > MaxVersions {
+				return fmt.Errorf("%.80s provides %.80q at more than the limit of %d versions", t.Strings.At(t.Packages[pkg].Name), t.Strings.At(name), MaxVersions)
+			}
+		}
+	}
+	return nil
 }

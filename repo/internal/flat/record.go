@@ -1,6 +1,9 @@
 package flat
 
-import "reflect"
+import (
+	"fmt"
+	"reflect"
+)
 
 // Record holds any value made of strings, unsigned numbers, booleans, structs and
 // slices, in a form that the cache can keep. Unlike with gob, reading it back copies no text.
@@ -20,6 +23,24 @@ func NewRecord[T any](value T) *Record {
 func ValueOf[T any](r *Record) (value T) {
 	r.get(reflect.ValueOf(&value).Elem(), r.words)
 	return value
+}
+
+// Layout spells the shape of a T, so that a Record is never read back as another.
+func Layout[T any]() string { return layout(reflect.TypeFor[T]()) }
+
+func layout(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Slice:
+		return "[]" + layout(t.Elem())
+	case reflect.Struct:
+		var fields []string
+		for field := range t.Fields() {
+			fields = append(fields, field.Name+" "+layout(field.Type))
+		}
+		return fmt.Sprint(fields)
+	default:
+		return t.Kind().String()
+	}
 }
 
 func (r *Record) each(im *image) {

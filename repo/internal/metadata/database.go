@@ -9,12 +9,13 @@ import (
 
 // readDatabase unpacks a database into a temporary file, since sqlite cannot read a
 // stream. That file reaches query only after its checksum has been verified.
-func (f File) readDatabase(content io.Reader, query func(path string) error) error {
+func (f File) readDatabase(content io.Reader, query func(*os.File) error) error {
 	tmp, err := os.CreateTemp("", "updrift-*.sqlite")
 	if err != nil {
 		return fmt.Errorf("cannot unpack it (set TMPDIR to a writable directory): %w", err)
 	}
-	defer func() { _ = os.Remove(tmp.Name()) }()
+	_ = os.Remove(tmp.Name()) // it lasts until it is closed, however the run ends
+	defer func() { _ = tmp.Close() }()
 	err = f.Read(content, func(r io.Reader) error {
 		const magic = "SQLite format 3\x00"
 		head := make([]byte, len(magic))
@@ -27,8 +28,8 @@ func (f File) readDatabase(content io.Reader, query func(path string) error) err
 		_, err := io.Copy(tmp, r)
 		return err
 	})
-	if err := errors.Join(err, tmp.Close()); err != nil {
+	if err != nil {
 		return err
 	}
-	return query(tmp.Name())
+	return query(tmp)
 }

@@ -2,6 +2,7 @@ package metadata
 
 import (
 	"io"
+	"os"
 
 	"github.com/updrift/updrift/repo/internal/flat"
 	"github.com/updrift/updrift/repo/internal/sqlitemd"
@@ -18,7 +19,7 @@ func ExtractFileLists(f File, content io.Reader, only map[string]bool) (*flat.Fi
 	lists := &flat.FileLists{Only: only}
 	var err error
 	if f.Type == FileListsDB {
-		err = f.readDatabase(content, func(path string) error { return sqlitemd.FileLists(path, lists) })
+		err = f.readDatabase(content, func(db *os.File) error { return sqlitemd.FileLists(db, lists) })
 	} else {
 		err = f.Read(content, func(r io.Reader) error { return parseFileLists(r, lists) })
 	}

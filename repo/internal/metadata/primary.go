@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 
@@ -17,7 +18,7 @@ func ReadPrimary(f File, content io.Reader) (*flat.Table, error) {
 	var b flat.Builder
 	var err error
 	if f.Type == PrimaryDB {
-		err = f.readDatabase(content, func(path string) error { return sqlitemd.Primary(path, &b) })
+		err = f.readDatabase(content, func(db *os.File) error { return sqlitemd.Primary(db, &b) })
 	} else {
 		err = f.Read(content, func(r io.Reader) error { return parsePrimary(r, &b) })
 	}
@@ -25,6 +26,9 @@ func ReadPrimary(f File, content io.Reader) (*flat.Table, error) {
 		return nil, err
 	}
 	table := b.Table()
+	if err := table.Check(); err != nil {
+		return nil, err
+	}
 	table.KeepSum()
 	return table, nil
 }

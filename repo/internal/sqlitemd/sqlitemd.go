@@ -1,5 +1,4 @@
-// Package sqlitemd reads yum's primary and filelists databases. It is the only
-// package that links sqlite.
+// Package sqlitemd reads yum's primary and filelists databases.
 package sqlitemd
 
 import (
@@ -7,19 +6,20 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
+	"io/fs"
+	"os"
 	"strconv"
 	"strings"
 
 	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite/vfs"
 
 	"github.com/updrift/updrift/repo/internal/flat"
 )
 
 // Primary adds the packages of a primary database to b, their lists in stored order.
-func Primary(path string, b *flat.Builder) error {
-	return withDatabase(path, func(db database) error {
+func Primary(file *os.File, b *flat.Builder) error {
+	return withDatabase(file, func(db database) error {
 		lists, err := readLists(db, b)
 		if err != nil {
 			return err
@@ -81,8 +81,8 @@ func readLists(db database, b *flat.Builder) (lists keyedLists, err error) {
 }
 
 // FileLists adds the content of a filelists database to lists.
-func FileLists(path string, lists *flat.FileLists) error {
-	return withDatabase(path, func(db database) error {
+func FileLists(file *os.File, lists *flat.FileLists) error {
+	return withDatabase(file, func(db database) error {
 		if err := errors.Join(db.checkTable("packages"), db.checkTable("filelist")); err != nil {
 			return err
 		}
@@ -129,13 +129,26 @@ func addDirectory(lists *flat.FileLists, dir, names, types []byte) error {
 
 type database struct{ db *sql.DB }
 
-func withDatabase(path string, use func(database) error) error {
-	path, err := filepath.Abs(path)
+// oneFile offers sqlite an open file, which may have no name left, as "db".
+type oneFile struct{ *os.File }
+
+func (f oneFile) Open(name string) (fs.File, error) {
+	if name != "db" {
+		return nil, fs.ErrNotExist
+	}
+	return f, nil
+}
+
+// Close leaves the file to its owner.
+func (oneFile) Close() error { return nil }
+
+func withDatabase(file *os.File, use func(database) error) error {
+	name, files, err := vfs.New(oneFile{file})
 	if err != nil {
 		return err
 	}
-	name := url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&immutable=1&_pragma=trusted_schema(0)"}
-	db, err := sql.Open("sqlite", name.String())
+	defer func() { _ = files.Close() }()
+	db, err := sql.Open("sqlite", "file:db?mode=ro&immutable=1&_pragma=trusted_schema(0)&_pragma=temp_store(memory)&vfs="+name)
 	if err != nil {
 		return err
 	}
