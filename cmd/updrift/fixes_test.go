@@ -35,6 +35,20 @@ func TestFixesHoldOnDisk(t *testing.T) {
 			sketch{hosts: one(trapHost), repos: one(trapAt2 + "; " + trapAt3), conf: "Exclude: kernel*\r"},
 			[]string{"exclude"},
 		},
+		"an exclude line in an included file": {
+			sketch{hosts: one(trapHost), repos: one(trapAt2 + "; " + trapAt3), conf: "exclude=early\ninclude=/etc/site.conf", files: map[string]string{"etc/site.conf": "exclude=\n"}},
+			[]string{"exclude"},
+		},
+		"[main] in an included file": {
+			sketch{hosts: one(trapHost), repos: one(trapAt2 + "; " + trapAt3), files: map[string]string{
+				"etc/yum.conf": "include=/etc/site.conf\n", "etc/site.conf": "[main]\nobsoletes=1\n",
+			}},
+			[]string{"exclude"},
+		},
+		"plugins that are yet to be installed": {
+			sketch{hosts: one(trapHost), repos: map[string]string{"base": trapAt2 + "; yum-plugin-priorities-1-1; yum-plugin-versionlock-1-1", "updates": trapAt3}},
+			[]string{"install+versionlock", "install+priority", "hold-back"},
+		},
 		"a lock list with no last newline": {
 			sketch{hosts: one(trapHost), repos: one(trapAt2 + "; " + trapAt3), locks: "0:other-1-1.*"},
 			[]string{"versionlock"},

@@ -1,6 +1,7 @@
 package fixes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
@@ -32,13 +33,7 @@ func (d *diagnosis) exclude() []remedy {
 // excludePlace returns where the main list of excludes stands, or would.
 func excludePlace(s *replay.State) place {
 	conf := s.Manager.Dialect().Conf
-	file := conf
-	for _, p := range s.Config.Exclude {
-		if p.At.Line > 0 {
-			file = p.At.File
-			break
-		}
-	}
+	file := cmp.Or(s.Config.ExcludeFile, conf)
 	return place{file, mainSection, file != conf}
 }
 
