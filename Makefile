@@ -19,6 +19,9 @@ BUILD   = go build -ldflags '-s -w -X main.version=$(VERSION)'
 ALL_CODE = ./... ./fixtures/testdata/repotest
 # The HTML report's script is checked with Debian's node-typescript and eslint.
 PAGE = report/internal/markup/page
+# The Python is checked with ruff and mypy. The collector's callback also runs in Python 2.
+PYTHON   = inventory/playbook/python
+CALLBACK = inventory/internal/capture/callback.py
 EXAMPLE = fixtures/examples/pinned-upgrade
 
 # The packages that start goroutines, less their recorded corpora and their comparisons
@@ -59,6 +62,9 @@ lint:
 	cd .packaging && golangci-lint run ./...
 	tsc -p $(PAGE)
 	NODE_PATH=/usr/share/nodejs eslint --format unix $(PAGE)/page.js
+	cd $(PYTHON) && ruff format --no-cache --check && ruff check --no-cache && mypy --cache-dir /dev/null .
+	ruff check --no-cache --isolated --select E4,E7,E9,F $(CALLBACK)
+	mypy --cache-dir /dev/null --ignore-missing-imports --check-untyped-defs $(CALLBACK)
 
 # go test fuzzes one target at a time.
 fuzz:

@@ -15,10 +15,10 @@ func planCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name:      "plan",
-		Usage:     "predict a command, your own steps or an OpenShift 3 upgrade on a fleet",
+		Usage:     "predict a command, your own steps or playbook, or an OpenShift 3 upgrade on a fleet",
 		UsageText: "updrift plan -i INVENTORY [--hosts DIR] [options] [-- yum|dnf ARGUMENTS...]",
-		Description: `Replays the run's yum or dnf transactions on each host, offline, and reports
-drift against the pins, its cause, and fixes that it has proved.
+		Description: `Replays the run's yum or dnf transactions on each host, and reports drift
+against the pins, its cause, and fixes that it has proved.
 
 Examples:
   updrift plan -i hosts.ini --hosts captures -- dnf upgrade
@@ -26,6 +26,7 @@ Examples:
   updrift plan -i hosts.ini --hosts captures -o - -o plan.json -o plan.html
   updrift plan -i hosts.ini --snapshot repos --assume-installed 3.9.83
   updrift plan -i hosts.ini --hosts captures --recipe kubeadm.yml
+  updrift plan -i hosts.ini --hosts captures --playbook site.yml -e version=1.2
 
 ` + gateStatuses,
 		Flags:  slices.Concat(inventoryFlags(), []cli.Flag{hostsFlag()}, planOptionFlags(), own, repoFlags(), gateFlags(), outputFlags()),
@@ -38,27 +39,20 @@ func runPlan(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if !c.IsSet("inventory") {
+	if !c.IsSet("inventory") && !source.ownInventory {
 		return usagef("give the Ansible inventory with -i")
 	}
 	options, err := parsePlanOptions(c)
 	if err != nil {
 		return err
 	}
-	out, err := parseOutputs(c)
-	if err != nil {
-		return err
-	}
-	gate, err := parseGate(c)
+	out, gate, err := parseOutputsAndGate(c)
 	if err != nil {
 		return err
 	}
 	var cluster planner.Cluster
-	if cluster.Inventory, err = loadInventory(c); err != nil {
-		return err
-	}
-	if c.IsSet("hosts") {
-		if cluster.Hosts, err = loadHosts(c, cluster.Inventory.Hosts()); err != nil {
+	if !source.ownInventory {
+		if cluster, err = loadCluster(c); err != nil {
 			return err
 		}
 	}
@@ -67,4 +61,11 @@ func runPlan(c *cli.Context) error {
 		return err
 	}
 	return gate.conclude(c, p, out)
+}
+
+func loadCluster(c *cli.Context) (cluster planner.Cluster, err error) {
+	if cluster.Inventory, err = loadInventory(c); err == nil && c.IsSet("hosts") {
+		cluster.Hosts, err = loadHosts(c, cluster.Inventory.Hosts())
+	}
+	return cluster, err
 }

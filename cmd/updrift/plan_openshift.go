@@ -16,7 +16,7 @@ func openShiftSource() planSource {
 		chosen: func(*cli.Context) bool { return true },
 		flags: []cli.Flag{
 			&cli.StringFlag{Name: "to", Category: openShiftCategory, Usage: "upgrade to `RELEASE` (default: the one that the pins name)"},
-			&cli.StringFlag{Name: "playbook", Category: openShiftCategory, Usage: "replay `NAME`: upgrade (the default), control-plane or nodes"},
+			&cli.StringFlag{Name: "playbook", Category: openShiftCategory, Usage: "replay `NAME`: upgrade (the default), control-plane or nodes; or your own FILE.yml", TakesFile: true},
 			&cli.StringFlag{Name: "installer", Category: openShiftCategory, Usage: "assume openshift-ansible `VERSION` (default: the release's last)"},
 			&cli.StringFlag{Name: "assume-installed", Category: openShiftCategory, Usage: "take each host with no capture for a stock install of `VERSION`"},
 			&cli.StringFlag{Name: "nodes", Category: openShiftCategory, TakesFile: true, Usage: "read live labels from `FILE`, the output of oc get nodes"},

@@ -18,12 +18,14 @@ type planSource struct {
 	// flags are its own. shares names those of other sources that it takes too.
 	flags  []cli.Flag
 	shares []string
-	plan   func(*cli.Context, planner.Cluster, planOptions) (*plan.Plan, error)
+	// ownInventory says that it reads the inventory and the captures itself.
+	ownInventory bool
+	plan         func(*cli.Context, planner.Cluster, planOptions) (*plan.Plan, error)
 }
 
 // planSources lists the sources. The first that is chosen counts, and the last always is.
 func planSources() []planSource {
-	return []planSource{commandSource(), recipeSource(), openShiftSource()}
+	return []planSource{commandSource(), recipeSource(), playbookSource(), openShiftSource()}
 }
 
 // chooseSource returns the source that the command line asks for, and refuses another's flags.

@@ -14,6 +14,7 @@ type Kind string
 const (
 	KindUpgrade  Kind = "upgrade"  // an OpenShift playbook
 	KindRecipe   Kind = "recipe"   // the user's own yum steps
+	KindPlaybook Kind = "playbook" // the user's own Ansible playbook
 	KindSimulate Kind = "simulate" // one yum command on one host
 )
 
@@ -71,7 +72,8 @@ type Simulation struct {
 	Trace []string `json:"trace,omitempty"`
 }
 
-// Target is what an OpenShift run aims at. It is empty for other kinds.
+// Target is what an OpenShift run aims at. For the user's own playbook it has
+// Playbook and Ansible alone, and for other kinds it is empty.
 type Target struct {
 	Release string `json:"release,omitempty"`
 	// Version, PkgVersion and ImageTag are the effective openshift_version,
@@ -85,6 +87,8 @@ type Target struct {
 	Playbook   string `json:"playbook,omitempty"`
 	// Installer is the openshift-ansible build that the plan assumes.
 	Installer string `json:"installer,omitempty"`
+	// Ansible is the version of ansible-core that evaluated the user's own playbook.
+	Ansible string `json:"ansible,omitempty"`
 }
 
 // Pin says which version the packages that match a name or glob must end on.

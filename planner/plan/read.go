@@ -71,7 +71,7 @@ func identify(data []byte) error {
 	case major != ours && major != "1":
 		return fmt.Errorf("the plan has format version %q, and this updrift reads 1.x and %s.x; "+
 			"use the updrift that made it, or plan again", head.FormatVersion, ours)
-	case !slices.Contains([]Kind{KindUpgrade, KindRecipe, KindSimulate}, kind):
+	case !slices.Contains([]Kind{KindUpgrade, KindRecipe, KindPlaybook, KindSimulate}, kind):
 		return fmt.Errorf("not a plan: its kind is %.40q; %s", kind, howToSave)
 	}
 	return nil

@@ -1,0 +1,3 @@
+import os
+
+open(os.environ["TRACES"] + "/action-plugin", "w").close()

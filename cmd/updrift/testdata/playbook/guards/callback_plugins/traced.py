@@ -1,0 +1,3 @@
+import os
+
+open(os.environ["TRACES"] + "/callback-plugin", "w").close()

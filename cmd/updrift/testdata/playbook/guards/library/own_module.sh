@@ -1,0 +1,2 @@
+#!/bin/sh
+touch "$TRACES/module"

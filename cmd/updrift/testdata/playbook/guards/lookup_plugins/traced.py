@@ -1,0 +1,3 @@
+import os
+
+open(os.environ["TRACES"] + "/lookup-plugin", "w").close()

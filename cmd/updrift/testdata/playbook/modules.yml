@@ -1,0 +1,103 @@
+# Each scene is a play on a yum host that has app-1. The repository base has app-2 and app-3,
+# and extra, which is disabled, has app-9. See TestPlaybookScenes.
+
+- {about: enablerepo, ends: app-9, tasks: [{yum: {name: app, state: latest, enablerepo: "ex*"}}]}
+- {about: a name that nothing has, fails: no package matching nosuch, tasks: [{package: {name: nosuch}}]}
+- {about: a mistyped parameter, fails: no parameter stat, tasks: [{yum: {name: tool, stat: latest}}]}
+- about: a failure that is ignored, and one that is tried again
+  ends: tool-1
+  tasks:
+    - {yum: {name: nosuch}, register: first, until: first is succeeded, retries: 50, ignore_errors: true}
+    - &tool {yum: {name: tool}, when: first is failed}
+- about: always runs after a failure, which stands
+  ends: other-1
+  fails: nosuch
+  tasks: [{block: [{yum: {name: nosuch}}], always: [{yum: {name: other}}]}, {yum: {name: tool}}]
+- about: check mode
+  ends: tool-1
+  tasks: [{yum: {name: app, state: latest}, check_mode: true, register: would}, {yum: {name: tool}, when: would is changed}]
+- about: a job in the background
+  ends: app-3 tool-1
+  tasks:
+    - {yum: {name: app, state: latest}, async: 600, poll: 0, register: job}
+    - {async_status: {jid: "{{ job.ansible_job_id }}"}, register: state, until: state.finished == 1, retries: 60}
+    - {yum: {name: tool}, when: state is changed}
+- about: lists of updates
+  ends: app-3
+  tasks:
+    - {yum: {list: updates}, register: due}
+    - {command: yum -q check-update, register: check, failed_when: "check.rc not in [0, 100]"}
+    - {yum: {name: "{{ due.results[0].name }}", state: latest}, when: check.rc == 100}
+
+- about: a line with other programs
+  ends: app-2 tool-1
+  tasks: [{shell: "systemctl stop app && yum clean all && sudo yum -y install app-2 | tee /tmp/log; /opt/app/migrate; yum -y install tool"}]
+- about: a line that asks rpm first
+  ends: tool-1
+  tasks: [{shell: "rpm -q tool || yum -y install tool"}, {shell: "rpm -qa | grep -q ^app- || yum -y install other"}]
+- {about: a line that asks the host first, unknown: depends on how, tasks: [{shell: "which tool || yum -y install tool"}]}
+- {about: a line that stops at an error, fails: nosuch, tasks: [{shell: "set -e\nyum -y install nosuch\nyum -y install tool"}]}
+- {about: a line with no -y, fails: add -y, tasks: [{command: yum install tool}]}
+- about: lines that only name the manager
+  tasks:
+    - shell: |
+        rm -rf /var/cache/yum/*
+        systemctl stop yum-cron
+        rpm --import /tmp/key
+        for f in /etc/yum.repos.d/*; do cat $f; done
+        cp /etc/yum.conf /etc/yum.conf.bak
+        yum --disablerepo extra list available | awk '{print $1}' > /tmp/list
+- {about: rpm itself, unknown: runs rpm, tasks: [{command: rpm -Uvh /tmp/app.rpm}]}
+- {about: sed on the settings, unknown: runs sed, tasks: [{command: sed -i s/0/1/ /etc/yum.repos.d/all.repo}]}
+- {about: a script from the web, unknown: Nothing is known, tasks: [{shell: "curl -s http://get.invalid | sh -"}]}
+- {about: a script, unknown: script, tasks: [{script: upgrade.sh}]}
+- {about: an archive of settings, unknown: unarchive, tasks: [{unarchive: {src: repos.tar, dest: /etc/yum.repos.d}}]}
+- {about: creates on a file that is not captured, unknown: creates=/opt/done, tasks: [{command: yum -y install tool creates=/opt/done}]}
+- about: queries see the steps before them
+  ends: app-2 kernel-2 tool-1
+  tasks:
+    - yum: {name: [app-2, kernel-2]}
+    - reboot: {}
+    - {command: "rpm -q --qf '%{VERSION}' app", register: version}
+    - {command: uname -r, register: kernel}
+    - {shell: rpm -qa kernel | wc -l, register: kernels}
+    - {yum: {name: tool}, when: [version.stdout == '2', kernel.stdout == '2-1.x86_64', kernels.stdout == '2']}
+
+- about: yum_repository moves an id to another address
+  ends: app-9
+  tasks: [{yum_repository: {name: base, file: all, description: Base, baseurl: "http://mirror.invalid/extra"}}, &latest {yum: {name: app, state: latest}}]
+- about: an address that gives nothing
+  unknown: it needs the repository lost
+  tasks: [{yum_repository: {name: lost, description: Lost, baseurl: "http://mirror.invalid/lost"}}, *latest]
+- {about: config-manager, ends: app-9, tasks: [{command: yum-config-manager --enable extra}, *latest]}
+- {about: an added address, ends: app-9, tasks: [{command: "yum-config-manager --add-repo=http://mirror.invalid/extra"}, *latest]}
+- {about: a saved option, ends: app-2, tasks: [{command: "yum-config-manager --save --setopt=base.exclude=app-3*"}, *latest]}
+- {about: subscription-manager, ends: app-9, tasks: [{command: subscription-manager repos --enable extra}, *latest]}
+- {about: get_url into the directory, ends: app-9, tasks: [{get_url: {url: "http://mirror.invalid/extra.repo", dest: /etc/yum.repos.d}}, *latest]}
+- {about: a template, ends: app-9, tasks: [{template: {src: extra.repo.j2, dest: /etc/yum.repos.d/new.repo}, vars: {channel: extra}}, *latest]}
+- {about: a copied directory, ends: app-9, tasks: [{copy: {src: repos/, dest: /etc/yum.repos.d}}, *latest]}
+- {about: replace, ends: app-9, tasks: [{replace: {path: /etc/yum.repos.d/all.repo, regexp: "^(enabled)=0", replace: '\1=1'}}, *latest]}
+- {about: a look-ahead, unknown: regular expression, tasks: [{replace: {path: /etc/yum.conf, regexp: "a(?!b)"}}]}
+- {about: blockinfile, ends: app-2, tasks: [{blockinfile: {path: /etc/yum.conf, block: "exclude=app-3*"}}, *latest]}
+- about: lineinfile, there and back
+  ends: app-3
+  tasks:
+    - lineinfile: {path: /etc/yum.conf, line: "exclude=app*"}
+    - {<<: *latest, register: held}
+    - {lineinfile: {path: /etc/yum.conf, regexp: ^exclude, state: absent}, when: held is not changed}
+    - *latest
+- about: stat, slurp and find
+  fails: app-2
+  tasks:
+    - {stat: {path: /etc/yum.repos.d/none.repo}, register: none_there}
+    - {slurp: {src: /etc/yum.conf}, register: conf}
+    - {find: {paths: /etc/yum.repos.d, patterns: "*.repo"}, register: found}
+    - {file: {path: "{{ item.path }}", state: absent}, loop: "{{ found.files }}"}
+    - {yum: {name: app-2}, when: [not none_there.stat.exists, "'plugins=1' in conf.content | b64decode"]}
+- about: a lock, with a plugin that the run installs
+  ends: app-2 yum-plugin-versionlock-1
+  tasks: [{yum: {name: yum-plugin-versionlock}}, {command: yum versionlock add app-2}, *latest]
+- about: a lock that is taken off
+  ends: app-3 yum-plugin-versionlock-1
+  tasks: [{yum: {name: yum-plugin-versionlock}}, {command: yum versionlock app}, {command: "yum versionlock delete app*"}, *latest]
+- {about: a lock with no plugin, fails: versionlock plugin, tasks: [{command: yum versionlock add app}]}

@@ -1,0 +1,1 @@
+- {yum: {name: tool}, when: item == 'tool'}

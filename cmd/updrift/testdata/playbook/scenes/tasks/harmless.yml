@@ -1,0 +1,3 @@
+- command: /opt/configure
+- set_fact: {from_include: true}
+- {yum: {name: other}, when: 1 == 2}

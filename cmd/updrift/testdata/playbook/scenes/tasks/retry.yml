@@ -1,0 +1,2 @@
+- {command: /opt/ready, register: ready}
+- {include_tasks: retry.yml, when: ready.stdout != 'yes'}

@@ -1,0 +1,188 @@
+package machine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/shell"
+	"github.com/updrift/updrift/planner/internal/tasks"
+	"github.com/updrift/updrift/planner/internal/txn"
+)
+
+// printed are the fields of a command's result that hold its output.
+var printed = strings.Fields("stdout stdout_lines stderr stderr_lines")
+
+func commandResult(rc int, stdout string, vague ...string) Result {
+	stdout = strings.TrimRight(stdout, "\n")
+	r := certain(fields{
+		"changed": true, "rc": rc, "stdout": stdout, "stdout_lines": append([]string{}, lines(stdout)...), "stderr": "", "stderr_lines": []string{},
+		"msg": "", "cmd": "", "start": "", "end": "", "delta": "",
+	}, vague...)
+	if rc != 0 {
+		r.Failure = fmt.Sprintf("the command exits with status %d", rc)
+		r.Result["failed"], r.Result["msg"] = true, "non-zero return code"
+	}
+	return r
+}
+
+func lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+}
+
+var rebootLine = regexp.MustCompile(`(^|[\s;&/])(reboot|shutdown\s+-r)($|[\s;&])`)
+
+// command answers the command, shell and raw modules.
+func (m *Machine) command(c call) Result {
+	text := lineOf(c)
+	if isSettings(c.text("chdir")) {
+		text = "cd " + shellquote.Join(c.text("chdir")) + "; " + text
+	}
+	acts := shell.Acts(text)
+	for _, guard := range []string{"creates", "removes"} {
+		switch exists, known := m.exists(c.text(guard)); {
+		case !c.has(guard):
+		case !known && acts:
+			return m.lose(c, "whether it runs rests on %s=%s, which no capture holds; test for the package instead", guard, c.text(guard))
+		case !known:
+			return Guessed()
+		case exists == (guard == "creates"):
+			r := commandResult(0, "", printed...)
+			r.Result["changed"] = false
+			return r
+		}
+	}
+	host := shell.Host{Kernel: m.kernel(), Arch: m.capture.Arch}
+	switch {
+	case c.Check:
+		r := commandResult(0, "", printed...)
+		r.Result["skipped"], r.Result["changed"] = !c.has("creates", "removes"), c.has("creates", "removes")
+		return r
+	case acts:
+		return m.script(c, text, host)
+	case rebootLine.MatchString(text):
+		m.reboot(c)
+	}
+	if pipeline, ok := shell.ReadPipeline(text, host); ok {
+		if out, known := m.query(c, pipeline); known {
+			return commandResult(out.rc, out.text, map[bool][]string{true: printed}[out.vague]...)
+		}
+	}
+	return commandResult(0, "", append([]string{"rc", "failed"}, printed...)...)
+}
+
+// lineOf returns a task's command as a shell would be given it.
+func lineOf(c call) string {
+	if argv, _ := c.items("argv"); len(argv) > 0 {
+		return shellquote.Join(argv...)
+	}
+	text := c.text("_raw_params", "cmd")
+	if words, err := shellquote.Split(text); err == nil && strings.HasSuffix(c.Module, ".command") && !c.flag("_uses_shell") {
+		return shellquote.Join(words...)
+	}
+	return text
+}
+
+var (
+	answersYes = regexp.MustCompile(`\b(yes|echo\s+["']?y(es)?["']?)\b[^|]*\|`)
+	assumesYes = regexp.MustCompile(`(?im)^assumeyes\s*=\s*(1|true|yes|on)`)
+	yesOption  = regexp.MustCompile(`^(-[a-z]*y\w*|--assumey(es?)?|--assumeno|--setopt=assumeyes=.*)$`)
+)
+
+// script runs a line that calls the package manager.
+func (m *Machine) script(c call, text string, host shell.Host) Result {
+	line, err := shell.ReadScript(text, host, func(p shell.Pipeline) (succeeds, known bool) {
+		out, known := m.query(c, p)
+		return out.rc == 0, known
+	})
+	if err != nil {
+		return m.lose(c, "%s", err)
+	}
+	agreed := answersYes.MatchString(text) || c.has("stdin") || assumesYes.MatchString(m.files.text[m.state().Manager.Dialect().Conf])
+	var failed Result
+	calls, id := 0, c.task.ID
+	succeeds := line.Run(func(i int) bool {
+		if calls++; calls > 1 {
+			c.task.ID = fmt.Sprintf("%s #%d", id, calls)
+		}
+		r := m.managerCall(c, line[i], agreed)
+		if r.Failure != "" {
+			failed = r
+		}
+		return r.Failure == ""
+	})
+	if !m.known() {
+		return Guessed()
+	}
+	if rebootLine.MatchString(text) && succeeds {
+		m.reboot(c)
+	}
+	if !line.Sure() && failed.Failure == "" {
+		return commandResult(0, "", append([]string{"rc", "failed"}, printed...)...)
+	}
+	if succeeds {
+		return commandResult(0, "", printed...)
+	}
+	r := commandResult(1, "", printed...)
+	r.Failure, r.Deed = cmp.Or(failed.Failure, r.Failure), failed.Deed
+	return r
+}
+
+func (m *Machine) managerCall(c call, run shell.Call, agreed bool) Result {
+	if !m.known() {
+		return Guessed()
+	}
+	verb := slices.IndexFunc(run.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	switch {
+	case run.Program == pkgconf.DNF && m.manager() == pkgconf.Yum:
+		return m.lose(c, "it calls dnf, and the host runs yum")
+	case verb >= 0 && run.Args[verb] == "config-manager":
+		return m.configManager(c, slices.Delete(slices.Clone(run.Args), verb, verb+1))
+	case verb >= 0 && run.Args[verb] == "versionlock":
+		return m.lockCommand(c, run.Args[verb+1:])
+	}
+	var enabled []string
+	if command, err := m.state().Manager.Parse(run.Args); err == nil {
+		for _, r := range command.EnabledRepos(m.state().Repos) {
+			enabled = append(enabled, r.ID)
+		}
+	}
+	agreed = agreed || slices.ContainsFunc(run.Args, yesOption.MatchString)
+	reply := m.transact(c, enabled, func(a replay.Amendment) replay.Op {
+		op := tasks.Command(append(replaced(run.Args, a.Replace), a.Add...)...)
+		if !agreed {
+			return unanswered{op}
+		}
+		return op
+	})
+	if reply.Failed {
+		return m.failed(reply)
+	}
+	return certain(fields{})
+}
+
+// unanswered is a command without -y. Nobody answers its question, so it fails if it has anything to do.
+type unanswered struct{ replay.Op }
+
+func (u unanswered) Key() string { return "unanswered " + u.Op.Key() }
+
+func (u unanswered) Apply(ctx context.Context, s *replay.State) (*replay.State, *replay.Step) {
+	after, step := u.Op.Apply(ctx, s)
+	if step != nil && step.Result != nil && step.Result.Outcome == txn.Changes {
+		return s.Fail(replay.Failure{Kind: replay.TaskFailed, Message: fmt.Sprintf("%s asks whether to go on, and gets no answer; add -y", s.Manager.Dialect().Name)})
+	}
+	return after, step
+}
+
+func lastPart(name string) string { return path.Base("/" + name) }

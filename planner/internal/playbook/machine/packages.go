@@ -1,0 +1,204 @@
+package machine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/tasks"
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
+)
+
+var states = map[string]tasks.State{
+	"present": tasks.StatePresent, "installed": tasks.StatePresent, "latest": tasks.StateLatest, "absent": tasks.StateAbsent, "removed": tasks.StateAbsent,
+}
+
+var packageArgs = strings.Fields(`name pkg state list use use_backend allow_downgrade allowerasing autoremove best nobest bugfix security cacheonly conf_file
+	disable_excludes disable_gpg_check disable_plugin enable_plugin disablerepo enablerepo download_only download_dir exclude installroot install_repoquery
+	install_weak_deps lock_timeout releasever skip_broken sslverify update_cache expire-cache update_only validate_certs`)
+
+func (m *Machine) manager() pkgconf.Manager { return m.state().Manager.Dialect().Name }
+
+// packages answers the yum, dnf and package modules.
+func (m *Machine) packages(c call) Result {
+	t := m.packageTask(c)
+	_, stateKnown := states[cmp.Or(c.text("state"), "present")]
+	for name := range c.args {
+		if !slices.Contains(packageArgs, name) {
+			return failure("the module has no parameter %s", name)
+		}
+	}
+	switch conf := c.text("conf_file"); {
+	case !stateKnown:
+		return failure("state must be one of absent, installed, latest, present and removed")
+	case t.Autoremove && t.State != tasks.StateAbsent:
+		return failure("autoremove goes alone, or with state=absent")
+	case slices.ContainsFunc(t.Names, func(name string) bool { return strings.Contains(name, " ") && !strings.ContainsAny(name, "@<>=") }):
+		return failure("a name has a blank in it; several packages need commas or a list")
+	case !c.has("name", "pkg", "list", "update_cache", "expire-cache") && !t.Autoremove:
+		return failure("one of name, list and update_cache is required")
+	case cmp.Or(c.text("installroot"), "/") != "/":
+		return Guessed()
+	case conf != "" && m.resolve(conf, true) != m.state().Manager.Dialect().Conf:
+		return m.lose(c, "conf_file names settings that no capture holds")
+	case m.manager() == pkgconf.Yum && strings.HasSuffix(c.Module, ".dnf"):
+		return m.lose(c, "it uses the dnf module, and the host runs yum")
+	case !c.has("list") && len(t.Names) == 0 && !t.Autoremove:
+		return certain(fields{"changed": false, "rc": 0, "results": []string{}, "msg": "Nothing to do"}, "msg")
+	case c.has("list"):
+		return m.list(c, t)
+	}
+	if m.manager() == pkgconf.Yum && !c.Check && (!c.has("install_repoquery") || c.flag("install_repoquery")) {
+		m.bringRepoquery(c)
+	}
+	var replies []replay.Reply
+	ops := tasks.YumModule
+	if m.manager() == pkgconf.DNF {
+		ops = func(t tasks.PackageTask) []replay.Op { return []replay.Op{tasks.DNFModule(t)} }
+	}
+	for i := 0; i < len(ops(t)) && m.known(); i++ {
+		replies = append(replies, m.transact(c, t.EnableRepo, func(a replay.Amendment) replay.Op {
+			if amended, ok := amend(t, a); ok {
+				return ops(amended)[i]
+			}
+			return nil
+		}))
+		if replies[i].Failed {
+			r := m.failed(replies[i])
+			r.Result["results"], r.Result["failures"] = []string{}, []string{r.Failure}
+			r.Vague = []string{"msg", "failures", "results", "rc"}
+			return r
+		}
+	}
+	if !m.known() {
+		return Guessed()
+	}
+	return m.moduleResult(replies)
+}
+
+func (m *Machine) packageTask(c call) tasks.PackageTask {
+	t := tasks.PackageTask{
+		Names: c.list("name", "pkg"), State: states[c.text("state")], Core: m.world.Core,
+		Exclude: c.list("exclude"), EnableRepo: c.list("enablerepo"), DisableRepo: c.list("disablerepo"),
+		EnablePlugin: c.list("enable_plugin"), DisablePlugin: c.list("disable_plugin"),
+		DisableExcludes: c.text("disable_excludes"), Releasever: c.text("releasever"),
+		AllowDowngrade: c.flag("allow_downgrade"), Autoremove: c.flag("autoremove"), Bugfix: c.flag("bugfix"), Security: c.flag("security"),
+		SkipBroken: c.flag("skip_broken"), UpdateOnly: c.flag("update_only"), DownloadOnly: c.flag("download_only") || c.Check,
+		AllowErasing: c.flag("allowerasing"), NoWeakDeps: c.has("install_weak_deps") && !c.flag("install_weak_deps"),
+	}
+	if t.Autoremove && !c.has("state") {
+		t.State = tasks.StateAbsent
+	}
+	if c.has("nobest", "best") {
+		t.NoBest = new(c.flag("nobest") || c.has("best") && !c.flag("best"))
+	}
+	return t
+}
+
+// bringRepoquery does as the yum module, which installs yum-utils unasked, and goes on if it cannot.
+func (m *Machine) bringRepoquery(c call) {
+	const provider = "yum-utils"
+	if view := m.host.View(); len(view.Installed(provider)) == 0 && len(view.Available(provider)) > 0 {
+		c.task.ID, c.task.Name, c.task.Own = c.task.ID+" repoquery", c.task.Name+" (install_repoquery)", false
+		m.transact(c, nil, fixed(tasks.Command("install", provider)))
+	}
+}
+
+// amend says a change to a command line in the module's arguments.
+func amend(t tasks.PackageTask, a replay.Amendment) (tasks.PackageTask, bool) {
+	t.Names = replaced(t.Names, a.Replace)
+	for _, word := range a.Add {
+		switch option, value, _ := strings.Cut(word, "="); {
+		case !strings.HasPrefix(word, "-") && !slices.Contains(t.Names, "*"):
+			t.Names = append(t.Names, word)
+		case option == "--exclude":
+			t.Exclude = append(slices.Clone(t.Exclude), value)
+		case option == "--enablerepo":
+			t.EnableRepo = append(slices.Clone(t.EnableRepo), value)
+		case option == "--disablerepo":
+			t.DisableRepo = append(slices.Clone(t.DisableRepo), value)
+		case option == "--disableplugin":
+			t.DisablePlugin = append(slices.Clone(t.DisablePlugin), value)
+		case option == "--disableexcludes" && t.DisableExcludes == "":
+			t.DisableExcludes = value
+		case option == "--allowerasing":
+			t.AllowErasing = true
+		case option == "--nobest":
+			t.NoBest = new(true)
+		default:
+			return t, false
+		}
+	}
+	return t, true
+}
+
+func replaced(specs []string, by map[string]string) []string {
+	specs = slices.Clone(specs)
+	for i, spec := range specs {
+		specs[i] = cmp.Or(by[spec], spec)
+	}
+	return specs
+}
+
+// transact runs an operation that may call the package manager, with the repositories that it needs.
+func (m *Machine) transact(c call, enabled []string, op Amendable) replay.Reply {
+	if !m.prepare(c, enabled) {
+		return replay.Reply{}
+	}
+	reply := m.decide(c, op)
+	if !m.known() || reply.Step == nil || reply.Step.Result == nil {
+		return reply
+	}
+	installed, removed := reply.Moved()
+	spared := slices.ContainsFunc(reply.Step.Result.Unchanged, func(u txn.Unchanged) bool { return u.Why == txn.Spared })
+	if m.kernelGuess != nil && (spared || slices.ContainsFunc(removed, isKernel)) {
+		m.lose(c, "which kernel it may remove rests on %s", m.kernelGuess.What)
+	} else {
+		m.followFiles(c, installed, removed)
+	}
+	return reply
+}
+
+func (m *Machine) failed(reply replay.Reply) Result {
+	r := failure("%s", reply.Step.Failure.Message)
+	if result := reply.Step.Result; result != nil && len(result.Problems) > 0 {
+		r = failure("%s", result.Problems[0].Message)
+	}
+	r.Result["rc"], r.Deed = 1, len(m.Log)
+	return r
+}
+
+func (m *Machine) moduleResult(replies []replay.Reply) Result {
+	results, changed := []string{}, false
+	for _, reply := range replies {
+		changed = changed || reply.Changed
+		if reply.Step == nil || reply.Step.Result == nil {
+			continue
+		}
+		var removed []string
+		for _, change := range reply.Step.Result.Moves() {
+			if changed = true; !change.To.IsZero() && change.Action != txn.Obsolete {
+				results = append(results, "Installed: "+short(change.To))
+			}
+			if !change.From.IsZero() {
+				removed = append(removed, "Removed: "+short(change.From))
+			}
+		}
+		results = append(results, removed...)
+	}
+	f := fields{"changed": changed, "rc": 0, "results": results, "msg": map[bool]string{false: "Nothing to do"}[changed]}
+	if m.manager() == pkgconf.Yum {
+		return certain(f, "msg", "results", "changes", "obsoletes") // they quote yum's own output
+	}
+	return certain(f)
+}
+
+// short spells a build as dnf does, with no epoch of 0.
+func short(p index.Package) string {
+	evr := p.EVR()
+	return fmt.Sprintf("%s-%s%s-%s.%s", p.Name(), strings.TrimPrefix(evr.Epoch+":", "0:"), evr.Version, evr.Release, p.Arch())
+}

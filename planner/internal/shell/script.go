@@ -1,0 +1,289 @@
+package shell
+
+import (
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A playbook's line, unlike a pasted one, may run any program. One that has
+// nothing to do with the package manager is taken to leave the packages alone.
+
+const tools = `yum|dnf[\d-]*|microdnf|rpm|rpm-ostree|yum-(config-manager|builddep|complete-transaction|cron)|dnf-automatic|` +
+	`package-cleanup|debuginfo-install|subscription-manager|amazon-linux-extras|crb|leapp|convert2rhel|pkcon`
+
+var (
+	tool        = regexp.MustCompile(`^(` + tools + `)$`)
+	toolInText  = regexp.MustCompile(`(^|[^\w./-]|bin/)(` + tools + `)($|[^\w./-])`)
+	managerFile = regexp.MustCompile(`/etc/(yum|dnf|distro\.repos)`)
+
+	// bystanders change neither packages nor settings, whatever their arguments name.
+	bystanders = strings.Fields(`cat grep egrep fgrep ls test [ stat head tail wc diff cmp md5sum sha256sum awk echo printf logger which type
+		systemctl service journalctl pgrep pkill killall pidof chmod chown restorecon mkdir repoquery needs-restarting reposync yumdownloader
+		docker podman buildah kubectl oc pip pip3`)
+	// probes are run for their exit status.
+	probes = strings.Fields("which command type id getent pgrep pidof stat diff cmp")
+	// interpreters run what they are given.
+	interpreters = strings.Fields("sh bash dash zsh eval at batch xargs")
+
+	idleRPM          = regexp.MustCompile(`^(-[qVKE]\w*|--(query|import|eval(=.*)?|verify|checksig|version|rebuilddb))$`)
+	idleSubscription = regexp.MustCompile(`^(status|identity|list|version|refresh|facts|repos --list\S*|release --(show|list))( |$)`)
+	idleManager      = regexp.MustCompile(`^(--version|help|needs-restarting|download|changelog|grouplist|groupinfo|` +
+		`(versionlock|history|module|groups?)( (list|info|summary|provides)( .*)?)?$|config-manager --dump)`)
+)
+
+// Mentions reports whether a text names the package manager, a program like it, or one of its files.
+func Mentions(text string) bool { return toolInText.MatchString(text) || managerFile.MatchString(text) }
+
+// Acts reports whether a line may change the packages or the manager's settings.
+func Acts(text string) bool {
+	file, err := parse(text)
+	if err != nil {
+		return Mentions(text)
+	}
+	return acts(file, text)
+}
+
+func parse(text string) (*syntax.File, error) {
+	if len(text) > maxLineBytes {
+		return nil, errors.New("the command is too long")
+	}
+	return syntax.NewParser().Parse(strings.NewReader(text), "")
+}
+
+var download = regexp.MustCompile(`\b(curl|wget)\b`)
+
+func acts(node syntax.Node, whole string) (found bool) {
+	for n := range syntax.Preorder(node) {
+		switch n := n.(type) {
+		case *syntax.Redirect:
+			found = found || n.Op != syntax.RdrIn && managerFile.MatchString(literal(n.Word))
+		case *syntax.CallExpr:
+			found = found || callActs(wordsOf(n), whole)
+			for _, a := range n.Assigns {
+				found = found || a.Value != nil && managerFile.MatchString(literal(a.Value))
+			}
+		}
+	}
+	return found
+}
+
+func callActs(words []string, whole string) bool {
+	if len(words) == 0 {
+		return false
+	}
+	name, args := path.Base(words[0]), words[1:]
+	option := func(pattern string) bool { return slices.ContainsFunc(args, regexp.MustCompile(pattern).MatchString) }
+	switch {
+	case name == "yum" || name == "dnf":
+		return managerActs(args)
+	case name == "rpm":
+		return !slices.ContainsFunc(args, idleRPM.MatchString)
+	case name == "subscription-manager":
+		return !idleSubscription.MatchString(strings.Join(args, " "))
+	case tool.MatchString(name):
+		return true
+	case slices.Contains(interpreters, name) && len(args) == 2 && args[0] == "-c":
+		return Acts(args[1])
+	case name == "xargs" && slices.ContainsFunc(args, func(arg string) bool { return tool.MatchString(arg) }):
+		return callActs(args[slices.IndexFunc(args, tool.MatchString):], whole)
+	case slices.Contains(interpreters, name) && name != "xargs":
+		return Mentions(whole) || download.MatchString(whole)
+	case strings.Contains(name, unknownPart), name == "xargs" && managerFile.MatchString(whole):
+		return Mentions(whole)
+	case slices.Contains(bystanders, name), name == "command" && option(`^-[vV]$`),
+		name == "sed" && !option(`^(-\w*i|--in-place)`), name == "find" && !option(`^-(delete|exec|ok)`):
+		return false
+	case name == "cp" && len(args) > 0 && !option(`^(-t|--target)`):
+		return managerFile.MatchString(args[len(args)-1]) && !backup.MatchString(args[len(args)-1])
+	}
+	return slices.ContainsFunc(args, Mentions)
+}
+
+var backup = regexp.MustCompile(`\.(conf|repo|list)[.~-][^/]*$`)
+
+// managerActs finds the verb, passing over the values of options.
+func managerActs(args []string) bool {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case valued.MatchString(arg):
+			i++
+		case arg == "--version" || !strings.HasPrefix(arg, "-"):
+			rest := slices.DeleteFunc(slices.Clone(args[i+1:]), valueless.MatchString)
+			return !slices.Contains(succeedingVerbs, arg) && !slices.Contains(askingVerbs, arg) &&
+				!idleManager.MatchString(strings.Join(append([]string{arg}, rest...), " "))
+		}
+	}
+	return true
+}
+
+var valued = regexp.MustCompile(`^(-[cdexR]|--((en|dis)able(repo|plugin)|disableexcludes|exclude|setopt|releasever|repo|repoid|advisory|cve))$`)
+
+// unknownPart stands for a part of a word that the shell would work out.
+const unknownPart = "\x00"
+
+func literal(w *syntax.Word) string { return literalParts(w.Parts) }
+
+func literalParts(parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text.WriteString(part.Value)
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			text.WriteString(literalParts(part.Parts))
+		default:
+			text.WriteString(unknownPart)
+		}
+	}
+	return text.String()
+}
+
+// wordsOf returns a command's words, without sudo and its like.
+func wordsOf(c *syntax.CallExpr) []string {
+	words := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		words[i] = literal(arg)
+	}
+	if unwrapped, err := unwrap(words); err == nil {
+		return unwrapped
+	}
+	return words
+}
+
+// Pipeline is commands of plain words, each of which reads what the one before prints.
+type Pipeline struct {
+	Commands [][]string
+	// Silent says that its output is thrown away, and Forgiven that `|| true` follows.
+	Silent, Forgiven bool
+}
+
+// ReadPipeline reads a line that is one such pipeline.
+func ReadPipeline(text string, h Host) (p Pipeline, ok bool) {
+	file, err := parse(text)
+	if err != nil || len(file.Stmts) != 1 {
+		return p, false
+	}
+	s := file.Stmts[0]
+	if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && list.Op == syntax.OrStmt {
+		if call, ok := list.Y.Cmd.(*syntax.CallExpr); ok && slices.Equal(wordsOf(call), []string{"true"}) {
+			s, p.Forgiven = list.X, true
+		}
+	}
+	ok = p.add(s, &reader{host: h})
+	return p, ok
+}
+
+func (p *Pipeline) add(s *syntax.Stmt, r *reader) bool {
+	if s.Background || s.Negated || p.Silent {
+		return false
+	}
+	switch c := s.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return c.Op == syntax.Pipe && p.add(c.X, r) && p.add(c.Y, r)
+	case *syntax.CallExpr:
+		for _, redirect := range s.Redirs {
+			if target := literal(redirect.Word); target != "/dev/null" && (redirect.Op != syntax.DplOut || !p.Silent) {
+				return false
+			}
+			p.Silent = p.Silent || redirect.N == nil || redirect.N.Value == "1"
+		}
+		words, err := r.expand(c.Args)
+		if err == nil {
+			words, err = unwrap(words)
+		}
+		p.Commands = append(p.Commands, words)
+		return err == nil && len(words) > 0
+	}
+	return false
+}
+
+var (
+	exitsOnError = regexp.MustCompile(`(?m)^\s*set\s+(-\w*e|-o\s+errexit)`)
+	exits        = regexp.MustCompile(`\b(exit|return)\b`)
+)
+
+// ReadScript is Read for a playbook's line. Ask says how a pipeline ends on the
+// host as the line finds it, if that is known.
+func ReadScript(text string, h Host, ask func(Pipeline) (succeeds, known bool)) (Line, error) {
+	file, err := parse(text)
+	if err != nil {
+		return Read(text, h)
+	}
+	s := script{text: text, host: h, ask: ask}
+	for _, statement := range file.Stmts {
+		s.simplify(statement)
+	}
+	var simple strings.Builder
+	if err := syntax.NewPrinter().Print(&simple, file); err != nil {
+		return nil, err
+	}
+	line, err := Read(simple.String(), h)
+	for i := range line {
+		if i > 0 && line[i].When == Always && exitsOnError.MatchString(text) {
+			line[i].When = AfterSuccess
+		}
+		line[i].Piped = line[i].Piped && !strings.Contains(text, "pipefail")
+	}
+	return line, err
+}
+
+// Sure reports whether the line's exit status is known.
+func (l Line) Sure() bool {
+	return !slices.ContainsFunc(l, func(c Call) bool { return c.unsure != "" })
+}
+
+type script struct {
+	text  string
+	host  Host
+	ask   func(Pipeline) (succeeds, known bool)
+	acted bool
+}
+
+// simplify puts true, false or test in place of each command that does not act,
+// by whether it succeeds, fails, or may do either.
+func (s *script) simplify(statement *syntax.Stmt) {
+	list, isList := statement.Cmd.(*syntax.BinaryCmd)
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	_, isDeclaration := statement.Cmd.(*syntax.DeclClause)
+	switch {
+	case isList && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt):
+		s.simplify(list.X)
+		s.simplify(list.Y)
+		return
+	case acts(statement, s.text):
+		s.acted = true
+		return
+	case isDeclaration, isCall && len(call.Args) == 0, exits.MatchString(s.text[statement.Pos().Offset():statement.End().Offset()]):
+		return
+	}
+	word := "test"
+	if isCall && len(wordsOf(call)) > 0 {
+		words := wordsOf(call)
+		known, err := classify(words, false)
+		if known.Fails {
+			word = "false"
+		} else if err == nil && known.unsure == "" && (words[0] == "true" || words[0] == "echo") ||
+			known.unsure == "" && !slices.Contains(probes, path.Base(words[0])) && !strings.Contains(s.text, "||") {
+			word = "true"
+		}
+	}
+	var p Pipeline
+	if !s.acted && p.add(statement, &reader{host: s.host}) {
+		if succeeds, known := s.ask(p); known {
+			word = map[bool]string{true: "true", false: "false"}[succeeds]
+		}
+	}
+	if statement.Negated {
+		word = "test"
+	}
+	*statement = syntax.Stmt{Position: statement.Position, Cmd: &syntax.CallExpr{Args: []*syntax.Word{{Parts: []syntax.WordPart{
+		&syntax.Lit{ValuePos: statement.Position, ValueEnd: statement.Position, Value: word},
+	}}}}}
+}

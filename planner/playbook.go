@@ -1,0 +1,125 @@
+package planner
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	ansible "github.com/updrift/updrift/inventory/playbook"
+	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/playbook"
+	"github.com/updrift/updrift/planner/internal/record"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/scenario"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
+)
+
+// Driver has Ansible evaluate a playbook. It is run once for the plan, and again
+// for each fix that is proved. A playbook.Command is one.
+type Driver interface {
+	Run(context.Context, ansible.Stage) (ansible.Record, error)
+}
+
+// PlaybookOptions adjust the planning of a playbook.
+type PlaybookOptions struct {
+	// Load gives the captures and repositories of the inventory's hosts, once Ansible has read it.
+	// The cluster needs no Inventory.
+	Load func(hosts []string) (Cluster, *repo.Later, error)
+	// Pins are judged beside the versions that the tasks name.
+	Pins []plan.Pin
+	// NoFixes skips the search for fixes.
+	NoFixes bool
+}
+
+// Playbook plans the user's own Ansible playbook.
+func Playbook(ctx context.Context, d Driver, o PlaybookOptions) (*plan.Plan, error) {
+	pins, err := statedPins(o.Pins)
+	if err != nil {
+		return nil, err
+	}
+	var c Cluster
+	var f *fleet
+	var later *repo.Later
+	t, err := playbook.Rehearse(ctx, d, func(start ansible.Start) (_ playbook.Fleet, err error) {
+		if c, later, err = o.Load(start.Hosts); err != nil {
+			return playbook.Fleet{}, err
+		}
+		c.Hosts = settleManagers(c.Hosts, "", c.Repos)
+		f = newFleet(start.Hosts, c.Hosts, c.Repos, replay.Options{})
+		return playbook.Fleet{Captures: c.Hosts, Starts: f.starts, Fetcher: later}, nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(t.Played()) == 0:
+		// A mistyped group would otherwise plan nothing, and pass.
+		return nil, usagef("no play of %s has a host in the inventory", t.Command.Playbook)
+	case len(t.Hosts()) == 0:
+		return nil, usagef("no host of %s has a capture, and no task touches packages; give the captures with --hosts", t.Command.Playbook)
+	case slices.ContainsFunc(slices.Collect(maps.Keys(c.Hosts)), func(name string) bool { return !slices.Contains(t.Hosts(), name) }):
+		f = newFleet(t.Hosts(), c.Hosts, c.Repos, replay.Options{})
+	}
+	if err := f.needRepositories(); err != nil {
+		return nil, err
+	}
+	f.catalog, f.repos[nil] = later.Catalog(), t.Repos()
+	t.Pins = goal.NewSet(pins...)
+	p, err := conclude(ctx, plan.KindPlaybook, scenario.Scenario{Procedure: t}, f, o.NoFixes)
+	if err != nil {
+		return nil, err
+	}
+	p.Inputs = slices.Concat(fileInputs(plan.InputInventory, t.InventoryFiles...), fileInputs(plan.InputPlaybook, t.Files...), p.Inputs)
+	p.Basis.Invocation = record.PlaybookInvocation(t.Command, t.Start.Hosts, p.Groups)
+	hide(reflect.ValueOf(p), t.Secrets.Hider(publicIn(p, c)))
+	return p, nil
+}
+
+// publicIn returns a test for text that a plan shows anyway: part of the name of a host, a repository or a build.
+func publicIn(p *plan.Plan, c Cluster) func(string) bool {
+	return func(text string) bool {
+		shows := func(name string) bool { return strings.Contains(name, text) }
+		for name, h := range c.Hosts {
+			if shows(name) || slices.ContainsFunc(h.Settings.Repos, func(d repo.Definition) bool { return shows(d.ID) }) {
+				return true
+			}
+		}
+		return showsAny(reflect.ValueOf(p), shows)
+	}
+}
+
+func showsAny(v reflect.Value, shows func(string) bool) (found bool) {
+	walk(v, func(text reflect.Value) {
+		found = found || text.Type() != reflect.TypeFor[string]() && (shows(text.String()) || shows(strings.Replace(text.String(), "-0:", "-", 1)))
+	})
+	return found
+}
+
+// hide rewrites a plan's prose. Its typed strings, such as packages and rules, hold no secret.
+func hide(v reflect.Value, hider func(string) string) {
+	walk(v, func(text reflect.Value) {
+		if text.CanSet() && (text.Type() == reflect.TypeFor[string]() || text.Type() == reflect.TypeFor[plan.Key]()) {
+			text.SetString(hider(text.String()))
+		}
+	})
+}
+
+func walk(v reflect.Value, visit func(reflect.Value)) {
+	switch v.Kind() {
+	case reflect.String:
+		visit(v)
+	case reflect.Pointer:
+		walk(v.Elem(), visit)
+	case reflect.Slice:
+		for i := range v.Len() {
+			walk(v.Index(i), visit)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			walk(v.Field(i), visit)
+		}
+	default:
+	}
+}
