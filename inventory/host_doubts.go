@@ -13,6 +13,9 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
+// FilteredListing is the subject of the gap of a list that seems to hold only some of the packages.
+const FilteredListing = "filtered listing"
+
 func (h *Host) gap(subject, advice, format string, args ...any) {
 	h.captureGaps = append(h.captureGaps, pkgconf.Gap{Subject: subject, Message: fmt.Sprintf(format, args...), Advice: advice})
 }
@@ -40,7 +43,7 @@ func (h *Host) doubtCapture(source *hostSource, facts capture.Facts) {
 	}
 	p := h.Listing.platform
 	if part := h.Listing.part; part != "" && !h.Atomic && !h.OSRelease.isDebian() {
-		h.gap("filtered listing", "Capture all of `rpm -qa`, or run `updrift collect`.", "the list of packages lacks %s, so it is not whole", part)
+		h.gap(FilteredListing, "Capture all of `rpm -qa`, or run `updrift collect`.", "the list of packages lacks %s, so it is not whole", part)
 	}
 	if fits := index.Arches(h.Arch); fits != nil && len(p.arches) > 0 && !h.OSRelease.isDebian() &&
 		!slices.ContainsFunc(p.arches, func(arch string) bool { return slices.Contains(fits, arch) }) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
 )
 
 const (
@@ -191,4 +192,18 @@ func TestBuildsAreSeenByCommand(t *testing.T) {
 	if len(builds) != 1 || slices.ContainsFunc(builds, func(b plan.Build) bool { return b.Hidden }) {
 		t.Errorf("b installs app, and the plan has %+v", builds)
 	}
+}
+
+func TestDiffOfAssumedHosts(t *testing.T) {
+	enterExample(t, "pinned-upgrade")
+	const assumed = "plan -i inventory.ini --snapshot repos --assume-installed 3.9.83 --fail-on never --no-fixes -o "
+	expect(t, statusOK, assumed+"old.json")
+	expect(t, statusOK, "plan "+onSketch+" --fail-on never --no-fixes -o captured.json")
+	says(t, expect(t, statusUnknown, "diff captured.json old.json"), "only assumes")
+
+	m := readMirror(t, "repos")
+	m["rhel-7-server-rpms"] = slices.DeleteFunc(m["rhel-7-server-rpms"], func(h index.Header) bool { return h.NEVRA.Name == "iptables" })
+	m.write(t)
+	expect(t, statusOK, assumed+"new.json")
+	says(t, expect(t, statusOK, "diff old.json new.json --verbose"), "Hosts that start differently", "iptables", "!Hosts that end differently")
 }

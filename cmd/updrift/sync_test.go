@@ -176,8 +176,7 @@ func TestRandomSyncs(t *testing.T) {
 				code, out := statusOf(t, "diff old.json new.json -o - -o diff.json")
 				d := readJSON[plan.Diff](t, "diff.json")
 				if tried++; outcomeOf(p) == outcomeOf(old) {
-					// An assumed host is made of the mirror's builds, so it is in doubt once they go.
-					if code != standing && len(d.Starts) == 0 || len(d.Causes) > 0 {
+					if code != standing || len(d.Causes) > 0 {
 						t.Errorf("round %d: the outcome is the same after %q, and diff exits %d:\n%s", round, story, code, out)
 					}
 					continue

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -158,4 +159,22 @@ func TestVerifyInBatches(t *testing.T) {
 	copyDir(t, "hosts/a", "hosts/d")
 	writeFile(t, "hosts/c/packages.txt", listingOf("app-2-1"))
 	says(t, expect(t, statusUnknown, verify), "1 host: d")
+}
+
+func TestVerifyTellsHowFreshCapturesAre(t *testing.T) {
+	dir := t.TempDir()
+	copyDir(t, "../../fixtures/compatibility/1.0", dir)
+	t.Chdir(dir)
+	const capture, verify = "hosts/web1.example.com/capture.txt", "verify plan.json --before --hosts hosts --snapshot snapshot"
+	taken := func(at string) {
+		text := regexp.MustCompile(`(?m)^time .*\n`).ReplaceAllString(string(must(os.ReadFile(capture))), "")
+		writeFile(t, capture, strings.Replace(text, "\n", "\ntime "+at+"\n", 1))
+	}
+	taken("2031-01-10T08:00:00Z")
+	expect(t, statusOK, "plan -i inventory.ini --hosts hosts --snapshot snapshot --recipe recipe.yml --fail-on never --no-fixes -o plan.json")
+	says(t, expect(t, statusOK, verify), "the plan's own captures")
+	taken("2031-01-11T08:00:00Z")
+	says(t, expect(t, statusOK, verify), "!own captures", "2031-01-10")
+	taken("2031-01-09T08:00:00Z")
+	says(t, expect(t, statusUnknown, verify), "older than those")
 }

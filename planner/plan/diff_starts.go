@@ -13,8 +13,6 @@ type StartDiff struct {
 	OtherSettings bool `json:"other_settings,omitempty"`
 	// Files are the other captured files that differ.
 	Files []string `json:"files,omitempty"`
-	// Modules holds the modules whose state differs.
-	Modules []Pair `json:"modules,omitempty"`
 	// Doubt is set where the new start cannot be trusted as the old one was.
 	Doubt Doubt `json:"doubt,omitempty"`
 }
@@ -27,7 +25,6 @@ const (
 	NowAssumed         Doubt = "now-assumed"         // the old plan had a capture
 	ListingContradicts Doubt = "listing-contradicts" // it says other things of the same builds
 	RepositoriesLost   Doubt = "repositories-lost"   // the capture defined some, and now defines none
-	StockLost          Doubt = "stock-lost"          // a stock install can no longer be made of the same names
 )
 
 type startComparer struct {
@@ -49,7 +46,7 @@ func (c *startComparer) compare(p *groupPair, host string, packages []PackageDif
 	}
 	was, is := c.oldCaptures[host], c.newCaptures[host]
 	if was != nil && is != nil {
-		d.Files, d.Modules = was.ChangedFiles(*is), CompareModules(was.Modules, is.Modules)
+		d.Files = was.ChangedFiles(*is)
 	}
 	switch {
 	case p.newer.Assumed && !p.older.Assumed:
@@ -58,11 +55,8 @@ func (c *startComparer) compare(p *groupPair, host string, packages []PackageDif
 		d.Doubt = RepositoriesLost
 	case was != nil && is != nil && len(packages) == 0 && was.Contradicts(*is):
 		d.Doubt = ListingContradicts
-	case d.Assumed && c.newer.Kind == KindUpgrade && c.older.Target.From == c.newer.Target.From &&
-		slices.ContainsFunc(packages, func(d PackageDiff) bool { return len(d.New) == 0 }):
-		d.Doubt = StockLost
 	}
-	return d, len(d.Packages)+len(d.Settings)+len(d.Files)+len(d.Modules) > 0 || d.OtherSettings || d.Doubt != ""
+	return d, len(d.Packages)+len(d.Settings)+len(d.Files) > 0 || d.OtherSettings || d.Doubt != ""
 }
 
 func (c *startComparer) compareSettings(older, newer string) []SettingChange {

@@ -76,7 +76,7 @@ type Capture struct {
 	Kernel string `json:"kernel,omitempty"`
 	// Modules holds the state of each of dnf's modules that has one.
 	Modules map[string]Module `json:"modules,omitempty"`
-	// Files holds a checksum of what was read from each other file, by path.
+	// Files holds a checksum of each other thing that was read, by its file's path or its name.
 	Files map[string]string `json:"files,omitempty"`
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -59,9 +60,12 @@ func Captures(b *plan.Basis, hosts map[string]*inventory.Host) {
 
 // Capture describes one host, without its name.
 func Capture(h *inventory.Host) plan.Capture {
-	c := plan.Capture{Kernel: h.Kernel, Files: map[string]string{}}
+	c := plan.Capture{Kernel: h.Kernel, Modules: Modules(h.Settings.Modules.States), Files: map[string]string{}}
 	if !h.Listing.Plain() {
 		c.Relations = h.Listing.Digest()[:16]
+	}
+	if r := h.Records; r != nil && !r.HistoryUnknown {
+		c.Files["dnf's record of install reasons and groups"] = Checksum(fmt.Sprint(r.Reasons, r.Groups))
 	}
 	if h.NodeConfig != nil {
 		c.Files["/etc/origin/node/node-config.yaml"] = Checksum(h.NodeConfig)
@@ -76,6 +80,19 @@ func Capture(h *inventory.Host) plan.Capture {
 		c.Files["openshift-ansible on the controller"] = Checksum(h.Installer)
 	}
 	return c
+}
+
+// Modules describes the modules that have a state.
+func Modules(states map[string]pkgconf.ModuleState) map[string]plan.Module {
+	modules := map[string]plan.Module{}
+	for name, state := range states {
+		if state.Disabled {
+			modules[name] = plan.Module{State: plan.ModuleDisabled}
+		} else if state.Stream != "" {
+			modules[name] = plan.Module{State: plan.ModuleEnabled, Stream: state.Stream, Profiles: state.Profiles}
+		}
+	}
+	return modules
 }
 
 // Settings lists a host's configuration.

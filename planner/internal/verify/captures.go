@@ -1,7 +1,9 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,9 +40,10 @@ func newCaptureComparer(v *verifier) *captureComparer {
 }
 
 func (c *captureComparer) compare(g *plan.Group, name string, h *inventory.Host, sameBuilds bool) {
-	c.doubtGaps(name, h)
+	c.doubtGaps(name, h, sameBuilds && !g.Assumed)
 	switch {
 	case c.mode == plan.VerifyAfter:
+		c.compareModules(g, name, h)
 		c.compareEnd(g, name)
 	case g.Assumed:
 		c.unknown("assumed hosts", "The plan assumed a stock install, so these hosts' other packages, excludes and locks were never planned. "+
@@ -52,6 +55,28 @@ func (c *captureComparer) compare(g *plan.Group, name string, h *inventory.Host,
 		if was := c.planned[name]; was != nil {
 			c.compareStart(g, name, *was, record.Capture(h), sameBuilds)
 		}
+	}
+}
+
+// compareModules holds each module to the run's end, or to its start where the run leaves it alone.
+func (c *captureComparer) compareModules(g *plan.Group, name string, h *inventory.Host) {
+	planned := map[string]plan.Module{}
+	if was := c.planned[name]; was != nil {
+		maps.Copy(planned, was.Modules)
+	}
+	maps.Copy(planned, g.Modules)
+	maps.DeleteFunc(planned, func(_ string, m plan.Module) bool { return m.State == plan.ModuleReset })
+	if h.Settings.ModulesUnknown {
+		if len(g.Modules) > 0 {
+			c.unknown("module streams", "The run changes module streams, and the capture does not show them. Capture the hosts with collect.", name)
+		}
+		return
+	}
+	for _, m := range plan.CompareModules(planned, record.Modules(h.Settings.Modules.States)) {
+		c.add(plan.Difference{
+			Subject: "module " + m.Name, Expected: m.Old, Actual: m.New, Source: &plan.Source{File: "/etc/dnf/modules.d/" + m.Name + ".module"},
+			Message: fmt.Sprintf("The module %s: %s, where the plan has %s.", m.Name, cmp.Or(m.New, "no stream"), cmp.Or(m.Old, "no stream")),
+		}, name)
 	}
 }
 
@@ -76,7 +101,7 @@ func (c *captureComparer) compareStart(g *plan.Group, name string, was, is plan.
 		if is.Files[path] == "" {
 			c.unknown(path, "The plan read "+path+", and the capture lacks it.", name)
 		} else {
-			c.add(plan.Difference{Subject: path, Source: &plan.Source{File: path}, Message: path + " has changed."}, name)
+			c.add(plan.Difference{Subject: path, Message: prose.Sentence(path + " has changed")}, name)
 		}
 	}
 	// The running kernel decides only which old one goes.
@@ -119,9 +144,10 @@ func settingDifference(change plan.SettingChange) plan.Difference {
 }
 
 // doubtGaps reports what is doubtful about a capture. A gap that the plan was made with, and approved with, is not news.
-func (c *captureComparer) doubtGaps(name string, h *inventory.Host) {
+// A listing with just the planned builds is whole, even if it looks filtered.
+func (c *captureComparer) doubtGaps(name string, h *inventory.Host, whole bool) {
 	for _, gap := range h.Gaps {
-		if !c.approved[[2]string{gap.Subject, name}] {
+		if !c.approved[[2]string{gap.Subject, name}] && (!whole || gap.Subject != inventory.FilteredListing) {
 			c.unknown(gap.Subject, strings.TrimSpace(prose.Sentence(gap.Message)+" "+gap.Advice), name)
 		}
 	}

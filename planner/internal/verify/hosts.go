@@ -1,12 +1,27 @@
 package verify
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/record"
 	"github.com/updrift/updrift/planner/plan"
 )
+
+// asPlanned gives each host whose capture does not tell its manager the one that the plan took it to run.
+func asPlanned(p *plan.Plan, hosts map[string]*inventory.Host) map[string]*inventory.Host {
+	settled := maps.Clone(hosts)
+	for _, g := range p.Groups {
+		for _, name := range g.Hosts {
+			if h := hosts[name]; h != nil {
+				settled[name] = h.As(pkgconf.Manager(g.Manager))
+			}
+		}
+	}
+	return settled
+}
 
 func (v *verifier) compareHosts() {
 	starts := v.plan.Starts()

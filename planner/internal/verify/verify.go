@@ -73,6 +73,7 @@ func newVerifier(p *plan.Plan, mode plan.VerifyMode, t Today) *verifier {
 	if t.Repos == nil {
 		t.Repos = repo.NewCatalog()
 	}
+	t.Hosts = asPlanned(p, t.Hosts)
 	return &verifier{Today: t, plan: p, mode: mode, compared: []string{}, differences: []plan.Difference{}, index: map[identity]int{}}
 }
 

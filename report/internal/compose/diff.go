@@ -200,9 +200,6 @@ func doubtText(s plan.StartDiff) string {
 		return "The hosts' listings have the same builds, but say other things of them. One of the two captures may be damaged."
 	case plan.RepositoriesLost:
 		return "The hosts' captures no longer define any repository."
-	case plan.StockLost:
-		gone := only(s.Packages, func(p plan.PackageDiff) bool { return len(p.New) == 0 })
-		return "The repositories no longer have what the assumed hosts were made of: " + few(each(gone, diffName), 100) + "."
 	}
 	return string(s.Doubt)
 }

@@ -17,6 +17,9 @@ func diffCause(d *plan.Diff) []outline.Block {
 		causes = append(causes, fmt.Sprintf("%s %s %s.", buildSummary(same), buildVerb(same[0].Event), repos))
 	}
 	if len(d.Groups)+len(d.New)+len(d.Resolved)+len(d.Unpinned) > 0 {
+		for _, r := range only(d.Repositories, func(r plan.RepositoryChange) bool { return len(r.Metadata) > 0 }) {
+			causes = append(causes, "The "+series(r.Metadata)+" file of "+r.ID+" changed.")
+		}
 		if len(d.Variables) > 0 {
 			causes = append(causes, few(each(d.Variables, variableName), 100)+" changed.")
 		} else if len(d.Edits) > 0 {

@@ -127,9 +127,6 @@ func settingLines(s plan.StartDiff) []string {
 	if s.OtherSettings {
 		lines = append(lines, "The package manager's settings differ.")
 	}
-	for _, m := range s.Modules {
-		lines = append(lines, "The module "+m.Name+" starts as "+cmp.Or(m.New, "reset")+", was "+cmp.Or(m.Old, "reset")+".")
-	}
 	return append(lines, each(s.Files, func(path string) string { return path + " differs." })...)
 }
 
