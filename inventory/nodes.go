@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/internal/ansible"
-	"github.com/updrift/updrift/inventory/internal/document"
 	"github.com/updrift/updrift/inventory/internal/text"
 	"github.com/updrift/updrift/inventory/internal/value"
+	"github.com/updrift/updrift/inventory/internal/yamldoc"
 )
 
 // Nodes is a saved output of "oc get nodes".
@@ -56,7 +56,7 @@ func parseNodes(name, source string) (nodes []Node, err error) {
 }
 
 func parseNodeObjects(name, source string) ([]Node, error) {
-	doc, err := document.Parse(name, source)
+	doc, err := yamldoc.Parse(name, source)
 	if err != nil || doc.Root.Kind() != Map {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func parseNodeObjects(name, source string) ([]Node, error) {
 	for _, object := range objects {
 		node, err := nodeFromObject(object)
 		if err != nil {
-			return nil, document.Errorf(name, value.Line(object), "%w", err)
+			return nil, yamldoc.Errorf(name, value.Line(object), "%w", err)
 		}
 		nodes = append(nodes, node)
 	}
@@ -131,12 +131,12 @@ func parseNodeTable(name, source string, header int) ([]Node, error) {
 		case number < header || strings.TrimSpace(line) == "":
 		case number == header:
 			if columns = strings.Fields(line); slices.Contains(columns, "READY") {
-				return nil, document.Errorf(name, number, "this table is not of nodes; save the output of `oc get nodes --show-labels`")
+				return nil, yamldoc.Errorf(name, number, "this table is not of nodes; save the output of `oc get nodes --show-labels`")
 			}
 		default:
 			node, err := nodeFromRow(columns, strings.Fields(line))
 			if err != nil {
-				return nil, document.Errorf(name, number, "%w", err)
+				return nil, yamldoc.Errorf(name, number, "%w", err)
 			}
 			nodes = append(nodes, node)
 		}

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/internal/ansible"
-	"github.com/updrift/updrift/inventory/internal/document"
 	"github.com/updrift/updrift/inventory/internal/text"
 	"github.com/updrift/updrift/inventory/internal/value"
+	"github.com/updrift/updrift/inventory/internal/yamldoc"
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo"
 )
@@ -54,7 +54,7 @@ func LoadRecipe(path string) (*Recipe, error) {
 }
 
 func parseRecipe(file File, source string) (*Recipe, error) {
-	doc, err := document.Parse(file.Name, source)
+	doc, err := yamldoc.Parse(file.Name, source)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func parseRecipe(file File, source string) (*Recipe, error) {
 }
 
 func (r *Recipe) errorf(at Value, format string, args ...any) error {
-	return document.Errorf(r.Name, value.Line(at), format, args...)
+	return yamldoc.Errorf(r.Name, value.Line(at), format, args...)
 }
 
 func (r *Recipe) position(v Value) repo.Position {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/internal/ansible"
-	"github.com/updrift/updrift/inventory/internal/document"
 	"github.com/updrift/updrift/inventory/internal/text"
+	"github.com/updrift/updrift/inventory/internal/yamldoc"
 )
 
 // TaskFile is a list of Ansible tasks, such as an upgrade hook of OpenShift.
@@ -24,7 +24,7 @@ func LoadTaskFile(path string) (*TaskFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := document.Parse(path, text.Decode(raw))
+	doc, err := yamldoc.Parse(path, text.Decode(raw))
 	if err != nil {
 		return nil, err
 	}

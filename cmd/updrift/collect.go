@@ -59,7 +59,7 @@ func collectCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name:        "collect",
-		Usage:       "capture the hosts' packages and yum settings, through Ansible",
+		Usage:       "capture the hosts' packages and settings, through Ansible",
 		UsageText:   "updrift collect -i INVENTORY -o DIR [options] [-- ANSIBLE-ARGUMENTS...]\nupdrift collect --script",
 		Description: collectHelp,
 		Flags:       flags,

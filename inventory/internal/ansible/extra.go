@@ -35,7 +35,7 @@ func (inv *Inventory) readExtra(option string) (err error) {
 	}
 	for _, d := range defs {
 		d.Extra = true
-		inv.extra.set(d)
+		inv.merger.set(inv.extra, d)
 	}
 	return err
 }

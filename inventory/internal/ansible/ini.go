@@ -10,9 +10,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/updrift/updrift/inventory/internal/document"
 	"github.com/updrift/updrift/inventory/internal/literal"
 	"github.com/updrift/updrift/inventory/internal/value"
+	"github.com/updrift/updrift/inventory/internal/yamldoc"
 	"github.com/updrift/updrift/repo"
 )
 
@@ -153,11 +153,11 @@ func (r *iniReader) firstUndeclared() error {
 	case first == nil:
 		return nil
 	case first.parents == nil:
-		return document.Errorf(r.src.name, first.line, "[%s:vars] is for a group that is not defined; add a [%[1]s] section", name)
+		return yamldoc.Errorf(r.src.name, first.line, "[%s:vars] is for a group that is not defined; add a [%[1]s] section", name)
 	case strings.Contains(name, "="):
-		return document.Errorf(r.src.name, first.line, "a variable is set in [%s:children]; move it to [%[1]s:vars]", first.parents[0].name)
+		return yamldoc.Errorf(r.src.name, first.line, "a variable is set in [%s:children]; move it to [%[1]s:vars]", first.parents[0].name)
 	}
-	return document.Errorf(r.src.name, first.line, "[%s:children] names the group %q, which is not defined; add a [%[2]s] section", first.parents[0].name, name)
+	return yamldoc.Errorf(r.src.name, first.line, "[%s:children] names the group %q, which is not defined; add a [%[2]s] section", first.parents[0].name, name)
 }
 
 func (r *iniReader) readChild(line string) error {

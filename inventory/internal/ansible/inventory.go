@@ -34,6 +34,8 @@ type Inventory struct {
 	groupOrder  []*group
 	extra       variables
 	extraSealed []File
+	config      config
+	merger      *merger
 	passwords   []string
 	assignments int
 	groupsValue func() value.Value // the variable "groups", made once
@@ -48,6 +50,7 @@ type group struct {
 	children, parents []*group
 	depth, priority   int
 	vars              variables
+	merger            *merger
 }
 
 type host struct {
@@ -59,7 +62,7 @@ type host struct {
 }
 
 func newInventory() *Inventory {
-	inv := &Inventory{hosts: map[string]*host{}, groups: map[string]*group{}, extra: variables{}}
+	inv := &Inventory{hosts: map[string]*host{}, groups: map[string]*group{}, extra: variables{}, merger: &merger{}}
 	inv.groupsValue = sync.OnceValue(inv.listGroups)
 	all, _ := inv.addGroup("all")
 	ungrouped, _ := inv.addGroup("ungrouped")
@@ -78,7 +81,7 @@ func (inv *Inventory) addGroup(name string) (*group, error) {
 	if len(inv.groups) >= maxGroups {
 		return nil, fmt.Errorf("more than the limit of %d groups", maxGroups)
 	}
-	g := &group{name: name, priority: 1, vars: variables{}}
+	g := &group{name: name, priority: 1, vars: variables{}, merger: inv.merger}
 	inv.groups[name], inv.groupOrder = g, append(inv.groupOrder, g)
 	return g, nil
 }
@@ -120,14 +123,14 @@ func (inv *Inventory) addHost(g *group, name string, port int, vars []*Definitio
 		inv.hosts[name], inv.hostOrder = h, append(inv.hostOrder, h)
 		// Only the first mention of a host sets its port.
 		if port != 0 {
-			h.vars.set(&Definition{Name: "ansible_port", Value: value.OfInt(port), At: at})
+			inv.merger.set(h.vars, &Definition{Name: "ansible_port", Value: value.OfInt(port), At: at})
 		}
 	}
 	g.add(h)
 	for _, d := range vars {
 		// Ansible's set_variable looks a name up among the groups first.
 		if namesake := inv.groups[name]; namesake == nil {
-			h.vars.set(d)
+			inv.merger.set(h.vars, d)
 		} else if err := namesake.set(d); err != nil {
 			return err
 		}
@@ -144,7 +147,7 @@ func (g *group) add(h *host) {
 // set defines a variable from an inventory file. ansible_group_priority counts only there.
 func (g *group) set(d *Definition) error {
 	if d.Name != "ansible_group_priority" {
-		g.vars.set(d)
+		g.merger.set(g.vars, d)
 		return nil
 	}
 	text := strings.TrimSpace(d.Value.String())

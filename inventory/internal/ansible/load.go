@@ -9,16 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/inventory/internal/document"
 	"github.com/updrift/updrift/inventory/internal/value"
+	"github.com/updrift/updrift/inventory/internal/yamldoc"
 	"github.com/updrift/updrift/repo"
 )
 
 const exportAdvice = "save the output of `ansible-inventory -i SOURCE --list` and give that file"
 
 var (
-	// What Ansible passes over in an inventory directory.
-	ignoredName = regexp.MustCompile(`^\.|^(host_vars|group_vars|vars_plugins)$|(~|\.(pyc|pyo|swp|bak|rpm|md|txt|rst|orig|ini|cfg|retry))$`)
 	// How a file that is meant as YAML or JSON begins.
 	documentStart = regexp.MustCompile(`\A(\s*#.*\n)*\s*(---|\{\s*["}]|[^\s\[=]+:(\s|\z))`)
 )
@@ -29,6 +27,9 @@ func Load(sources, extraVars, passwordFiles []string) (*Inventory, error) {
 		return nil, errors.New("no inventory was given")
 	}
 	inv := newInventory()
+	if err := inv.configure(); err != nil {
+		return nil, err
+	}
 	for _, path := range passwordFiles {
 		if err := inv.readPassword(path); err != nil {
 			return nil, err
@@ -72,12 +73,7 @@ func (inv *Inventory) readSource(path string) (string, error) {
 	case !info.IsDir():
 		return filepath.Dir(path), inv.readFile(path)
 	}
-	files, err := listFiles(path, 0, func(path string, isDir bool) bool {
-		if !isDir && filepath.Ext(path) == ".ini" {
-			inv.warn(repo.Position{File: path}, "skipped, as Ansible skips *.ini in an inventory directory; name it with -i or drop the extension")
-		}
-		return !ignoredName.MatchString(filepath.Base(path))
-	})
+	files, err := listFiles(path, 0, inv.wantsInDirectory)
 	if err == nil && len(files) == 0 {
 		err = fmt.Errorf("%s: the directory holds no inventory file (Ansible skips *.ini, *.cfg, *.txt and backups there); name the file itself", path)
 	}
@@ -153,14 +149,14 @@ func (inv *Inventory) readText(src source) error {
 	var documentErr error
 	// A saved export is no source to Ansible, so its name is free.
 	if hasDocumentExtension(src.name) || meantAsDocument && strings.Contains(src.text, `"_meta"`) {
-		doc, err := document.Parse(src.name, src.text)
+		doc, err := yamldoc.Parse(src.name, src.text)
 		switch {
 		case err == nil && doc.Root.Kind() == value.Map:
 			inv.warnOfDocument(src, doc)
 			return treeReader{inv, src}.read(doc.Root)
 		case err == nil:
-			err = document.Errorf(src.name, value.Line(doc.Root), "a YAML inventory must be a mapping of groups")
-		case meantAsDocument && errors.Is(err, document.ErrLimit):
+			err = yamldoc.Errorf(src.name, value.Line(doc.Root), "a YAML inventory must be a mapping of groups")
+		case meantAsDocument && errors.Is(err, yamldoc.ErrLimit):
 			return err
 		}
 		documentErr = err

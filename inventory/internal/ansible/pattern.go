@@ -74,6 +74,10 @@ func (inv *Inventory) evaluate(terms []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(matched) == 0 && len(plain) > 1 && inv.groups[term] == nil && !isLocal(term) && !strings.ContainsAny(term, "~*?[") {
+			// Ansible warns, and goes on without the host that was meant.
+			return nil, fmt.Errorf("%q matches no host or group of the inventory; correct it, or take it out", term)
+		}
 		hosts = append(hosts, matched...)
 	}
 	for _, term := range terms {

@@ -1,7 +1,6 @@
 package ansible
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,10 +12,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/updrift/updrift/inventory/internal/document"
 	"github.com/updrift/updrift/inventory/internal/text"
 	"github.com/updrift/updrift/inventory/internal/value"
 	"github.com/updrift/updrift/inventory/internal/vault"
+	"github.com/updrift/updrift/inventory/internal/yamldoc"
 	"github.com/updrift/updrift/repo"
 )
 
@@ -24,12 +23,13 @@ import (
 type source struct {
 	name, text string
 	vaulted    bool
-	bom, utf16 bool
+	utf8       bool // as it was saved
+	recoded    bool // decoding changed its bytes
 }
 
 // ReadFile returns a file's bytes and its fingerprint.
 func ReadFile(path string) ([]byte, File, error) {
-	raw, err := text.ReadFile(path, document.MaxBytes)
+	raw, err := text.ReadFile(path, yamldoc.MaxBytes)
 	sum := sha256.Sum256(raw)
 	return raw, File{Name: path, SHA256: hex.EncodeToString(sum[:]), Lines: lineMarks(raw)}, pathFirst(err)
 }
@@ -73,27 +73,19 @@ func (inv *Inventory) open(path string) (source, File, error) {
 }
 
 func decode(name string, raw []byte) source {
-	return source{
-		name: name, text: text.Decode(raw),
-		bom:   bytes.HasPrefix(raw, []byte("\uFEFF")),
-		utf16: bytes.HasPrefix(raw, []byte{0xff, 0xfe}) || bytes.HasPrefix(raw, []byte{0xfe, 0xff}),
-	}
+	decoded := text.Decode(raw)
+	return source{name: name, text: decoded, recoded: decoded != string(raw), utf8: utf8.Valid(raw)}
 }
 
 func (inv *Inventory) warnOfEncoding(src source) {
-	switch at := (repo.Position{File: src.name}); {
-	case src.utf16:
-		inv.warn(at, "the file is UTF-16, which Ansible will not read; save it as UTF-8")
-	case src.bom:
-		inv.warn(at, "the file begins with a byte-order mark, with which Ansible will not read it as meant; save it as UTF-8 without one")
+	if src.recoded {
+		inv.warn(repo.Position{File: src.name}, "the file has a byte-order mark or is UTF-16, so Ansible will not read it as meant; save it as plain UTF-8")
 	}
 }
 
 // warnOfDocument warns about a source that was read as YAML or JSON.
-func (inv *Inventory) warnOfDocument(src source, doc document.Document) {
-	src.bom = false // YAML allows it
-	inv.warnOfEncoding(src)
-	if !utf8.ValidString(src.text) {
+func (inv *Inventory) warnOfDocument(src source, doc yamldoc.Document) {
+	if !src.utf8 { // YAML allows a byte-order mark
 		inv.warn(repo.Position{File: src.name}, "the file is not UTF-8, so Ansible will not read it; save it as UTF-8")
 	}
 	for _, key := range doc.Repeats {
@@ -107,12 +99,12 @@ func (inv *Inventory) warnOfDocument(src source, doc document.Document) {
 
 // readVariables returns the definitions in a source that is one mapping, or empty.
 func (inv *Inventory) readVariables(src source) ([]*Definition, error) {
-	doc, err := document.Parse(src.name, src.text)
+	doc, err := yamldoc.Parse(src.name, src.text)
 	if err != nil {
 		return nil, err
 	}
 	if doc.Root.Truthy() && doc.Root.Kind() != value.Map {
-		return nil, document.Errorf(src.name, value.Line(doc.Root), "variables must be a YAML mapping, written NAME: VALUE, not a %s", doc.Root.Kind())
+		return nil, yamldoc.Errorf(src.name, value.Line(doc.Root), "variables must be a YAML mapping, written NAME: VALUE, not a %s", doc.Root.Kind())
 	}
 	inv.warnOfDocument(src, doc)
 	return src.defineAll(doc.Root), nil

@@ -29,12 +29,6 @@ type Definition struct {
 
 type variables map[string]*Definition
 
-func (vs variables) set(defs ...*Definition) {
-	for _, d := range defs {
-		vs[d.Name] = d
-	}
-}
-
 // layers are sets of variables, the winning one last, and the files among them that stayed encrypted.
 type layers struct {
 	sets   []variables
@@ -48,15 +42,6 @@ func (l *layers) push(sealed []File, sets ...variables) {
 			l.sets = append(l.sets, set)
 		}
 	}
-}
-
-func (l *layers) find(name string) *Definition {
-	for _, set := range slices.Backward(l.sets) {
-		if d := set[name]; d != nil {
-			return d
-		}
-	}
-	return nil
 }
 
 // lineage is what the hosts of the same groups have in common.
@@ -167,7 +152,7 @@ func (d *varsDir) read(name string) (layers, error) {
 		if err != nil {
 			return found, err
 		}
-		merged.set(defs...)
+		d.inv.merger.set(merged, defs...)
 		found.push(sealed)
 	}
 	found.push(nil, merged)
@@ -225,13 +210,8 @@ func (inv *Inventory) Find(host, name string) *Definition {
 	if h == nil {
 		return nil
 	}
-	if d := inv.extra[name]; d != nil {
-		return d
-	}
-	if d := h.own.find(name); d != nil {
-		return d
-	}
-	return h.shared.find(name)
+	d := inv.merger.find(nil, h.shared.sets, name)
+	return inv.merger.over(inv.merger.find(d, h.own.sets, name), inv.extra[name])
 }
 
 // Names returns the sorted names of the variables defined for a host.
@@ -261,6 +241,6 @@ func (inv *Inventory) Sealed(host string) []File {
 func (inv *Inventory) With(d *Definition) *Inventory {
 	changed := *inv
 	changed.extra = maps.Clone(inv.extra)
-	changed.extra.set(d)
+	changed.extra[d.Name] = d
 	return &changed
 }

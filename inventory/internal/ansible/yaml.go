@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/updrift/updrift/inventory/internal/document"
 	"github.com/updrift/updrift/inventory/internal/value"
+	"github.com/updrift/updrift/inventory/internal/yamldoc"
 	"github.com/updrift/updrift/repo"
 )
 
@@ -20,7 +20,7 @@ func (r treeReader) at(v value.Value) repo.Position {
 }
 
 func (r treeReader) errorf(v value.Value, format string, args ...any) error {
-	return document.Errorf(r.src.name, value.Line(v), format, args...)
+	return yamldoc.Errorf(r.src.name, value.Line(v), format, args...)
 }
 
 // placed gives an error, if there is one, the line of v.
@@ -142,7 +142,7 @@ func (r treeReader) readExport(root, meta value.Value) error {
 	}
 	for _, e := range value.Entries(hostvars) {
 		if h := r.inv.hosts[e.Key.String()]; h != nil {
-			h.vars.set(r.src.defineAll(e.Value)...)
+			r.inv.merger.set(h.vars, r.src.defineAll(e.Value)...)
 		}
 	}
 	return nil

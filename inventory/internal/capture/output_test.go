@@ -1,7 +1,9 @@
 package capture
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"testing"
 )
 
@@ -32,6 +34,33 @@ func TestSaveRefusesNamesThatAreNotPlain(t *testing.T) {
 	for host, ok := range map[string]bool{"node1": true, "::1": true, "../up": false, "a/b": false, StoreDir: false, "": false} {
 		if _, err := w.Save(host, "updrift-capture 1\n@packages\nempty\n@end\n"); (err == nil) != ok {
 			t.Errorf("%q: got %v", host, err)
+		}
+	}
+}
+
+func TestSaveKeepsTheUsersFiles(t *testing.T) {
+	dir := t.TempDir()
+	w, err := NewWriter(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	save := func(files string) {
+		if _, err := w.Save("h", "updrift-capture 1\n"+files+"@packages\npackage a-0:1-1.noarch\n@end\n"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	save("@file /etc/yum.conf\n|first\n@file /etc/gone.repo\n|gone\n")
+	for name, content := range map[string]string{"etc/key.pem": "key", "etc/yum.conf": "edited"} {
+		if err := os.WriteFile(filepath.Join(dir, "h", name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range 2 {
+		save("@file /etc/yum.conf\n|second\n")
+		for name, want := range map[string]string{"etc/key.pem": "key", "etc/yum.conf": "second\n", "set-aside/etc/yum.conf": "edited", "etc/gone.repo": ""} {
+			if got, _ := os.ReadFile(filepath.Join(dir, "h", name)); string(got) != want {
+				t.Errorf("%s holds %q, want %q", name, got, want)
+			}
 		}
 	}
 }

@@ -1,5 +1,5 @@
 WITH done AS (
-  SELECT item_id, action, reason, trans_id * 2 + (action != 8) AS age
+  SELECT item_id, action, reason, trans_id * 2 + (action = 8) AS age
   FROM trans_item JOIN trans ON trans.id = trans_id
   WHERE trans.state = 1 AND action NOT IN (3, 5, 7, 10)
 ), packages AS (

@@ -23,7 +23,7 @@ var (
 	assignedName = regexp.MustCompile(`([\w.-]+)\\?["']?(?:\s*,\s*\\?["']value\\?["'])?\s*[:=]\s*[^\s,]|--([\w-]+)\s+[^\s-]`)
 	secretText   = regexp.MustCompile(`PRIVATE KEY|\$ANSIBLE_VAULT|\$(apr1|1|2[abxy]|5|6|y)\$|\{S?SHA\}|(?i:\bbearer\s+\S|\bsshpass\s)`)
 	// All up to the last @ goes, since a password typed without escapes may hold anything.
-	urlUser = regexp.MustCompile(`(://)\S+@`)
+	urlUser = regexp.MustCompile(`(://)(?:\S+|[^\s:/@]+(?: [^\s:/@]+)?:[^\s/]*(?: +[^\s/]+){1,8})@`)
 	// A signed URL's parameters have any name.
 	urlQuery = regexp.MustCompile(`(?i)(https?://[^\s?]*\?)[^\s"'=]*=[^\s"']*`)
 	bareUser = regexp.MustCompile(`(^|[\s="'])[^\s:/@="']+:[^\s/]\S*@`)

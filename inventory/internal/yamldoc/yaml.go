@@ -1,4 +1,4 @@
-package document
+package yamldoc
 
 import (
 	"errors"
@@ -72,7 +72,32 @@ func syntaxError(name, source string, err error) error {
 	} else if parserProblem.MatchString(cause) {
 		line, cause = line+1, cause+", here or in the block that begins here"
 	}
+	if at, blank := oddBlankNear(source, line); blank != "" {
+		line, cause = at, blank
+	}
 	return Errorf(name, line, "not valid YAML: %s", cause)
+}
+
+// A tab may follow a value, but not indent. A no-break space is no blank at all.
+var (
+	indentingTab = regexp.MustCompile(`^[ -]*\t\s*[^\s#]`)
+	falseBlank   = regexp.MustCompile(`^[ -]*[\x{a0}\x{2000}-\x{200b}\x{202f}\x{3000}]|^[^#"']*:[\x{a0}\x{2000}-\x{200b}\x{202f}\x{3000}]`)
+)
+
+// oddBlankNear finds what the eye cannot: the blank nearest to a line that YAML does not take for one.
+func oddBlankNear(source string, line int) (at int, cause string) {
+	number := 0
+	for text := range strings.Lines(source) {
+		if number++; cause != "" && number-line >= max(line-at, at-line) {
+			break
+		}
+		if indentingTab.MatchString(text) {
+			at, cause = number, "the line is indented with a tab; use spaces"
+		} else if falseBlank.MatchString(text) {
+			at, cause = number, "the line has a no-break or other special space; type a plain one"
+		}
+	}
+	return at, cause
 }
 
 func (r *yamlReader) read(n *yaml.Node, depth int) (value.Value, error) {
@@ -81,6 +106,10 @@ func (r *yamlReader) read(n *yaml.Node, depth int) (value.Value, error) {
 	}
 	if depth > value.MaxDepth {
 		return value.Value{}, tooDeep(r.name, n.Line)
+	}
+	// Valid YAML, but never what was meant: the space becomes part of a key or a value.
+	if n.Kind == yaml.ScalarNode && n.Style == 0 && strings.IndexFunc(n.Value, func(c rune) bool { return c >= 0xa0 }) >= 0 && falseBlank.MatchString(n.Value) {
+		return value.Value{}, Errorf(r.name, n.Line, "the line has a no-break or other special space; type a plain one")
 	}
 	weight, deepest := r.weight, r.deepest
 	r.weight, r.deepest = weight+8+len(n.Value), depth

@@ -1,4 +1,4 @@
-package document
+package yamldoc
 
 import (
 	"encoding/json"

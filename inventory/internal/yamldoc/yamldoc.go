@@ -1,6 +1,6 @@
-// Package document reads JSON and YAML as Ansible does: YAML 1.1, with the
+// Package yamldoc reads JSON and YAML as Ansible does: YAML 1.1, with the
 // !vault and !unsafe tags, keeping each value's line and text.
-package document
+package yamldoc
 
 import (
 	"encoding/json"
