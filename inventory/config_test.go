@@ -2,6 +2,7 @@ package inventory_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/updrift/updrift/inventory"
@@ -83,4 +84,20 @@ func TestPasswordWithASpace(t *testing.T) {
 	}
 	v, _ := inv.Var("h", "proxy")
 	wantPrinted(t, "proxy", v.Masked().Text, "http://***@proxy.example.com:3128")
+}
+
+func TestCostlyTemplatesAreRefused(t *testing.T) {
+	for template, want := range map[string]string{
+		strings.Repeat("{{ big | upper | length }}", 40): "compute more than the limit",
+		"{{ big | regex_replace('a', 'b') }}":            "larger than the limit",
+		"{{ 'a' | regex_replace('a{999}', 'b') }}":       "larger than the limit",
+	} {
+		vars := "big: " + strings.Repeat("a", 500_000) + "\nv: \"" + template + "\"\n"
+		inv, err := loadIn(t, "-- hosts --\nh\n-- group_vars/all.yml --\n"+vars, inventory.Options{Sources: []string{"hosts"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		v, _ := inv.Var("h", "v")
+		wantMention(t, v.Unknown, want)
+	}
 }

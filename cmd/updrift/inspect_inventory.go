@@ -42,8 +42,27 @@ func inspectInventory(c *cli.Context, paths []string) (report.Inspection, error)
 			return report.Inspection{}, fmt.Errorf("%s: encrypted with Ansible Vault; give --vault-password-file", sealed[0].Name)
 		}
 	}
+	if err := checkShownSize(inv); err != nil {
+		return report.Inspection{}, err
+	}
 	view := inventoryView{inv, c.Bool("show-secrets")}
 	return report.Inspection{Data: view.data, Sheets: view.tables}, nil
+}
+
+const maxShown = 256 << 20
+
+// checkShownSize refuses an inventory whose variables, once for each host, are too much to print.
+func checkShownSize(inv *inventory.Inventory) error {
+	size := 0
+	for _, host := range inv.Hosts() {
+		for _, name := range inv.Names(host) {
+			written, _ := inv.Written(host, name)
+			if size += len(written.Text); size > maxShown {
+				return fmt.Errorf("the variables of all hosts come to more than the limit of %d MiB; inspect an inventory with fewer of them", maxShown>>20)
+			}
+		}
+	}
+	return nil
 }
 
 func (v inventoryView) shown(variable inventory.Variable, _ bool) inventory.Variable {

@@ -84,7 +84,7 @@ func TestRealDNFHost(t *testing.T) {
 
 	p, _ := planOf(t, "plan", "-i", at("inventory.ini"), "--hosts", at("before"), "--snapshot", at("repos"), "--recipe", at("recipe.yml"), "-o", "-", "-o", at("plan.json"))
 	const want = "[app-0:2-1.el9.noarch extra-0:2-1.el9.noarch held-0:1-1.el9.noarch lib-0:2-1.el9.noarch]"
-	if got := fmt.Sprint(p.End(&p.Groups[0])); p.Verdict != plan.VerdictClean || got != want {
+	if got := fmt.Sprint(p.End(&p.Groups[0])); p.Verdict != plan.Clean || got != want {
 		t.Fatalf("the plan is %s (%s), and ends on %s", p.Verdict, p.Summary, got)
 	}
 	dnf("upgrade")

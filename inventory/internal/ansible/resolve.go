@@ -91,6 +91,7 @@ type rendering struct {
 	inv         *Inventory
 	done        map[use]*outcome
 	depth, size int
+	work        jinja.Work
 	secret      bool
 }
 
@@ -124,7 +125,7 @@ func (r *rendering) render(host string, d *Definition) (value.Value, error) {
 		if t == nil || !jinja.IsTemplate(v) {
 			return v, nil
 		}
-		v, err := t.Render(scope{r, r.inv.hosts[host]})
+		v, err := t.Render(scope{r, r.inv.hosts[host]}, &r.work)
 		if r.size += len(v.String()); r.size > maxRendered {
 			return v, jinja.ErrTooLarge
 		}

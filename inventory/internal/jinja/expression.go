@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +14,10 @@ import (
 // mapMethods are what mapping.NAME means to Jinja before it means a key.
 var mapMethods = []string{"clear", "copy", "fromkeys", "get", "items", "keys", "pop", "popitem", "setdefault", "update", "values"}
 
-type evaluator struct{ scope Scope }
+type evaluator struct {
+	scope Scope
+	work  *Work
+}
 
 // isUndefined is true only of an error that comes straight from a missing name or key.
 func isUndefined(err error) bool {
@@ -29,7 +33,21 @@ func used(v value.Value, err error) (value.Value, error) {
 	return v, err
 }
 
+// Work counts what the templates behind one variable have computed. The zero value is ready for use.
+type Work struct{ bytes int }
+
+var errTooMuchWork = fmt.Errorf("its templates compute more than the limit of %d MiB", maxWork>>20)
+
 func (e evaluator) eval(node nodes.Node) (value.Value, error) {
+	if e.work.bytes > maxWork {
+		return value.Value{}, errTooMuchWork
+	}
+	v, err := e.compute(node)
+	e.work.bytes += 32 + len(v.String())
+	return v, err
+}
+
+func (e evaluator) compute(node nodes.Node) (value.Value, error) {
 	switch n := node.(type) {
 	case *nodes.String:
 		return value.OfString(strings.ReplaceAll(n.Val, backslash, `\`)), nil

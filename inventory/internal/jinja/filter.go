@@ -1,8 +1,10 @@
 package jinja
 
 import (
+	"fmt"
 	"math/big"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -187,6 +189,9 @@ func join(list value.Value, separator string) (value.Value, error) {
 // ASCII, and no empty match but at the start.
 func regexReplace(s, pattern, replacement string) (value.Value, error) {
 	refusal := unsupported("such a regular expression")
+	if len(s) > maxRegexpText || len(pattern) > maxRegexpSize || regexpSize(pattern) > maxRegexpSize {
+		return value.Value{}, fmt.Errorf("its regular expression is larger than the limit of %d steps, or its text than %d KiB", maxRegexpSize, maxRegexpText>>10)
+	}
 	re, err := regexp.Compile(pattern)
 	if err != nil || unlikePython.MatchString(pattern) || strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return value.Value{}, refusal
@@ -207,4 +212,14 @@ func regexReplace(s, pattern, replacement string) (value.Value, error) {
 		return value.Value{}, ErrTooLarge
 	}
 	return value.OfString(re.ReplaceAllString(s, expansion)), nil
+}
+
+// regexpSize counts a pattern's steps, with its repeats spelled out. It is 0 if the pattern is not valid.
+func regexpSize(pattern string) int {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return 0
+	}
+	program, _ := syntax.Compile(parsed.Simplify()) // it never fails
+	return len(program.Inst)
 }

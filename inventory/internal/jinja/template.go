@@ -26,6 +26,9 @@ import (
 const (
 	maxSource = 64 << 10
 	MaxOutput = 1 << 20
+	maxWork   = 16 << 20
+	// A regular expression costs its size times the length of its text, or more.
+	maxRegexps, maxRegexpText, maxRegexpSize = 32, 4 << 10, 500
 )
 
 // backslash stands in for one while gonja parses. Ansible takes a backslash
@@ -116,6 +119,8 @@ func vetSource(s string) error {
 	switch {
 	case len(s) > maxSource:
 		return fmt.Errorf("its template is longer than the limit of %d KiB", maxSource>>10)
+	case strings.Count(s, "regex_replace") > maxRegexps:
+		return fmt.Errorf("its template has more than the limit of %d regular expressions", maxRegexps)
 	case strings.HasPrefix(s, "#jinja2:"):
 		return unsupported("a #jinja2: header")
 	case strings.ContainsAny(s, "\r"+backslash):
@@ -171,7 +176,7 @@ func vetTokens(stream *tokens.Stream) error {
 
 // Render returns the template's value. That is a string, even "3.10" or "5", unless the text
 // spells a list, mapping or boolean, or the template only names a plain number or null.
-func (t *Template) Render(scope Scope) (value.Value, error) {
+func (t *Template) Render(scope Scope, work *Work) (value.Value, error) {
 	if t.err != nil {
 		return value.Value{}, t.err
 	}
@@ -180,7 +185,7 @@ func (t *Template) Render(scope Scope) (value.Value, error) {
 			return v, nil
 		}
 	}
-	r := &renderer{evaluator: evaluator{scope}}
+	r := &renderer{evaluator: evaluator{scope, work}}
 	if err := r.write(t.body); err != nil {
 		return value.Value{}, err
 	}

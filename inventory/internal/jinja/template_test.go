@@ -32,8 +32,8 @@ func FuzzRender(f *testing.F) {
 	vars, _ := literal.Parse(`{'s': '3.10', 'n': 10, 'l': ['a', 1], 'm': {'a': None}}`)
 	f.Fuzz(func(t *testing.T, source string) {
 		template := Parse(source)
-		first, err := template.Render(mapScope{vars})
-		if second, _ := template.Render(mapScope{vars}); err == nil && first.String() != second.String() {
+		first, err := template.Render(mapScope{vars}, &Work{})
+		if second, _ := template.Render(mapScope{vars}, &Work{}); err == nil && first.String() != second.String() {
 			t.Errorf("renders as %s, and then as %s", first, second)
 		}
 	})
