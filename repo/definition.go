@@ -74,6 +74,9 @@ type Access struct {
 	// KeepsCache says that metadata_expire lets the host go on with old metadata for days, or for ever.
 	KeepsCache bool
 
+	// MetalinkOptional lets the base URLs serve when the metalink cannot be had, as they do for dnf and not for yum.
+	MetalinkOptional bool
+
 	RepoGPGCheck bool
 	GPGKeys      []URL
 	keyRoot      string // stands for Root, where the keys are those of another host

@@ -144,6 +144,7 @@ func wantedBy(defs []Definition) []want {
 			continue
 		}
 		w := &wanted[i]
+		w.Access.MetalinkOptional = w.Access.MetalinkOptional && d.Access.MetalinkOptional
 		w.SkipIfUnavailable = w.SkipIfUnavailable && d.SkipIfUnavailable
 		if d.Access.RepoGPGCheck && !w.Access.RepoGPGCheck {
 			w.Access.RepoGPGCheck, w.Access.GPGKeys, w.Access.keyRoot = true, d.Access.GPGKeys, d.Access.Root

@@ -63,7 +63,7 @@ func (s *loader) connect(ctx context.Context, d Definition, given bool) (*remote
 }
 
 // findMirrors puts the base URLs before the listed mirrors, as yum does. Also as
-// in yum, they make up for a mirror list that fails, but not for a metalink.
+// in yum, they make up for a mirror list that fails, and under dnf for a metalink too.
 func (r *remoteRepo) findMirrors(ctx context.Context, d Definition) (list mirrorlist.List, err error) {
 	for _, u := range d.BaseURLs {
 		if address, invalid := u.parse(); invalid != nil {
@@ -73,7 +73,7 @@ func (r *remoteRepo) findMirrors(ctx context.Context, d Definition) (list mirror
 		}
 	}
 	if source := d.mirrorSource(); !source.IsZero() {
-		if list, err = r.addListed(ctx, source, d.Access.Variables); err != nil && !d.Metalink.IsZero() {
+		if list, err = r.addListed(ctx, source, d.Access.Variables); err != nil && !d.Metalink.IsZero() && !d.Access.MetalinkOptional {
 			return list, err
 		}
 	}

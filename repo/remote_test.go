@@ -274,3 +274,12 @@ func TestOneMirrorListServesEachArchitectureItsOwn(t *testing.T) {
 	mentions(t, outcome(t, frozen, defs[0], defs[1]), "has x86_64.")
 	mentions(t, outcome(t, repo.Sources{}, enabledAt("base", "file://"+top+"/$contentdir")), "error:", "no value for $contentdir")
 }
+
+func TestBaseURLMakesUpForAMetalinkOnlyUnderDNF(t *testing.T) {
+	yum := enabledAt("base", "file://"+saveTo(t, t.TempDir(), published("app")))
+	yum.Metalink = repo.NewURL("file://" + t.TempDir() + "/absent")
+	dnf := yum
+	dnf.Access.MetalinkOptional = true
+	mentions(t, outcome(t, repo.Sources{}, dnf), "has app.")
+	mentions(t, outcome(t, repo.Sources{}, dnf, yum), "error:", "absent")
+}

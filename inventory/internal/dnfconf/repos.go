@@ -41,6 +41,7 @@ func complete(v *conffile.Values, d *repo.Definition) {
 	d.Priority, d.ModuleHotfixes = v.Int("priority", d.Priority), v.Bool("module_hotfixes", false)
 	d.BaseURLs, d.Access.GPGKeys = urls(v, "baseurl"), urls(v, "gpgkey")
 	d.MirrorList, d.Metalink = repo.NewURL(v.Text("mirrorlist", "")), repo.NewURL(v.Text("metalink", ""))
+	d.Access.MetalinkOptional = true
 }
 
 func urls(v *conffile.Values, key string) (list []repo.URL) {

@@ -22,8 +22,12 @@ func (r *resolver) rank(candidates []*pkg, requirer *pkg, capability string) []*
 		return candidates
 	}
 	scores := make([]*scored, len(candidates))
+	all := rivals{count: len(candidates), obsoleters: filter(candidates, func(p *pkg) bool { return len(p.Obsoletes()) > 0 }), ofArch: map[arch]int{}}
+	for _, p := range candidates {
+		all.ofArch[p.arch]++
+	}
 	for i, p := range candidates {
-		scores[i] = &scored{pkg: p, points: r.ownPoints(p, requirer) + r.rivalPoints(p, candidates, requirer)}
+		scores[i] = &scored{pkg: p, points: r.ownPoints(p, requirer) + r.rivalPoints(p, all, requirer)}
 		scores[i].shunned = requirer != nil && slices.ContainsFunc(requirer.Conflicts(), p.Gives)
 	}
 	favourNewestProvide(leaders(scores), capability)
@@ -77,25 +81,31 @@ func (r *resolver) ownPoints(p, requirer *pkg) (points int) {
 	return points
 }
 
+// rivals sums up the candidates, so that each need not be held against every other.
+type rivals struct {
+	count      int
+	obsoleters []*pkg
+	ofArch     map[arch]int
+}
+
 // rivalPoints are won or lost against each other candidate.
-func (r *resolver) rivalPoints(p *pkg, candidates []*pkg, requirer *pkg) (points int) {
+func (r *resolver) rivalPoints(p *pkg, all rivals, requirer *pkg) (points int) {
 	if slices.ContainsFunc(r.available(p.family), func(q *pkg) bool { return q.newer(p) }) {
-		points -= 1024 * (len(candidates) - 1)
+		points -= 1024 * (all.count - 1)
 	}
 	bases := []arch{amd64}
 	if requirer != nil {
 		bases = append(bases, requirer.arch)
 	}
-	for _, q := range candidates {
-		if q == p {
-			continue
-		}
-		if q.obsoletes(p) {
+	for _, q := range all.obsoleters {
+		if q != p && q.obsoletes(p) {
 			points -= 1024
 		}
+	}
+	for theirs, n := range all.ofArch {
 		for _, base := range bases {
-			if own, other := base.distance(p.arch), base.distance(q.arch); own > 0 && (other == 0 || other > own) {
-				points += 5
+			if own, other := base.distance(p.arch), base.distance(theirs); own > 0 && (other == 0 || other > own) {
+				points += 5 * n
 			}
 		}
 	}

@@ -175,12 +175,12 @@ func (t *Table) post(l List, p *postings) {
 // invert is a counting sort. It calls walk twice, to count and then to place, and
 // walk puts its items in descending order.
 func invert(keys int, walk func(*postings)) postings {
-	p := postings{starts: allocate[uint32](keys+1, keys+1)}
+	p := postings{starts: make([]uint32, keys+1)}
 	walk(&p)
 	for i := range keys {
 		p.starts[i+1] += p.starts[i]
 	}
-	p.items = allocate[uint32](int(p.starts[keys]), int(p.starts[keys]))
+	p.items = make([]uint32, p.starts[keys])
 	walk(&p)
 	return p
 }

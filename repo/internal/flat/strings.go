@@ -87,7 +87,7 @@ func (t *Strings) probe(text string, h uint32) (s Str, free uint32) {
 
 func (t *Strings) grow() {
 	size := max(64, 2*len(t.slots))
-	t.slots = allocate[uint32](size, size)
+	t.slots = make([]uint32, size)
 	for s := Str(1); int(s) < t.Len(); s++ {
 		h := hash(t.At(s))
 		_, free := t.probe(t.At(s), h)
@@ -101,7 +101,7 @@ func reserve[T any](a []T, n int) []T {
 	if len(a)+n <= cap(a) {
 		return a
 	}
-	return append(allocate[T](0, 2*len(a)+n), a...)
+	return append(make([]T, 0, 2*len(a)+n), a...)
 }
 
 // view reads b as a string, which is valid for as long as b stays unchanged.
