@@ -132,7 +132,8 @@ func TestTicketsFitTheirDestinations(t *testing.T) {
 		"fleet": planReport(fleet), "huge text": planReport(huge), "diff": diffReport(plan.Compare(cleanPlan(), fleet)),
 		"verify": verificationReport(plan.NewVerification(fleet, plan.VerifyAfter, allHosts(fleet), differences)),
 	}
-	for f, limit := range map[report.Format]int{report.Text: 4000, report.Jira: 32767, report.Markdown: 65536} {
+	for i, f := range []report.Format{report.Text, report.Jira, report.Markdown} {
+		limit := []int{4000, 32767, 65536}[i]
 		for name, render := range documents {
 			got := render(t, f)
 			if size := len(got) + strings.Count(got, "\n"); size >= limit { // with CRLF

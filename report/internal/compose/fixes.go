@@ -72,8 +72,9 @@ func verdictAdjective(v plan.Verdict) string {
 		return "still failing"
 	case plan.Drift:
 		return "still drifting"
+	default:
+		return string(v)
 	}
-	return string(v)
 }
 
 func sentence(s string) string {

@@ -124,5 +124,6 @@ func (c *junitCounts) count(status outline.Status) {
 		c.Errors++
 	case outline.Skipped:
 		c.Skipped++
+	case outline.Passed:
 	}
 }
