@@ -97,6 +97,7 @@ func (r reader) readMain(main *conffile.Values) {
 	d.ExcludeFromWeak = main.Strings("exclude_from_weak", "")
 	d.DisableExcludes = main.Strings("disable_excludes", "")
 	d.ModuleStreamSwitch = main.Bool("module_stream_switch", false)
+	d.ModuleObsoletes = main.Bool("module_obsoletes", false)
 	d.ModulePlatformID = main.Text("module_platform_id", "")
 	d.GroupPackageTypes = 0
 	for _, name := range main.Strings("group_package_types", "mandatory default conditional") {
@@ -152,7 +153,6 @@ var fixed = map[string][]conffile.Fixed{
 		{Key: "downloadonly", Value: "0"},
 		{Key: "ignorearch", Value: "0"},
 		{Key: "installroot", Value: "/"},
-		{Key: "module_obsoletes", Value: "0"},
 		{Key: "persistdir", Value: "/var/lib/dnf"},
 		{Key: "upgrade_group_objects_upgrade", Value: "1"},
 	},
@@ -165,6 +165,6 @@ var fixed = map[string][]conffile.Fixed{
 func Keys() []string {
 	return conffile.Keys(strings.Fields(`
 		allow_vendor_change arch best clean_requirements_on_remove disable_excludes exclude_from_weak exclude_from_weak_autodetect
-		excludepkgs group_package_types install_weak_deps module_hotfixes module_platform_id module_stream_switch
+		excludepkgs group_package_types install_weak_deps module_hotfixes module_obsoletes module_platform_id module_stream_switch
 		optional_metadata_types pluginpath profiles protect_running_kernel state stream strict varsdir`), fixed)
 }

@@ -70,13 +70,16 @@ func verbs() []verb {
 
 // command is a parsed command line, or a task of Ansible's.
 type command struct {
-	verb  verb
-	word  string // the verb's first word, as typed
-	specs []string
-	flags flags
-	args  []string
-	task  *txn.DNFTask
+	verb   verb
+	word   string // the verb's first word, as typed
+	specs  []string
+	shapes []shape // set where the verb says how to read them, as install-n does
+	flags  flags
+	args   []string
+	task   *txn.DNFTask
 }
+
+var suffixes = map[string][]shape{"n": {nameOnly}, "na": {nameArch}, "nevra": {nevra}}
 
 // parse reads dnf's arguments. It passes over options that cannot change the
 // answer, and refuses by name what is not modelled.
@@ -91,6 +94,9 @@ func parse(args []string) (*command, error) {
 	}
 	if c.word = words[0]; c.word == "groups" || c.word == "grp" {
 		words[0] = "group"
+	}
+	if name, suffix, _ := strings.Cut(c.word, "-"); slices.Contains([]string{"install", "remove", "erase", "autoremove"}, name) && suffixes[suffix] != nil {
+		words[0], c.shapes = name, suffixes[suffix]
 	}
 	for _, v := range verbs() {
 		for _, name := range append(v.aliases, v.name) {

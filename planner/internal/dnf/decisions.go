@@ -19,19 +19,29 @@ func (t *transaction) record(d txn.Decision) int {
 	return len(t.decisions) - 1
 }
 
-// root returns a decision that stands for an argument, where no change does.
+type rootKey struct {
+	argument string
+	about    solv.ID
+}
+
+// root returns a decision that stands for an argument, where no change does. It is
+// about a literal: a package that is to come, one that is to go, or 0.
 func (t *transaction) root(o origin, about solv.ID) int {
-	if _, made := t.roots[o.argument]; !made {
+	key := rootKey{o.argument, about}
+	if _, made := t.roots[key]; !made {
 		d := txn.Decision{Kind: txn.Requested, Argument: o.argument, Parent: -1}
 		if o.kind == txn.Member {
 			d.Kind = txn.Member
 		}
-		if about != 0 {
+		if about > 0 {
 			d.Package = t.pool.Package(about)
 		}
-		t.roots[o.argument] = t.record(d)
+		if about < 0 {
+			d.Old = t.pool.Package(-about)
+		}
+		t.roots[key] = t.record(d)
 	}
-	return t.roots[o.argument]
+	return t.roots[key]
 }
 
 // rootOf is root for one of a request's jobs.
@@ -41,7 +51,9 @@ func (t *transaction) rootOf(r *request, job int) int {
 	}
 	var about solv.ID
 	if members := r.jobs[job].Members; len(members) > 0 && r.origins[job].argument != r.word {
-		about = slices.MaxFunc(members, t.pool.Compare)
+		if about = slices.MaxFunc(members, t.pool.Compare); r.jobs[job].Kind == solv.Erase {
+			about = -about
+		}
 	}
 	return t.root(r.origins[job], about)
 }

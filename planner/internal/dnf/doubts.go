@@ -32,13 +32,13 @@ func (w *world) noteMissingLists(path string) {
 }
 
 // noteDoubts adds a gap for each thing that the capture lacks, if it could bear on the result.
-func (r *request) noteDoubts(result txn.Result) {
+func (r *request) noteDoubts(result txn.Result, historyMatters bool) {
 	const advice = "Capture the host with updrift collect."
 	unknown := r.host.Unknown
 	if r.flags.cacheOnly && r.NeedsRepos() {
 		r.gaps = append(r.gaps, txn.CacheOnlyGap())
 	}
-	if unknown.History && r.readsHistory {
+	if historyMatters {
 		r.noteGap("install reasons", "what dnf removes here depends on why each package was installed, which its history database records", advice)
 	}
 	if unknown.Modules && r.modules != nil && (strings.HasPrefix(r.verb.name, "module ") || r.touchesModules(result)) {
@@ -47,7 +47,7 @@ func (r *request) noteDoubts(result txn.Result) {
 	weak := slices.ContainsFunc(result.Decisions, func(d txn.Decision) bool {
 		return d.Kind == txn.Weak && !r.conf.DNF.Release.NoWeakExcludes && r.conf.DNF.AutodetectUnwanted && r.host.Installed.Len() > 0
 	})
-	if unknown.WeakDeps && (weak || r.readsHistory) {
+	if unknown.WeakDeps && (weak || r.readsReasons) {
 		r.noteGap("weak dependencies", "the answer depends on what the installed packages recommend, which the capture lacks", advice)
 	}
 }

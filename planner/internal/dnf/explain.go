@@ -17,7 +17,7 @@ func (t *transaction) explainAll(r *request, problems [][]solv.Rule) (list []txn
 		job := r.jobBehind(rules)
 		p := txn.Problem{
 			Kind: txn.Unsolvable, Message: telling.Message, Need: telling.Need, Because: facts,
-			Argument: r.origins[job].argument, Decision: t.rootOf(r, job),
+			Argument: r.origins[job].argument, Decision: t.rootOfProblem(r, job, rules),
 		}
 		if n := len(telling.Packages); n > 0 {
 			p.Package = telling.Packages[n-1]
@@ -30,6 +30,18 @@ func (t *transaction) explainAll(r *request, problems [][]solv.Rule) (list []txn
 		}
 	}
 	return list
+}
+
+// rootOfProblem picks, of a job that spans many packages, the one that a problem starts from.
+func (t *transaction) rootOfProblem(r *request, job int, rules []solv.Rule) int {
+	for _, rule := range rules {
+		if rule.Kind == solv.BestUpdate && r.jobOfRule(rule) == job {
+			return t.root(r.origins[job], slices.Max(rule.Literals))
+		} else if rule.Kind == solv.OutOfSync && r.jobOfRule(rule) == job && r.pool.Installed(rule.Package) {
+			return t.root(r.origins[job], -rule.Package)
+		}
+	}
+	return t.rootOf(r, job)
 }
 
 // weight ranks facts by how much each tells alone.

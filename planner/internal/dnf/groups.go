@@ -95,7 +95,7 @@ func (r *request) installEnvironment(spec, id string, types pkgconf.MemberTypes)
 func (r *request) groupUpgrade() { r.upgradeGroups(r.specs) }
 
 func (r *request) upgradeGroups(specs []string) {
-	r.readsHistory = true
+	r.readsGroups = true
 	done := false
 	for _, spec := range specs {
 		groups, environments := installedLike(r.host.Groups, spec)
@@ -163,7 +163,7 @@ func (r *request) groupRemove() {
 
 func (r *request) removeGroups(specs []string) {
 	for _, spec := range specs {
-		r.readsHistory = true
+		r.readsGroups = true
 		groups, environments := installedLike(r.groups, spec)
 		for _, id := range environments {
 			r.removeEnvironment(spec, id)

@@ -67,6 +67,7 @@ func (m *manager) View(h txn.Host, c txn.Command) txn.View {
 type attempt struct {
 	reversed   bool // the builds of each name are installed in the opposite order
 	trustPaths bool
+	unwanted   bool // every package was installed as a dependency
 }
 
 func (m *manager) answer(ctx context.Context, h txn.Host, c *command) (txn.Result, error) {
@@ -85,7 +86,7 @@ func (m *manager) answer(ctx context.Context, h txn.Host, c *command) (txn.Resul
 	if paths := r.pool.Unplaced(); len(paths) > 0 && differs(attempt{trustPaths: true}) {
 		r.noteMissingLists(paths[0].Name)
 	}
-	r.noteDoubts(result)
+	r.noteDoubts(result, h.Unknown.History && (r.readsGroups || r.readsReasons && differs(attempt{unwanted: true})))
 	result.Gaps = r.gaps
 	return result, err
 }
@@ -96,7 +97,7 @@ func (m *manager) run(ctx context.Context, h txn.Host, c *command, a attempt) (*
 		slices.Reverse(h.Order)
 	}
 	r := newRequest(m.newWorld(ctx, h, c, c.NeedsRepos()), c)
-	r.pool.TrustPaths = a.trustPaths
+	r.pool.TrustPaths, r.unwanted = a.trustPaths, a.unwanted
 	result := r.resolve()
 	return r, result, cmp.Or(r.err, r.pool.Err())
 }

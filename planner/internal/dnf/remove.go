@@ -102,7 +102,7 @@ func (r *request) removeIfUnneeded(o origin, ids []solv.ID) {
 	if ids == nil {
 		return
 	}
-	ids = sortedSet(ids)
+	ids, r.readsGroups = sortedSet(ids), true
 	unneeded := r.unneeded(func(id solv.ID) bool { return r.wanted(id) && !has(ids, id) })
 	for _, id := range ids {
 		switch {

@@ -28,8 +28,9 @@ type request struct {
 	moduleEdits
 	groupEdits
 
-	readsHistory bool
-	solver       *solv.Solver
+	readsReasons, readsGroups bool
+	unwanted                  bool // see attempt
+	solver                    *solv.Solver
 }
 
 // origin is why there is a job.
@@ -94,9 +95,9 @@ func (r *request) pass(spec string, why txn.Inaction, matches []solv.ID) {
 
 // wanted reports whether an installed package is safe from being cleaned up.
 func (r *request) wanted(id solv.ID) bool {
-	r.readsHistory = true
+	r.readsReasons = true
 	reason := r.host.Reasons[r.nameArch(id)]
-	return reason != pkgconf.Dependency && reason != pkgconf.WeakDependency
+	return !r.unwanted && reason != pkgconf.Dependency && reason != pkgconf.WeakDependency
 }
 
 // unneeded returns the installed packages that nothing wanted needs.

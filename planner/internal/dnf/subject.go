@@ -28,6 +28,17 @@ func (w *world) find(spec string) match {
 	return match{ids: filter(w.owning(spec), w.visible)}
 }
 
+// find minds a verb that allows only one form.
+func (r *request) find(spec string) match {
+	if r.shapes == nil {
+		return r.world.find(spec)
+	}
+	if forms := formsOf(spec, r.shapes); forms != nil {
+		return match{r.matching(forms[0]), forms[0]}
+	}
+	return match{}
+}
+
 func isPath(spec string) bool { return strings.HasPrefix(spec, "/") || strings.HasPrefix(spec, "*/") }
 
 // findNamed is find without dependencies and paths, as excludes are matched.

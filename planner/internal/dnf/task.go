@@ -266,7 +266,7 @@ func (r *request) groupTask(spec string) {
 		return
 	}
 	const types = pkgconf.Mandatory | pkgconf.Default | pkgconf.Conditional
-	r.readsHistory = r.readsHistory || state != txn.Present
+	r.readsGroups = r.readsGroups || state != txn.Present
 	switch groups, environments := r.comps().like(spec); {
 	case groups != nil && state == txn.Absent:
 		r.removeGroup(spec, groups[0])

@@ -24,7 +24,7 @@ type transaction struct {
 
 	decisions []txn.Decision
 	decided   map[solv.ID]int
-	roots     map[string]int
+	roots     map[rootKey]int
 }
 
 func (r *request) transaction() *transaction {
@@ -66,7 +66,7 @@ func (r *request) transaction() *transaction {
 func (r *request) emptyTransaction() *transaction {
 	return &transaction{
 		request: r, updates: map[solv.ID][]solv.ID{}, obsoletes: map[solv.ID][]solv.ID{}, successor: map[solv.ID]solv.ID{},
-		decided: map[solv.ID]int{}, roots: map[string]int{},
+		decided: map[solv.ID]int{}, roots: map[rootKey]int{},
 	}
 }
 

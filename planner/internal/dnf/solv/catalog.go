@@ -34,10 +34,12 @@ type Catalog struct {
 	shelves   map[*index.Index]*shelf
 	repoShelf []*shelf
 	families  map[string]*family
+	evrs      map[index.EVR]*index.EVR
 	deps      map[index.Capability]*Dep
 
 	obsoleters   map[string][]int // by the name that they obsolete
 	supplementer []int            // those with Supplements or Enhances
+	lastRules    int              // room for the package rules of the last host, which the next is much like
 	err          error
 }
 
@@ -60,7 +62,7 @@ type family struct {
 type build struct {
 	index.Package
 	family *family
-	evr    index.EVR
+	evr    *index.EVR // equal ones are the same pointer
 	arch   string
 	rank   int // 1 for the best arch
 	colour uint8
@@ -81,6 +83,7 @@ func NewCatalog(s Sources) *Catalog {
 	c := &Catalog{
 		Sources: s, starts: []int{0},
 		shelves: map[*index.Index]*shelf{}, families: map[string]*family{}, deps: map[index.Capability]*Dep{},
+		evrs: map[index.EVR]*index.EVR{},
 	}
 	for _, r := range s.Others {
 		c.shelf(r.Index()).repo = r
@@ -159,11 +162,18 @@ func (c *Catalog) available(number int) *build {
 func (c *Catalog) build(s *shelf, ordinal int) *build {
 	if s.builds[ordinal] == nil {
 		p := s.index.At(ordinal)
-		b := &build{Package: p, family: c.family(p.Name()), evr: p.EVR(), arch: p.Arch()}
+		b := &build{Package: p, family: c.family(p.Name()), evr: c.intern(p.EVR()), arch: p.Arch()}
 		b.rank, b.colour = c.rank(b.arch), colour(b.arch)
 		s.builds[ordinal] = b
 	}
 	return s.builds[ordinal]
+}
+
+func (c *Catalog) intern(evr index.EVR) *index.EVR {
+	if c.evrs[evr] == nil {
+		c.evrs[evr] = &evr
+	}
+	return c.evrs[evr]
 }
 
 func (c *Catalog) rank(arch string) int {

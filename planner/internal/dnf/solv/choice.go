@@ -13,12 +13,13 @@ type choiceRule struct {
 type chooser struct {
 	*Solver
 	incumbents []ID // 0 if not known yet, and -1 for none
+	strangers  map[*Dep]bool
 	forbidden  map[ID]bool
 	headed     map[ID][]ID
 }
 
 func (s *Solver) addChoiceRules() {
-	c := chooser{Solver: s, incumbents: make([]ID, s.End()), forbidden: map[ID]bool{}, headed: map[ID][]ID{}}
+	c := chooser{Solver: s, incumbents: make([]ID, s.End()), strangers: map[*Dep]bool{}, forbidden: map[ID]bool{}, headed: map[ID][]ID{}}
 	for _, r := range s.rules[s.jobRulesEnd:] {
 		if (r.Kind == LockStep || r.Kind == OutOfSync) && len(r.Literals) == 1 {
 			c.forbidden[r.Package] = true
@@ -27,6 +28,9 @@ func (s *Solver) addChoiceRules() {
 	var previous []ID
 	for source := ruleID(1); source < s.packageRules; source++ {
 		negative, positive := split(s.rules[source].Literals)
+		if len(positive) < 2 || !c.hasStranger(s.rules[source].Dep, positive) {
+			continue
+		}
 		familiars := c.familiars(negative, positive)
 		if familiars == nil {
 			continue
@@ -57,11 +61,18 @@ func (c *chooser) incumbent(p ID) ID {
 	return c.incumbents[p]
 }
 
+// hasStranger reports whether a dependency has a provider that would replace nothing.
+func (c *chooser) hasStranger(d *Dep, providers []ID) bool {
+	found, known := c.strangers[d]
+	if !known || !d.plain() {
+		found = slices.ContainsFunc(providers, func(p ID) bool { return c.incumbent(p) < 0 })
+		c.strangers[d] = found
+	}
+	return found
+}
+
 // familiars returns the providers that a package rule's choice rule keeps, or nil if it needs none.
 func (c *chooser) familiars(negative, positive []ID) []ID {
-	if len(positive) < 2 || !slices.ContainsFunc(positive, func(p ID) bool { return c.incumbent(p) < 0 }) {
-		return nil
-	}
 	familiars := keep(positive, func(p ID) bool {
 		i := c.incumbent(p)
 		return i == p || i > 0 && !c.forbidden[p] && c.allowed(i, p)

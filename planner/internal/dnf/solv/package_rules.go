@@ -13,18 +13,19 @@ type ruleMaker struct {
 	*Solver
 	made    []Rule
 	arena   []ID
-	visited []bool // by Dep.ordinal: its providers are reached
-	scanned int    // how many of the reached packages have their rules
-	needs   []need
+	offers  []*offer // by Dep.ordinal, once its providers are reached
+	byEnds  map[[3]ID][]*offer
+	scanned int // how many of the reached packages have their rules
 }
 
-type need struct {
-	dep       *Dep
+// offer is a list of providers, which many dependencies may have in common.
+type offer struct {
 	providers []ID
+	lastFor   ID // the package that last got a rule of it
 }
 
 func (s *Solver) addPackageRules() {
-	m := ruleMaker{Solver: s, made: make([]Rule, 0, 16*len(s.host))}
+	m := ruleMaker{Solver: s, made: make([]Rule, 0, max(16*len(s.host), s.lastRules)), byEnds: map[[3]ID][]*offer{}}
 	for i := range s.installed {
 		m.reach(i)
 		m.reach(s.standing[i].loose...)
@@ -47,6 +48,7 @@ func (s *Solver) addPackageRules() {
 		m.reachSupplementers()
 	}
 	slices.Sort(s.reached)
+	s.lastRules = len(m.made) + len(m.made)/8
 	m.install()
 }
 
@@ -103,14 +105,24 @@ func (m *ruleMaker) reach(ids ...ID) {
 	}
 }
 
-func (m *ruleMaker) reachProviders(d *Dep) {
-	if d.ordinal >= len(m.visited) {
-		m.visited = append(m.visited, make([]bool, len(m.Catalog.deps)+64-len(m.visited))...)
+func (m *ruleMaker) reachProviders(d *Dep) *offer {
+	if d.ordinal >= len(m.offers) {
+		m.offers = append(m.offers, make([]*offer, len(m.Catalog.deps)+64-len(m.offers))...)
 	}
-	if !m.visited[d.ordinal] {
-		m.visited[d.ordinal] = true
-		m.reach(m.providers(d)...)
+	if m.offers[d.ordinal] == nil {
+		providers := m.providers(d)
+		var ends [3]ID
+		if n := len(providers); n > 0 {
+			ends = [3]ID{ID(n), providers[0], providers[n-1]}
+		}
+		at := slices.IndexFunc(m.byEnds[ends], func(o *offer) bool { return slices.Equal(o.providers, providers) })
+		if at < 0 {
+			at, m.byEnds[ends] = len(m.byEnds[ends]), append(m.byEnds[ends], &offer{providers: providers})
+			m.reach(providers...)
+		}
+		m.offers[d.ordinal] = m.byEnds[ends][at]
 	}
+	return m.offers[d.ordinal]
 }
 
 // reachWeak reaches what could meet a weak dependency, but not its conditions.
@@ -192,26 +204,19 @@ func (s *Solver) tolerates(p, q ID) bool {
 
 // addRequires leaves alone what is already broken on the host.
 func (m *ruleMaker) addRequires(p ID) {
-	m.needs = m.needs[:0]
 	for _, d := range m.deps(p, index.Requires) {
 		if !d.plain() {
 			m.addRich(Requires, p, d)
 			continue
 		}
-		providers := m.providers(d)
-		if m.alwaysMet(d) || m.Installed(p) && (len(providers) == 0 || !m.Installed(providers[0])) {
+		if m.Installed(p) && !slices.ContainsFunc(m.providers(d), m.Installed) {
 			continue
 		}
-		m.reachProviders(d)
-		if _, own := slices.BinarySearch(providers, p); own {
-			continue
+		if o := m.reachProviders(d); o.lastFor != p && (len(o.providers) > 0 || !m.alwaysMet(d)) {
+			if o.lastFor = p; !slices.Contains(o.providers, p) {
+				m.emit(Requires, p, d, o.providers...)
+			}
 		}
-		if n := len(m.needs); n == 0 || !slices.Equal(m.needs[n-1].providers, providers) {
-			m.needs = append(m.needs, need{d, providers})
-		}
-	}
-	for _, n := range m.needs {
-		m.emit(Requires, p, n.dep, n.providers...)
 	}
 }
 

@@ -145,7 +145,7 @@ func (p *Pool) Compare(a, b ID) int {
 	if x.evr == y.evr {
 		return 0
 	}
-	return x.evr.Compare(y.evr)
+	return x.evr.Compare(*y.evr)
 }
 
 func (p *Pool) sameEVR(a, b ID) bool { return p.at(a).evr == p.at(b).evr }
@@ -195,7 +195,7 @@ func (p *Pool) Priority(id ID) int {
 // hits reports whether an Obsoletes entry matches a package's own name and version.
 func (p *Pool) hits(entry *Dep, id ID) bool {
 	b := p.at(id)
-	return entry.Name == b.family.name && entry.Meets(index.Capability{Name: entry.Name, Op: index.Equal, EVR: b.evr})
+	return entry.Name == b.family.name && entry.Meets(index.Capability{Name: entry.Name, Op: index.Equal, EVR: *b.evr})
 }
 
 // Obsoletes reports whether a obsoletes b.
