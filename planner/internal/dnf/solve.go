@@ -67,7 +67,8 @@ func (w *world) runningKernel() solv.ID {
 func (w *world) unprotected() func(solv.ID) bool {
 	kernel := w.runningKernel()
 	return func(id solv.ID) bool {
-		return !(w.visible(id) && slices.Contains(w.conf.Protected, w.name(id))) && (id != kernel || !w.conf.DNF.ProtectRunningKernel)
+		protected := w.visible(id) && slices.Contains(w.conf.Protected, w.name(id)) || id == kernel && w.conf.DNF.ProtectRunningKernel
+		return !protected
 	}
 }
 

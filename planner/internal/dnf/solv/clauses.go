@@ -91,15 +91,16 @@ func armed(clause []ID, test func(ID) bool) bool {
 
 // possible reports whether some of the packages that pass a test could meet a dependency.
 func (p *Pool) possible(d *Dep, test func(ID) bool) bool {
-	switch {
-	case d.op == when || d.op == unless:
+	switch d.op {
+	case when, unless:
 		return true
-	case d.op == and:
+	case and:
 		return p.possible(d.left, test) && p.possible(d.right, test)
-	case d.op == or:
+	case or:
 		return p.possible(d.left, test) || p.possible(d.right, test)
+	default:
+		return slices.ContainsFunc(p.providers(d), test)
 	}
-	return slices.ContainsFunc(p.providers(d), test)
 }
 
 // fulfilment says whether a dependency is true of some packages, and thanks to which.

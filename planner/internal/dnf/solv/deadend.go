@@ -117,10 +117,10 @@ func (s *Solver) giveUp(core []ruleID) {
 	for _, id := range slices.Backward(core) {
 		r := &s.rules[id]
 		problem = append(problem, r.Rule)
-		switch {
-		case r.Kind == Asked || r.Kind == BestOfJob:
+		switch r.Kind {
+		case Asked, BestOfJob:
 			s.switchOffJob(r.Job)
-		case r.Kind == BestUpdate || r.Kind == OutOfSync:
+		case BestUpdate, OutOfSync:
 			r.off = true
 		default:
 			continue

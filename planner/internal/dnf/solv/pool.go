@@ -60,7 +60,7 @@ func NewPool(c *Catalog, installed []index.Package) *Pool {
 }
 
 // End returns the first ID that is not in the pool.
-func (p *Pool) End() ID { return ID(len(p.host) + p.Catalog.Len()) }
+func (p *Pool) End() ID { return ID(len(p.host) + p.Len()) }
 
 // FirstAvailable returns the first ID that is not of an installed package.
 func (p *Pool) FirstAvailable() ID { return ID(len(p.host)) }

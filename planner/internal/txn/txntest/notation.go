@@ -88,6 +88,7 @@ func Summary(r txn.Result) (lines []string) {
 		say("after", Short(r.After.Installed.Packages()...))
 	case txn.Nothing:
 		say("nothing")
+	case txn.Error:
 	}
 	for _, p := range r.Problems {
 		say("error", string(p.Kind)+":", p.Message)
