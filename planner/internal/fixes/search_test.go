@@ -187,6 +187,16 @@ func TestFixesInOrderOfHarm(t *testing.T) {
 				"Keep next-2.0-1 off the mirror",
 			},
 		},
+		"an older version of a later epoch": {
+			host: "installed web-1:1.26-1\navailable web-1:1.26-1; web-2:1.20-1",
+			pin:  "web=1.26", command: "update",
+			want: []string{
+				"Add --exclude=web-1.20* to the command",
+				"Exclude the newer builds of web",
+				"Exclude the newer builds of web, and all later ones +",
+				"Keep web-1.20-1 off the mirror",
+			},
+		},
 		"dnf and a newest build that is broken": {
 			manager: pkgconf.DNF, host: "installed app-1.0-1; tool-1-1\navailable app-2.0-1 requires gone; tool-2-1",
 			command: "upgrade",

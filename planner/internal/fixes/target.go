@@ -40,11 +40,14 @@ func (s *symptom) wantPin(name string, pin goal.Pin) *target {
 	}
 	builds := s.sight.Builds(name)
 	t.pin = pin
-	t.strays = slices.DeleteFunc(cause.Visible(builds), func(b txn.Build) bool { return !pin.Behind(b.Package.NEVRA()) })
 	var ok bool
 	if t.want, ok = cause.Best(cause.OnPin(builds, pin)); ok && cause.Hidden(t.want) {
 		s.withheld = append(s.withheld, t.want)
 	}
+	// A pin has no epoch, but a later one makes even an older version the newest.
+	t.strays = only(cause.Visible(builds), func(b txn.Build) bool {
+		return pin.Behind(b.Package.NEVRA()) || ok && !pin.Holds(b.Package.NEVRA()) && b.Package.EVR().Compare(t.want.Package.EVR()) > 0
+	})
 	return t
 }
 

@@ -68,6 +68,10 @@ func excludeWords(targets []target, lasting bool) []string {
 		for _, t := range f.targets {
 			for _, stray := range t.strays {
 				evr := stray.Package.EVR()
+				if lasting && !t.want.Package.IsZero() && evr.Epoch != t.want.Package.EVR().Epoch {
+					tails = append(tails, evr.Epoch+":*") // every version of it outranks the wanted one
+					continue
+				}
 				covered := slices.ContainsFunc(tails, func(tail string) bool {
 					matched, _ := path.Match(tail, evr.Version+"-"+evr.Release)
 					return matched
