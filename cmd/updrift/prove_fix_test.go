@@ -101,10 +101,12 @@ func withdraw(t *testing.T, dir string, builds []string) {
 			headers = append(headers, h)
 		}
 	}
-	if err := os.RemoveAll(dir); err != nil {
-		t.Fatal(err)
+	files := map[string][]byte{"primary.xml": repotest.Primary(headers), "filelists.xml": repotest.FileLists(headers)}
+	if modules, err := os.ReadFile(filepath.Join(dir, "repodata", "modules.yaml")); err == nil {
+		files["modules.yaml"] = modules
 	}
-	repotest.Write(t, dir, headers)
+	removing(dir)(t)
+	repotest.WriteFiles(t, dir, files)
 }
 
 func setVariables(t *testing.T, inventory string, lines []string) {
@@ -125,7 +127,7 @@ func setCommand(t *testing.T, recipe string, step int, command string) {
 }
 
 // runOnHosts gives edits of files to a real shell, with /etc moved into the
-// host's directory, and stands in for the programs that only EL7 has.
+// host's directory, and stands in for the package manager.
 func runOnHosts(t *testing.T, dir string, hosts, commands []string) {
 	t.Helper()
 	for _, name := range hosts {
@@ -133,7 +135,7 @@ func runOnHosts(t *testing.T, dir string, hosts, commands []string) {
 		for _, command := range commands {
 			switch words := unguarded(host, must(shellquote.Split(command))); words[0] {
 			case "true":
-			case "yum":
+			case "yum", "dnf":
 				runYum(t, host, filepath.Join(dir, "repos"), words)
 			case "subscription-manager":
 				for _, word := range words[2:] {
@@ -183,16 +185,25 @@ func runYum(t *testing.T, host, repos string, command []string) {
 		t.Fatalf("%s: %s", command, p.Summary)
 	}
 	applyChanges(t, host, repos, p.Changes)
+	for name, m := range p.Modules {
+		file := filepath.Join(host, "etc/dnf/modules.d", name+".module")
+		if writeFile(t, file, fmt.Sprintf("[%s]\nname=%[1]s\nstream=%s\nstate=%s\n", name, m.Stream, m.State)); m.State == plan.ModuleReset {
+			removing(file)(t)
+		}
+	}
 }
 
 func applyChanges(t *testing.T, host, repos string, changes []plan.Change) {
 	file := filepath.Join(host, "packages.txt")
 	text := string(must(os.ReadFile(file)))
 	for _, c := range changes {
-		text = regexp.MustCompile(`(?m)^package `+regexp.QuoteMeta(string(c.From))+`\n((source|provides|requires|conflicts|obsoletes|file) .*\n)*`).ReplaceAllString(text, "")
+		text = regexp.MustCompile(`(?m)^package `+regexp.QuoteMeta(string(c.From))+`\n((source|provides|requires|conflicts|obsoletes|file|buildtime|reason) .*\n)*`).ReplaceAllString(text, "")
 		if c.To != "" && !strings.Contains(text, "package "+string(c.To)+"\n") {
 			builds := must(repotest.Open(c.Repo, filepath.Join(repos, c.Repo))).Index().Named(c.To.Name())
 			text += stanza(builds[slices.IndexFunc(builds, func(p index.Package) bool { return p.String() == string(c.To) })].Header())
+			if strings.Contains(text, "\nreason ") {
+				text += "reason user\n"
+			}
 		}
 		for name, content := range pluginFiles[c.To.Name()] {
 			writeFile(t, filepath.Join(host, "etc/yum/pluginconf.d", name), content)

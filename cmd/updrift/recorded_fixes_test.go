@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"flag"
+	"io"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -19,43 +22,53 @@ import (
 
 var allFixes = flag.Bool("all-fixes", false, "prove the fixes of the whole yum corpus, and not of a sample")
 
-// TestRecordedFixes carries out every fix of the recorded yum commands that
+// TestRecordedFixes carries out every fix of the recorded commands that
 // fail or drift: all the public reports, and a sample of the rest. With -v it
 // says how many get a fix.
 func TestRecordedFixes(t *testing.T) {
 	const sampled = 120 // of each generated file
 	for _, file := range append(repotest.RecordedGlob(t, "yum", "*.jsonl"), repotest.Recorded(t, "field-reports.jsonl")) {
-		cases := readJSONLines[struct {
-			yumCase
-			Manager string
-		}](t, file)
+		cases := readJSONLines[json.RawMessage](t, file)
 		if !*allFixes && !strings.HasSuffix(file, "reports.jsonl") {
 			rand.New(rand.NewPCG(1, 2)).Shuffle(len(cases), func(i, j int) { cases[i], cases[j] = cases[j], cases[i] })
 			cases = cases[:min(len(cases), sampled)]
 		}
 		counts := map[string]int{}
-		for _, c := range cases {
-			// Without a pin, or a version in the command, only a failure is an error.
-			if c.Manager == "dnf" || !*allFixes && c.Pins == nil && c.Expect.Outcome != plan.OutcomeError {
+		for _, line := range cases {
+			var c struct {
+				yumCase
+				Manager pkgconf.Manager
+			}
+			if err := json.Unmarshal(line, &c); err != nil {
+				t.Fatal(err)
+			}
+			if c.Manager == pkgconf.DNF || !*allFixes && c.Pins == nil && c.Expect.Outcome != plan.OutcomeError {
 				continue
 			}
-			t.Run(c.ID, func(t *testing.T) { counts[c.proveFixes(t)]++ })
+			t.Run(c.ID, func(t *testing.T) {
+				// A few were recorded with yum on EL9's builds.
+				dir := c.write(t)
+				if must(inventory.LoadHost(filepath.Join(dir, "hosts", "host"))).Manager != pkgconf.DNF {
+					counts[c.proveFixes(t, dir)]++
+				}
+			})
 		}
 		t.Logf("%s: %v", filepath.Base(file), counts)
 	}
 }
 
 // proveFixes returns the best that the case gets, in a few words.
-func (c yumCase) proveFixes(t *testing.T) string {
+func (c yumCase) proveFixes(t *testing.T, dir string) string {
 	options := []string{"--no-cache"}
 	for packages, version := range c.Pins {
 		options = append(options, "--pin", packages+"="+version)
 	}
-	dir := c.write(t)
-	if h, err := inventory.LoadHost(filepath.Join(dir, "hosts", "host")); err == nil && h.Manager == pkgconf.DNF {
-		return "not a yum host"
+	var printed bytes.Buffer
+	first := []string{"updrift", "simulate", "--format", "json", "--host", filepath.Join(dir, "hosts", "host"), "--snapshot", filepath.Join(dir, "repos")}
+	if run(t.Context(), slices.Concat(first, options, []string{"--"}, c.Command), &printed, io.Discard) == statusUsage {
+		return "a command that is not modelled"
 	}
-	p := simulateIn(t, dir, options, c.Command)
+	p := must(plan.Read(&printed))
 	for _, fix := range p.Fixes {
 		command := c.Command
 		for _, a := range fix.Actions {
@@ -71,7 +84,9 @@ func (c yumCase) proveFixes(t *testing.T) string {
 			return again
 		})
 	}
-	removes := func(f plan.Fix) bool { return strings.Contains(kindsOf(f), "remove") }
+	removes := func(f plan.Fix) bool {
+		return strings.Contains(kindsOf(f), "remove") || slices.Contains(f.Actions[0].Values, "--allowerasing")
+	}
 	switch {
 	case p.FixSearch == "":
 		return "nothing to fix"
