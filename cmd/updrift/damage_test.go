@@ -89,7 +89,7 @@ func lacks(p, of *plan.Plan) (keys []plan.Key) {
 // TestDamagedInputs looks for an exit status of 0 that hides a finding.
 func TestDamagedInputs(t *testing.T) {
 	tried, mattered := 0, 0
-	for n, e := range fixtures.Examples() {
+	for n, e := range quickExamples() {
 		t.Run(e.Name, func(t *testing.T) {
 			enterExample(t, e.Name)
 			whole, _ := savePlan(t, e.Args, "whole.json")

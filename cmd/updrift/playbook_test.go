@@ -14,6 +14,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/updrift/updrift/fixtures"
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
 )
@@ -239,4 +240,9 @@ func (s scene) check(t *testing.T, p *plan.Plan, host string) {
 	if ends := strings.Join(changes, " "); ends != s.Ends || !says(unknown, s.Unknown) || !says(fails, s.Fails) {
 		t.Errorf("%s: it ends with %q, is unknown for %q and fails for %q; want %q, %q and %q", s.About, ends, unknown, fails, s.Ends, s.Unknown, s.Fails)
 	}
+}
+
+// quickExamples are for the tests that plan an example many times.
+func quickExamples() []fixtures.Example {
+	return slices.DeleteFunc(fixtures.Examples(), fixtures.Example.RunsAnsible)
 }

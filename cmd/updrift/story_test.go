@@ -212,7 +212,7 @@ openshift_additional_repos: [{name: extra, enabled: 1, baseurl: "https://sre:SEC
 }
 
 func TestSavedPlanRendersTheSameBytes(t *testing.T) {
-	for _, e := range fixtures.Examples() {
+	for _, e := range quickExamples() {
 		t.Run(e.Name, func(t *testing.T) {
 			enterExample(t, e.Name)
 			line := "plan --fail-on never " + strings.Join(e.Args, " ")

@@ -160,6 +160,9 @@ func (t Transcript) Amend(id string, a replay.Amendment) (replay.Amended, bool) 
 				return amended, false
 			}
 			amended.Where = fmt.Sprintf("the task %q at %s", deed.Task.Name, deed.Task.Source)
+			if names := machine.ArgumentsFor(a); deed.Module && len(names) > 0 {
+				amended.Where += " (in the module's " + prose.List(names) + ")"
+			}
 			amended.Hosts = append(amended.Hosts, name)
 		}
 	}

@@ -61,6 +61,8 @@ type Deed struct {
 	Task   replay.Task
 	Op     Amendable
 	Failed bool
+	// Module says that the task is a package module, and no command line.
+	Module bool
 }
 
 // Amendable returns an operation with a change to its arguments, which may be
@@ -89,7 +91,7 @@ func (m *Machine) do(c call, op Amendable) replay.Reply {
 		amended = op(replay.Amendment{})
 	}
 	reply := m.host.Try(c.ctx, c.task, amended)
-	m.Log = append(m.Log, Deed{Task: c.task, Op: op, Failed: reply.Failed})
+	m.Log = append(m.Log, Deed{Task: c.task, Op: op, Failed: reply.Failed, Module: IsPackageModule(c.Module)})
 	return reply
 }
 

@@ -136,6 +136,20 @@ func amend(t tasks.PackageTask, a replay.Amendment) (tasks.PackageTask, bool) {
 	return t, true
 }
 
+// ArgumentsFor names the module's arguments that take the words of an amendment.
+func ArgumentsFor(a replay.Amendment) []string {
+	var names []string
+	for _, word := range a.Add {
+		option, _, _ := strings.Cut(word, "=")
+		if name, isOption := strings.CutPrefix(option, "--"); isOption {
+			names = append(names, strings.NewReplacer("disableexcludes", "disable_excludes", "disableplugin", "disable_plugin").Replace(name)+":")
+		} else {
+			names = append(names, "name:")
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
 func replaced(specs []string, by map[string]string) []string {
 	specs = slices.Clone(specs)
 	for i, spec := range specs {
