@@ -3,9 +3,7 @@ package planner
 import (
 	"context"
 	"maps"
-	"reflect"
 	"slices"
-	"strings"
 
 	ansible "github.com/updrift/updrift/inventory/playbook"
 	"github.com/updrift/updrift/planner/internal/goal"
@@ -73,53 +71,6 @@ func Playbook(ctx context.Context, d Driver, o PlaybookOptions) (*plan.Plan, err
 	}
 	p.Inputs = slices.Concat(fileInputs(plan.InputInventory, t.InventoryFiles...), fileInputs(plan.InputPlaybook, t.Files...), p.Inputs)
 	p.Basis.Invocation = record.PlaybookInvocation(t.Command, t.Start.Hosts, p.Groups)
-	hide(reflect.ValueOf(p), t.Secrets.Hider(publicIn(p, c)))
+	hideSecrets(p, c, t.Secrets)
 	return p, nil
-}
-
-// publicIn returns a test for text that a plan shows anyway: part of the name of a host, a repository or a build.
-func publicIn(p *plan.Plan, c Cluster) func(string) bool {
-	return func(text string) bool {
-		shows := func(name string) bool { return strings.Contains(name, text) }
-		for name, h := range c.Hosts {
-			if shows(name) || slices.ContainsFunc(h.Settings.Repos, func(d repo.Definition) bool { return shows(d.ID) }) {
-				return true
-			}
-		}
-		return showsAny(reflect.ValueOf(p), shows)
-	}
-}
-
-func showsAny(v reflect.Value, shows func(string) bool) (found bool) {
-	walk(v, func(text reflect.Value) {
-		found = found || text.Type() != reflect.TypeFor[string]() && (shows(text.String()) || shows(strings.Replace(text.String(), "-0:", "-", 1)))
-	})
-	return found
-}
-
-// hide rewrites a plan's prose. Its typed strings, such as packages and rules, hold no secret.
-func hide(v reflect.Value, hider func(string) string) {
-	walk(v, func(text reflect.Value) {
-		if text.CanSet() && (text.Type() == reflect.TypeFor[string]() || text.Type() == reflect.TypeFor[plan.Key]()) {
-			text.SetString(hider(text.String()))
-		}
-	})
-}
-
-func walk(v reflect.Value, visit func(reflect.Value)) {
-	switch v.Kind() {
-	case reflect.String:
-		visit(v)
-	case reflect.Pointer:
-		walk(v.Elem(), visit)
-	case reflect.Slice:
-		for i := range v.Len() {
-			walk(v.Index(i), visit)
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			walk(v.Field(i), visit)
-		}
-	default:
-	}
 }

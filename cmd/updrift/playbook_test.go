@@ -78,7 +78,7 @@ type playbookCase struct {
 }
 
 // sampledCases are also run on each further Ansible.
-var sampledCases = strings.Fields("docker-role kubeadm-next-minor loops precedence rescue serial-stops skipped-on-a-guess template-priority")
+var sampledCases = strings.Fields("role-kubernetes kubeadm-next-minor loops precedence rescue serial-stops skipped-on-a-guess template-priority")
 
 func TestRecordedPlaybooks(t *testing.T) {
 	t.Parallel()

@@ -158,7 +158,7 @@ func TestRandomSyncs(t *testing.T) {
 	assumed := fixtures.Examples()[0]
 	assumed.Args = []string{"-i", "inventory.ini", "--snapshot", "repos", "--assume-installed", "3.9.83"}
 	changed, tried := 0, 0
-	for n, e := range append(fixtures.Examples(), assumed) {
+	for n, e := range append(quickExamples(), assumed) {
 		t.Run(e.Name, func(t *testing.T) {
 			enterExample(t, e.Name)
 			approved := readMirror(t, "repos")

@@ -40,7 +40,7 @@ func (s *stage) Enter(host string, e playbook.Entry) bool {
 func (s *stage) touches(a *actor) bool {
 	t := a.turn
 	for name, arg := range t.entry.Args {
-		if g := s.guessOf(a, arg.Reads); g != nil && machine.Steers(t.Module, name) && (g.Suspect || shell.Mentions(arg.Sources) || name == "_variable_params") {
+		if g := s.guessOf(a, arg.Reads); g != nil && machine.Steers(t.Module, name) && (g.Suspect || shell.Mentions(arg.Sources) || machine.HoldsAll(t.Module, name)) {
 			return true
 		}
 	}

@@ -3,7 +3,9 @@ package verify
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/planner/internal/record"
 	"github.com/updrift/updrift/planner/plan"
@@ -38,9 +40,24 @@ func (v *verifier) compareFiles() {
 	if v.plan.Kind == plan.KindSimulate {
 		return
 	}
+	if v.plan.Kind == plan.KindPlaybook {
+		today = v.withoutPlaybookFiles(today)
+	}
 	for _, edit := range plan.CompareFiles(planned, today) {
 		v.add(plan.Difference{Subject: string(edit.Kind), Source: &edit.Source, Message: edit.String() + "." + v.changedVariable(edit)})
 	}
+}
+
+// withoutPlaybookFiles drops the inventory's files of variables. Ansible reads those only for the
+// hosts of a play, and the plan has them among the playbook's. One that is new to it stays, if no host was left out.
+func (v *verifier) withoutPlaybookFiles(today []plan.Input) []plan.Input {
+	return slices.DeleteFunc(today, func(is plan.Input) bool {
+		at := slices.IndexFunc(v.plan.Inputs, func(was plan.Input) bool { return was.Checksum == is.Checksum || was.Name == filepath.Clean(is.Name) })
+		if is.Kind != plan.InputInventory || at >= 0 {
+			return is.Kind == plan.InputInventory && v.plan.Inputs[at].Kind == plan.InputPlaybook
+		}
+		return len(v.invocation().LeftOut) > 0 && (strings.Contains(is.Name, "group_vars") || strings.Contains(is.Name, "host_vars"))
+	})
 }
 
 // changedVariable says what the plan read on a line that has changed.

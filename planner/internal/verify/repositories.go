@@ -61,7 +61,9 @@ func (v *verifier) compareRepositories(ctx context.Context) {
 		planned[in.Name] = true
 		enabled, isDefined := defined[in.Name]
 		switch {
-		case !isDefined && !takesAll && len(v.due) > 0:
+		case v.plan.Kind == plan.KindPlaybook && v.plan.Basis != nil && used[in.Name] && len(today[in.Name]) < v.copies(in.Name):
+			v.unknown("repository "+in.Name, "The repository "+in.Name+", as the playbook defines it, is not at hand. Give it with --snapshot or --repo.")
+		case !isDefined && !takesAll && len(v.due) > 0 && (v.plan.Kind != plan.KindPlaybook || !used[in.Name]):
 		case !used[in.Name] && !enabled && (!borrows || len(today[in.Name]) == 0 && (v.Sources == nil || v.Sources.Snapshot == "")):
 			v.skip("Repository " + in.Name + ", which the run does not enable.")
 		case refused[in.Name] != nil:
@@ -78,6 +80,16 @@ func (v *verifier) compareRepositories(ctx context.Context) {
 		}
 	}
 	v.findFiles(ctx)
+}
+
+// copies counts the plan's repositories that have an id, which a playbook may point at one address after another.
+func (v *verifier) copies(id string) (n int) {
+	for _, r := range v.plan.Basis.Repositories {
+		if r.ID == id {
+			n++
+		}
+	}
+	return n
 }
 
 // definedRepositories says of each id that a compared host defines whether one enables it, and why

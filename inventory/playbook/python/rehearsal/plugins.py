@@ -38,8 +38,6 @@ COLLECTED_LOOKUPS = tuple(
 
 
 class Action(ActionBase):
-    supports_raw_params = True
-
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         return tasks.answer(self, task_vars or {})
 
@@ -101,7 +99,8 @@ def _load(original: Function, loader: Any, *args: str, **kwargs: str) -> object:
     stand_in = {"ActionModule": Action, "LookupModule": Lookup, "Connection": Connection, "CallbackModule": Callback}.get(kind)
     if stand_in is None or (kind == "ActionModule" and built_in and name in ACTIONS):
         return original(loader, *args, **kwargs)
-    return types.SimpleNamespace(**{kind: type(kind, (stand_in,), {})})
+    # Nothing says whether another's action takes free-form arguments. Ansible has a list of its own that do.
+    return types.SimpleNamespace(**{kind: type(kind, (stand_in,), {"supports_raw_params": not built_in})})
 
 
 def _look_up(name: str, run: Function, lookup: object, terms: Any, variables: Any = None, **options: object) -> object:

@@ -71,9 +71,21 @@ def variable(scope: Any, *path: str) -> None:
 def install() -> None:
     Environment.updrift_use = staticmethod(_use)  # type: ignore[attr-defined]
     around(CodeGenerator, "visit", _compile)
+    around(nodes.Filter, "as_const", _fold)
     around(Context, "resolve_or_missing", _resolve)
     around(HostVarsVars, "__getitem__", _host_variable)
     around(Templar, "template", _template)
+
+
+def _by_chance(node: nodes.Filter) -> bool:
+    return node.name.rpartition(".")[2] in ("random", "shuffle") and all(option.key != "seed" for option in node.kwargs)
+
+
+def _fold(as_const: Function, node: nodes.Filter, *args: object, **kwargs: object) -> object:
+    """Keeps Jinja from making a random choice as it compiles, where nothing would report it."""
+    if _by_chance(node):
+        raise nodes.Impossible
+    return as_const(node, *args, **kwargs)
 
 
 def _chain(node: nodes.Node, links: list[nodes.Node]) -> list[nodes.Expr] | None:
@@ -82,8 +94,8 @@ def _chain(node: nodes.Node, links: list[nodes.Node]) -> list[nodes.Expr] | None
     keys: list[nodes.Expr]
     if isinstance(node, nodes.Name):
         return [nodes.Const(node.name)] if node.ctx == "load" else None
-    if isinstance(node, nodes.Filter) and node.name.rpartition(".")[2] in ("random", "shuffle"):
-        return None if any(option.key == "seed" for option in node.kwargs) else [nodes.Const("|random")]
+    if isinstance(node, nodes.Filter):
+        return [nodes.Const("|random")] if _by_chance(node) else None
     if isinstance(node, nodes.Getattr):
         inner, keys = node.node, [nodes.Const(node.attr)]
     elif isinstance(node, nodes.Getitem) and not isinstance(node.arg, nodes.Slice):

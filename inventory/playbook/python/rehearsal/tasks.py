@@ -70,7 +70,8 @@ def module_of(task: Any, evaluator: Evaluator | None = None) -> str:
         found = (loader.find_plugin_with_context(key[0], collection_list=task.collections) for loader in (module_loader, action_loader))
         names = [str(context.resolved_fqcn).removeprefix("ansible.legacy.") for context in found if context.resolved]
         _modules[key] = next((name for name in names if "." not in name), names[0] if names else key[0])
-    return _modules[key]
+    # From 2.17 on, yum leads to dnf. On a host that runs yum, it still means the old module.
+    return "ansible.builtin.yum" if _modules[key] == "ansible.builtin.dnf" and action.endswith("yum") else _modules[key]
 
 
 def _start(start: Function, worker: Any) -> None:

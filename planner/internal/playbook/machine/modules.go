@@ -122,7 +122,13 @@ func IsPackageModule(name string) bool { return moduleOf(name).reach == byNames 
 // Steers reports whether an argument decides if a task touches the packages at all.
 func Steers(name, arg string) bool {
 	reach := moduleOf(name).reach
-	return arg == "_variable_params" && reach != never || reach == byLine && slices.Contains(lineArgs, arg) || reach == byPath && slices.Contains(pathArgs, arg)
+	return HoldsAll(name, arg) || reach == byLine && slices.Contains(lineArgs, arg) || reach == byPath && slices.Contains(pathArgs, arg)
+}
+
+// HoldsAll reports whether an argument is a template for all those of a module that may touch the packages.
+func HoldsAll(name, arg string) bool {
+	m := moduleOf(name)
+	return m.answer != nil && m.reach != never && (arg == "_variable_params" || arg == "_raw_params" && m.reach != byLine)
 }
 
 // Bears reports whether an argument of a task that touches the packages bears on what it does to them.
