@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -21,12 +22,15 @@ type repoData struct {
 }
 
 type hostData struct {
-	Packages    []string `json:"packages"`
-	EpochsKnown bool     `json:"epochs_known"`
-	Relations   bool     `json:"relations_known"`
-	Kernel      string   `json:"kernel,omitempty"`
-	Unknown     []string `json:"unknown,omitempty"`
-	Notes       []string `json:"notes,omitempty"`
+	Packages    []string  `json:"packages"`
+	EpochsKnown bool      `json:"epochs_known"`
+	Relations   bool      `json:"relations_known"`
+	Manager     string    `json:"manager,omitempty"` // if the capture tells
+	Arch        string    `json:"arch"`
+	Captured    time.Time `json:"captured,omitzero"`
+	Kernel      string    `json:"kernel,omitempty"`
+	Unknown     []string  `json:"unknown,omitempty"`
+	Notes       []string  `json:"notes,omitempty"`
 }
 
 // listPackages returns the names in byte order, as scripts expect of a list to compare.
@@ -87,8 +91,13 @@ func inspectHost(_ *cli.Context, paths []string) (report.Inspection, error) {
 		Packages:    listPackages(host.Listing.NEVRAs()),
 		EpochsKnown: host.Listing.EpochsKnown(),
 		Relations:   !host.Listing.Plain(),
+		Arch:        host.Arch,
+		Captured:    host.Captured,
 		Kernel:      host.Kernel,
 		Notes:       host.Notes,
+	}
+	if host.ManagerKnown {
+		data.Manager = string(host.Manager)
 	}
 	for _, gap := range host.Gaps {
 		data.Unknown = append(data.Unknown, gap.Message)
@@ -114,6 +123,11 @@ func hostTable(host *inventory.Host, data hostData) report.Sheet {
 	}
 	addEach("unknown", data.Unknown...)
 	addEach("note", data.Notes...)
+	addEach("manager", data.Manager)
+	addEach("architecture", host.Arch)
+	if !host.Captured.IsZero() {
+		addEach("captured", host.Captured.Format(time.RFC3339))
+	}
 	addEach("epochs known", yesNo(data.EpochsKnown))
 	addEach("relations known", yesNo(data.Relations))
 	addEach("running kernel", host.Kernel)
@@ -121,6 +135,11 @@ func hostTable(host *inventory.Host, data hostData) report.Sheet {
 	addEach("obsoletes", yesNo(host.Settings.Obsoletes))
 	addEach("priorities", yesNo(host.Settings.Priorities))
 	addEach("versionlock", yesNo(host.Settings.Versionlock))
+	for _, s := range host.Settings.List() {
+		if name, ok := strings.CutPrefix(s.Name, "module "); ok {
+			addEach("module", name+" "+s.Value+"  ("+s.At.String()+")")
+		}
+	}
 	for _, p := range host.Settings.Locks {
 		addEach("lock", p.Text+"  ("+p.At.String()+")")
 	}
