@@ -182,3 +182,40 @@ func TestCollect(t *testing.T) {
 	h := mustLoadHost(t, filepath.Join(captures, "b"))
 	wantMention(t, fmt.Sprint(h.Listing.Plain(), h.Notes), "true [the capture's .relations")
 }
+
+// Stand-ins answer for oc and rpm, so no cluster is asked.
+func TestCollectAMaster(t *testing.T) {
+	runTool(t, "ansible-playbook", "--version")
+	dir := hostFiles(t, `
+-- root/etc/origin/master/admin.kubeconfig --
+-- root/var/lib/rpm/.keep --
+-- ansible.cfg --
+[defaults]
+strategy = free
+no_log = True
+-- bin/oc --
+#!/bin/sh
+[ -e "$KUBECONFIG" ] || exit 1
+case $2 in
+nodes) echo '{"items": [{"metadata": {"name": "n1", "labels": {"region": "infra"}}}]}' ;;
+*) echo 'router region=infra' ;;
+esac
+-- bin/rpm --
+#!/bin/sh
+case $* in *openshift-ansible) printf 3.10.149-1.el7 ;; *) echo 'package origin-0:3.9.0-1.el7.x86_64' ;; esac
+`)
+	for _, program := range []string{"bin/oc", "bin/rpm"} {
+		if err := os.Chmod(filepath.Join(dir, program), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", filepath.Join(dir, "bin")+":"+os.Getenv("PATH"))
+	t.Setenv("ANSIBLE_CONFIG", filepath.Join(dir, "ansible.cfg"))
+	t.Setenv("ANSIBLE_LOCAL_TEMP", t.TempDir())
+	putHostFile(t, dir, "hosts", "bad ansible_user={{unset}}\nm\n[all:vars]\nansible_connection=local\nupdrift_root="+dir+"/root\n")
+	got, err := inventory.Collect(t.Context(), inventory.CollectOptions{Dir: filepath.Join(dir, "out"), AnsibleArgs: []string{"-i", filepath.Join(dir, "hosts")}})
+	wantPrinted(t, "captured", []any{got.Captured, len(got.Failed), err}, "[[m] 1 <nil>]")
+	h := mustLoadHost(t, filepath.Join(dir, "out/m"))
+	wantPrinted(t, "master", []any{h.Installer, h.Cluster.Nodes.Items[0].Labels, h.Cluster.Workloads, h.Captured.IsZero(), h.Gaps},
+		"[3.10.149-1.el7 map[region:infra] [{router map[region:infra]}] false []]")
+}

@@ -81,7 +81,8 @@ func TestCachedMetadata(t *testing.T) {
 
 func TestSettingsAreReadAgain(t *testing.T) {
 	h := mustLoadHost(t, hostFiles(t, "-- packages.txt --\npackage a-0:1-1.noarch\n-- etc/yum.conf --\n[main]\nexclude=a\nbest=1\n"))
-	wantPrinted(t, "as dnf", []any{h.Settings.DNF.Best, h.As(pkgconf.DNF).Settings.DNF.Best, h.As(pkgconf.DNF).Settings == h.As(pkgconf.DNF).Settings}, "[false true true]")
+	asDNF := h.As(pkgconf.DNF)
+	wantPrinted(t, "as dnf", []any{h.Settings.DNF.Best, asDNF.Settings.DNF.Best, asDNF.Settings == h.As(pkgconf.DNF).Settings}, "[false true true]")
 	files := h.Files()
 	files["/etc/yum.conf"] = strings.Replace(files["/etc/yum.conf"], "=a", "=b", 1)
 	edited, err := h.WithFiles(files)

@@ -156,6 +156,7 @@ func (g *group) set(d *Definition) error {
 		text, _, _ = strings.Cut(text, ".")
 	case value.Bool:
 		text = map[bool]string{false: "0", true: "1"}[d.Value.Bool()]
+	default:
 	}
 	priority, err := strconv.Atoi(text)
 	if err != nil {

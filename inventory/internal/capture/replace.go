@@ -11,11 +11,11 @@ import (
 	"github.com/updrift/updrift/repo"
 )
 
-// AsideDir, in a host's directory, takes the user's files that would hide or falsify a fresh capture.
-const AsideDir = "set-aside"
+// asideDir is in a host's directory. It takes the user's files that would hide or falsify a fresh capture.
+const asideDir = "set-aside"
 
 // replace builds the host's directory aside, so that it is whole or absent whenever the
-// run is stopped. It returns the files of the earlier one that went into AsideDir.
+// run is stopped. It returns the files of the earlier one that went into asideDir.
 func (w *Writer) replace(host string, files map[string]string) (aside []string, err error) {
 	work, err := os.MkdirTemp(w.dir, ".partial-")
 	if err != nil {
@@ -82,7 +82,7 @@ func (w *Writer) carryOver(host, fresh string, files map[string]string) (aside [
 			return nil
 		case replaced || listed || earlier.Files == nil && settingsPath.MatchString(name):
 			aside = append(aside, name[1:])
-			name = unused(root, "/"+AsideDir+name)
+			name = unused(root, "/"+asideDir+name)
 		}
 		return link(path, filepath.Join(fresh, name))
 	})

@@ -81,7 +81,7 @@ func (w *Writer) Save(host, output string) (warnings []string, err error) {
 	}
 	aside, err := w.replace(host, files)
 	if len(aside) > 0 {
-		warnings = append(warnings, fmt.Sprintf("moved to %s/: %s", AsideDir, strings.Join(aside, ", ")))
+		warnings = append(warnings, fmt.Sprintf("moved to %s/: %s", asideDir, strings.Join(aside, ", ")))
 	}
 	return warnings, err
 }

@@ -165,6 +165,7 @@ func vetTokens(stream *tokens.Stream) error {
 				return unsupported("{%% %s %%}", word)
 			}
 			inTest[top] = inTest[top] && word != "if" && word != "else"
+		default:
 		}
 		previous = token.Type
 	}

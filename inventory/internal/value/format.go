@@ -18,6 +18,7 @@ func (v Value) String() string {
 		var b strings.Builder
 		writeRepr(&b, v)
 		return b.String()
+	default:
 	}
 	return v.text
 }

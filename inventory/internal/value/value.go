@@ -121,6 +121,7 @@ func (v Value) Bool() bool {
 		return slices.Contains([]string{"yes", "on", "1", "true"}, strings.ToLower(v.text))
 	case Bool, Int, Float:
 		return v.text == "True" || v.text == "1" || v.text == "1.0"
+	default:
 	}
 	return false
 }
@@ -134,6 +135,7 @@ func (v Value) Truthy() bool {
 		return v.text != ""
 	case List, Map:
 		return len(v.body.items)+len(v.body.entries) > 0
+	default:
 	}
 	return v.text != "False" && strings.Trim(v.text, "-0.") != ""
 }
