@@ -41,7 +41,7 @@ func compressionOf(path string) (*compression, string) {
 
 // unpacked goes by the content, since standard input has no extension.
 func unpacked(r io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReader(r)
+	buffered := bufio.NewReaderSize(r, 1<<18)
 	start, _ := buffered.Peek(4) // the next read meets any error again
 	for _, c := range compressions {
 		if bytes.HasPrefix(start, []byte(c.magic)) {

@@ -127,6 +127,9 @@ func readPlan(path string) (*plan.Plan, error) {
 		}
 		defer func() { _ = file.Close() }()
 	}
+	if info, err := file.Stat(); err == nil && info.Size() > plan.MaxBytes {
+		return nil, fmt.Errorf("%s: %w", path, plan.ErrTooLarge)
+	}
 	content, err := unpacked(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -1,32 +1,26 @@
 package plan
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 )
 
 // Format 1 kept each step's changes and decisions in the step, and numbered the
 // decisions from 1. It knew only yum.
-type (
-	format1 struct {
-		Groups []struct{ Steps []step1 }
+type step1 struct {
+	Changes, Downloads []struct {
+		Change
+		Decision int
 	}
-	step1 struct {
-		Changes, Downloads []struct {
-			Change
-			Decision int
-		}
-		Decisions []Decision
-		Problems  []struct{ Decision, Rival int }
-	}
-)
+	Decisions []Decision
+	Problems  []struct{ Decision, Rival int }
+}
 
 // migrate1 completes a plan that was read from a document of format 1.
-func (p *Plan) migrate1(data []byte) error {
-	var old format1
-	if err := json.Unmarshal(data, &old); err != nil {
-		return locate(data, err)
+func (p *Plan) migrate1(steps [][]step1) error {
+	if len(steps) != len(p.Groups) {
+		return errors.New("it has groups, or a format_version, twice")
 	}
 	ledger := Ledger{Moves: []Move{}}
 	for i := range p.Groups {
@@ -34,7 +28,7 @@ func (p *Plan) migrate1(data []byte) error {
 		if g.Status != StatusNotPlanned {
 			g.Manager = "yum"
 		}
-		for j, step := range old.Groups[i].Steps {
+		for j, step := range steps[i] {
 			if err := step.migrate(&g.Steps[j], &ledger); err != nil {
 				return fmt.Errorf("group %d, step %d: %w", i+1, j+1, err)
 			}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,66 +12,109 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxPlanBytes is many times the plan of a cluster of 2,000 hosts.
-const maxPlanBytes = 512 << 20
+// The limits on a saved plan's text. A full update of 2,000 hosts that all
+// differ takes a thirtieth of the first and, apart from its groups, a tenth of the second.
+const (
+	// MaxBytes bounds the whole.
+	MaxBytes = 8 << 30
+	// maxPartBytes bounds each group, what precedes the groups and what follows them.
+	maxPartBytes = 256 << 20
+)
+
+// ErrTooLarge is the refusal of a plan of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d GiB; plan the hosts in parts, with --limit", MaxBytes>>30)
 
 const howToSave = "save one with `updrift plan --format json`"
 
 // Read reads a plan saved as JSON, in UTF-8 or, after a byte-order mark, UTF-16.
 // It ignores unknown fields, migrates format 1, and refuses a later major version and a plan whose parts disagree.
 func Read(r io.Reader) (*Plan, error) {
-	data, err := readText(r, maxPlanBytes)
+	text := &meter{Reader: asUTF8(r)}
+	d := newPlanDecoder(text)
+	err := errNoObject
+	if d.PeekKind() == '{' {
+		err = d.decode()
+	}
+	p := &d.plan
+	_, wrongType := errors.AsType[misfit](err)
+	switch {
+	case text.err != nil:
+		return nil, text.err
+	case errors.Is(err, errNoObject):
+		return nil, err
+	case err != nil && !wrongType:
+		return nil, fmt.Errorf("not a whole plan: %w; %s", err, howToSave)
+	}
+	if err := p.identify(); err != nil {
+		return nil, err
+	}
+	if err == nil && majorOf(p.FormatVersion) == "1" {
+		err = p.migrate1(d.steps1)
+	}
+	if err == nil {
+		err = p.validate()
+	}
 	if err != nil {
-		return nil, err
-	}
-	if err := identify(data); err != nil {
-		return nil, err
-	}
-	var p Plan
-	if err := json.Unmarshal(data, &p); err != nil {
-		return nil, fmt.Errorf("damaged plan: %w; make it again", locate(data, err))
-	}
-	if majorOf(p.FormatVersion) == "1" {
-		if err := p.migrate1(data); err != nil {
-			return nil, fmt.Errorf("damaged plan: %w; make it again", err)
-		}
-	}
-	if err := p.validate(); err != nil {
 		return nil, fmt.Errorf("damaged plan: %w; make it again", err)
 	}
-	return &p, nil
+	return new(*p), nil // a copy, which does not hold on to the decoder
 }
 
+var errNoObject = errors.New("not a plan: it is not a JSON object; " + howToSave)
+
+func asUTF8(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
 func readText(r io.Reader, limit int) ([]byte, error) {
-	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(text, int64(limit)+1))
+	data, err := io.ReadAll(io.LimitReader(asUTF8(r), int64(limit)+1))
 	if len(data) > limit {
 		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
 	}
 	return data, err
 }
 
+// meter counts a plan's text as it is read, and ends it at a limit.
+type meter struct {
+	io.Reader
+	lines       int
+	whole, part int64
+	err         error
+}
+
+func (m *meter) nextPart() { m.part = 0 }
+
+func (m *meter) Read(p []byte) (n int, err error) {
+	// The decoder scans a token anew after each read, so a long one needs long reads.
+	for n < len(p) && err == nil && m.err == nil {
+		var more int
+		more, err = m.Reader.Read(p[n:])
+		n, m.whole, m.part = n+more, m.whole+int64(more), m.part+int64(more)
+		switch {
+		case m.whole > MaxBytes:
+			m.err = ErrTooLarge
+		case m.part > maxPartBytes:
+			m.err = fmt.Errorf("larger than the limit of %d MiB for one group, or for what is not a group", maxPartBytes>>20)
+		case !errors.Is(err, io.EOF):
+			m.err = err
+		}
+	}
+	if m.err != nil {
+		return 0, m.err
+	}
+	m.lines += bytes.Count(p[:n], []byte("\n"))
+	return n, err
+}
+
 // identify looks at the version before all else, since another major may have any shape.
-func identify(data []byte) error {
-	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		return errors.New("not a plan: it is not a JSON object; " + howToSave)
-	}
-	var head struct {
-		FormatVersion string          `json:"format_version"`
-		Kind          json.RawMessage `json:"kind"`
-	}
-	if err := json.Unmarshal(data, &head); err != nil {
-		return fmt.Errorf("not a whole plan: %w; %s", locate(data, err), howToSave)
-	}
-	major, ours := majorOf(head.FormatVersion), majorOf(FormatVersion)
-	switch kind := Kind(bytes.Trim(head.Kind, `"`)); {
-	case head.FormatVersion == "":
+func (p *Plan) identify() error {
+	major, ours := majorOf(p.FormatVersion), majorOf(FormatVersion)
+	switch {
+	case p.FormatVersion == "":
 		return errors.New("not a plan: it has no format_version; " + howToSave)
 	case major != ours && major != "1":
-		return fmt.Errorf("the plan has format version %q, and this updrift reads 1.x and %s.x; "+
-			"use the updrift that made it, or plan again", head.FormatVersion, ours)
-	case !slices.Contains([]Kind{KindUpgrade, KindRecipe, KindPlaybook, KindSimulate}, kind):
-		return fmt.Errorf("not a plan: its kind is %.40q; %s", kind, howToSave)
+		return fmt.Errorf("the plan has format version %.40q, and this updrift reads 1.x and %s.x; "+
+			"use the updrift that made it, or plan again", p.FormatVersion, ours)
+	case !slices.Contains([]Kind{KindUpgrade, KindRecipe, KindPlaybook, KindSimulate}, p.Kind):
+		return fmt.Errorf("not a plan: its kind is %.40q; %s", p.Kind, howToSave)
 	}
 	return nil
 }
@@ -80,16 +122,4 @@ func identify(data []byte) error {
 func majorOf(version string) string {
 	major, _, _ := strings.Cut(version, ".")
 	return major
-}
-
-// locate puts a line number in front of a JSON error.
-func locate(data []byte, err error) error {
-	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
-	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: %w", line(e.Offset), err)
-	}
-	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("line %d: %s cannot be a JSON %s", line(e.Offset), e.Field, e.Value)
-	}
-	return err
 }

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -47,12 +48,17 @@ func TestReadTakesANewerMinorHoweverItWasSaved(t *testing.T) {
 
 func TestReadRefuses(t *testing.T) {
 	edit := func(from, to string) string { return strings.Replace(savedPlan, from, to, 1) }
+	const current = `{"format_version": "2.0", "kind": "recipe", "verdict": "clean", "groups": `
 	for _, c := range []struct{ text, want string }{
 		{"", "not a JSON object"},
 		{"DRIFT: The upgrade", "--format json"},
 		{"format_version: \"1.0\"\n", "not a JSON object"},
 		{`{"groups": {}}`, "no format_version"},
 		{`{"format_version": "3.0", "kind": {}, "findings": 3}`, `format version "3.0", and this updrift reads 1.x and 2.x`},
+		{`{"findings": [{"hosts": {"kind": "a"}}], "format_version": "3.0"}`, `format version "3.0"`},
+		{current + "[{\"changes\": [{},\n{\"size\": \"1\"\n}]}]}", "line 2: groups.changes.size cannot be a JSON string"},
+		{current + `[{"steps": [{"moves": [1.5]}]}]}`, `groups.steps.moves: "1.5" is not an id`},
+		{current + "[{\"changes\": [{},\n{\"size\": ?", "line 2: invalid character"},
 		{edit(`"1.7"`, `"10.0"`), `"10.0"`},
 		{edit(`"recipe"`, `"diff"`), `its kind is "diff"`},
 		{savedPlan[:200], "line 3: unexpected end"},
@@ -74,6 +80,43 @@ func TestReadRefuses(t *testing.T) {
 	} {
 		if _, err := plan.Read(strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+// jq -S and other tools may put the version after the groups.
+func TestReadTakesFieldsInAnyOrder(t *testing.T) {
+	text := strings.Replace(savedPlan, `"format_version": "1.7", `, "", 1)
+	p, err := plan.Read(strings.NewReader(strings.Replace(text, `"installed"`, `"format_version": "1.0", "installed"`, 1)))
+	if err != nil || p.Moves[p.Groups[0].Steps[0].Moves[0]].Name() != "app" {
+		t.Errorf("%+v, %v", p, err)
+	}
+}
+
+// endless repeats a text, and counts what is read of it.
+type endless struct {
+	text string
+	read int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	n := copy(p, e.text[e.read%len(e.text):])
+	e.read += n
+	return n, nil
+}
+
+func TestReadStopsEarlyInAnEndlessText(t *testing.T) {
+	for _, c := range []struct {
+		start, rest, want string
+		most              int
+	}{
+		{"", "\x00", "not a JSON object", 1 << 20},
+		{`{"format_version": "2.0", "summary": "`, "a", "limit of 256 MiB", 257 << 20},
+	} {
+		rest := &endless{text: strings.Repeat(c.rest, 4096)}
+		_, err := plan.Read(io.MultiReader(strings.NewReader(c.start), rest))
+		if err == nil || !strings.Contains(err.Error(), c.want) || rest.read > c.most {
+			t.Errorf("got %v after %d bytes, want %q", err, rest.read, c.want)
 		}
 	}
 }

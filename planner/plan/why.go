@@ -34,12 +34,13 @@ func (p *Plan) Why(pkg, host string) ([]Explanation, error) {
 	name := nameOf(pkg)
 	var all []Explanation
 	_, known := p.Builds[name]
+	about := p.narrowedTo(name)
 	for i := range p.Groups {
 		g := &p.Groups[i]
 		if host != "" && !slices.Contains(g.Hosts, host) {
 			continue
 		}
-		e, concerned := p.explain(g, name)
+		e, concerned := about.explain(g, name)
 		known = known || concerned
 		if host != "" {
 			e.Hosts = []string{host}
@@ -57,6 +58,19 @@ func (p *Plan) Why(pkg, host string) ([]Explanation, error) {
 		return nil, fmt.Errorf("no host has a package %q, and no step looks for one; give a package's name", pkg)
 	}
 	return all, nil
+}
+
+// narrowedTo returns a copy of the plan that has, of the installed and held packages, one name's alone.
+func (p *Plan) narrowedTo(name string) *Plan {
+	narrow := *p
+	narrow.Installed = nil
+	for _, stock := range p.Installed {
+		if stock.Packages = slices.DeleteFunc(slices.Clone(stock.Packages), func(pkg Package) bool { return pkg.Name() != name }); len(stock.Packages) > 0 {
+			narrow.Installed = append(narrow.Installed, stock)
+		}
+	}
+	narrow.Held = slices.DeleteFunc(slices.Clone(p.Held), func(h Held) bool { return h.Build.Name() != name })
+	return &narrow
 }
 
 // nameOf takes the name from a build as the JSON writes it.
