@@ -1,14 +1,23 @@
 package plan
 
+import "cmp"
+
 // Ledger collects the moves of a plan that is being written, each once.
 type Ledger struct {
 	Moves []Move
 	ids   map[entry]MoveID
+	// latest spares most moves of a fleet the hashing of a whole entry.
+	latest map[Package]placed
 }
 
 type entry struct {
 	change   Change
 	decision Decision
+}
+
+type placed struct {
+	entry
+	id MoveID
 }
 
 // Entered is a transaction's place in a Ledger.
@@ -52,6 +61,19 @@ func (e Entered) Move(decision int) *MoveID {
 }
 
 func (l *Ledger) add(c Change, d Decision) MoveID {
+	if l.ids == nil {
+		l.ids, l.latest = map[entry]MoveID{}, map[Package]placed{}
+	}
+	key := cmp.Or(c.From, c.To)
+	last, known := l.latest[key]
+	if !known || last.entry != (entry{c, d}) {
+		last = placed{entry{c, d}, l.place(c, d)}
+		l.latest[key] = last
+	}
+	return last.id
+}
+
+func (l *Ledger) place(c Change, d Decision) MoveID {
 	id, known := l.ids[entry{c, d}]
 	if known {
 		return id
@@ -62,9 +84,6 @@ func (l *Ledger) add(c Change, d Decision) MoveID {
 	}
 	if d.Parent >= 0 {
 		m.Parent = new(MoveID(d.Parent))
-	}
-	if l.ids == nil {
-		l.ids = map[entry]MoveID{}
 	}
 	id = MoveID(len(l.Moves))
 	l.ids[entry{c, d}], l.Moves = id, append(l.Moves, m)

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"iter"
 	"slices"
 	"sort"
 	"strings"
@@ -27,20 +28,28 @@ func NewSet(pkgs []Package) *Set { return new(Set).With(pkgs, nil) }
 
 // With returns a set that has the packages of s less remove, and add.
 func (s *Set) With(add, remove []Package) *Set {
-	gone := make(map[Package]bool, len(remove))
-	for _, p := range remove {
-		gone[p] = true
+	kept, shares := s.sorted, slices.Clone(s.shares)
+	if gone := splitByIndex(remove); len(gone) > 0 {
+		leaving := Set{shares: gone}
+		kept = slices.DeleteFunc(s.Packages(), leaving.Has)
+		for i, part := range shares {
+			if ids := leaving.idsIn(part.index); len(ids) > 0 {
+				shares[i].ids = slices.DeleteFunc(slices.Clone(part.ids), func(id uint32) bool { return holds(ids, id) })
+			}
+		}
 	}
-	kept := slices.DeleteFunc(s.Packages(), func(p Package) bool { return gone[p] })
 
+	staying := Set{shares: shares}
 	added, seen := make([]Package, 0, len(add)), make(map[Package]bool, len(add))
 	for _, p := range add {
-		if !seen[p] && (gone[p] || !s.Has(p)) {
+		if !seen[p] && !staying.Has(p) {
 			seen[p] = true
 			added = append(added, p)
 		}
 	}
-	slices.SortStableFunc(added, comparePackages)
+	if !slices.IsSortedFunc(added, comparePackages) {
+		slices.SortStableFunc(added, comparePackages)
+	}
 
 	merged := make([]Package, 0, len(kept)+len(added))
 	for _, p := range added {
@@ -48,7 +57,35 @@ func (s *Set) With(add, remove []Package) *Set {
 		merged, kept = append(append(merged, kept[:n]...), p), kept[n:]
 	}
 	merged = append(merged, kept...)
-	return &Set{merged, splitByIndex(merged)}
+
+	// The shares stand in the order of their first packages, which settles ties in look-ups.
+	next, arriving := &Set{sorted: merged}, Set{shares: splitByIndex(added)}
+	for _, p := range merged {
+		if next.idsIn(p.index) != nil {
+			continue
+		}
+		ids := staying.idsIn(p.index)
+		if more := arriving.idsIn(p.index); len(more) > 0 {
+			ids = slices.Concat(ids, more)
+			slices.Sort(ids)
+		}
+		next.shares = append(next.shares, share{p.index, ids})
+	}
+	return next
+}
+
+func (s *Set) idsIn(x *Index) []uint32 {
+	for _, part := range s.shares {
+		if part.index == x {
+			return part.ids
+		}
+	}
+	return nil
+}
+
+func holds(ids []uint32, id uint32) bool {
+	_, found := slices.BinarySearch(ids, id)
+	return found
 }
 
 func comparePackages(a, b Package) int {
@@ -79,16 +116,11 @@ func (s *Set) Len() int { return len(s.sorted) }
 // Packages returns every package.
 func (s *Set) Packages() []Package { return slices.Clone(s.sorted) }
 
+// All yields every package, without copying them.
+func (s *Set) All() iter.Seq[Package] { return slices.Values(s.sorted) }
+
 // Has reports whether p itself is in the set. The same build from another index is not p.
-func (s *Set) Has(p Package) bool {
-	for _, part := range s.shares {
-		if part.index == p.index {
-			_, found := slices.BinarySearch(part.ids, p.id)
-			return found
-		}
-	}
-	return false
-}
+func (s *Set) Has(p Package) bool { return holds(s.idsIn(p.index), p.id) }
 
 // Named returns the builds of a name.
 func (s *Set) Named(name string) []Package {
@@ -98,6 +130,16 @@ func (s *Set) Named(name string) []Package {
 		pkgs = append(pkgs, s.sorted[i])
 	}
 	return pkgs
+}
+
+// Prefixed returns the packages whose names begin with a text, in a slice that must not be changed.
+func (s *Set) Prefixed(prefix string) []Package {
+	rest := s.sorted[sort.Search(len(s.sorted), func(i int) bool { return s.sorted[i].Name() >= prefix }):]
+	n := 0
+	for n < len(rest) && strings.HasPrefix(rest[n].Name(), prefix) {
+		n++
+	}
+	return rest[:n:n]
 }
 
 // Providing returns the packages that provide a name, at any version.

@@ -22,13 +22,9 @@ func (p Pinned) Holds() bool { return p.Pin.Holds(p.NEVRA()) }
 
 // Judged returns a state's pinned packages.
 func Judged(s *replay.State, pins *goal.Set) []Pinned {
-	if pins.Empty() {
-		return nil
-	}
 	var judged []Pinned
-	for _, p := range s.Installed.Packages() {
-		pin, ok := pins.For(p.Name())
-		if ok && (!s.InstallOnly(p) || p == standsFor(s.Installed.Named(p.Name()), pin)) {
+	for p, pin := range pins.Among(s.Installed) {
+		if !s.InstallOnly(p) || p == standsFor(s.Installed.Named(p.Name()), pin) {
 			judged = append(judged, Pinned{p, pin})
 		}
 	}

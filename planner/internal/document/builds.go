@@ -1,8 +1,6 @@
 package document
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,62 +13,43 @@ import (
 
 // builds records the builds of each name that matters to the run, so that a
 // later plan can be asked what its hosts saw of those that arrived and left.
-func builds(groups []*group) map[string][]plan.Build {
+func builds(groups []*group, outlooks []*outlook) map[string][]plan.Build {
 	names := consulted(groups)
-	sightings := make(map[string]map[index.NEVRA]*plan.Build, len(names))
+	all := make(map[string][]plan.Build, len(names))
+	var sightings []txn.Build
 	for name := range names {
-		sightings[name] = map[index.NEVRA]*plan.Build{}
-	}
-	asked := map[string]bool{}
-	for _, g := range groups {
-		from := viewpoint(g)
-		if asked[from] {
-			continue
-		}
-		asked[from] = true
-		sight := cause.SightOf(g.cohort)
-		for name, seen := range sightings {
-			for _, b := range slices.DeleteFunc(sight.Builds(name), cause.Unusable) {
-				note(seen, b)
+		sightings = sightings[:0]
+		var last []txn.Build
+		for _, o := range outlooks {
+			// Most outlooks differ in a few names alone.
+			if seen := slices.DeleteFunc(o.sight.Builds(name), cause.Unusable); !slices.Equal(seen, last) {
+				sightings, last = append(sightings, seen...), seen
 			}
 		}
-	}
-	all := make(map[string][]plan.Build, len(names))
-	for name, seen := range sightings {
-		all[name] = make([]plan.Build, 0, len(seen))
-		for _, n := range slices.SortedFunc(maps.Keys(seen), oldestFirst) {
-			all[name] = append(all[name], *seen[n])
-		}
+		slices.SortFunc(sightings, func(a, b txn.Build) int { return oldestFirst(a.Package, b.Package) })
+		all[name] = merged(sightings)
 	}
 	return all
 }
 
-// viewpoint is the same for groups that see the same builds. That turns on a host's
-// manager, architecture, settings and streams, and on its commands, not on its packages.
-func viewpoint(g *group) string {
-	start := g.cohort.Moment().Start()
-	var key strings.Builder
-	fmt.Fprintln(&key, start.Manager.Dialect().Name, start.Arch, g.Settings, start.Modules.States, start.Modules.PlatformID)
-	for _, step := range g.cohort.Moment().Steps() {
-		fmt.Fprintf(&key, "%q %v\n", step.Args(), step.Before.Config.Exclude)
+// merged makes one build of the sightings of each, which stand together.
+func merged(sightings []txn.Build) []plan.Build {
+	builds := make([]plan.Build, 0, len(sightings))
+	for i, s := range sightings {
+		if i == 0 || s.Package.NEVRA() != sightings[i-1].Package.NEVRA() {
+			builds = append(builds, plan.Build{Package: cause.Written(s.Package), Hidden: true})
+		}
+		b := &builds[len(builds)-1]
+		b.Hidden = b.Hidden && cause.Hidden(s)
+		if at, known := slices.BinarySearch(b.Repos, s.Repo); !known {
+			b.Repos = slices.Insert(b.Repos, at, s.Repo)
+		}
 	}
-	return key.String()
+	return builds
 }
 
-func note(seen map[index.NEVRA]*plan.Build, sighting txn.Build) {
-	n := sighting.Package.NEVRA()
-	if seen[n] == nil {
-		seen[n] = &plan.Build{Package: cause.Written(sighting.Package), Hidden: true}
-	}
-	b := seen[n]
-	b.Hidden = b.Hidden && cause.Hidden(sighting)
-	if at, known := slices.BinarySearch(b.Repos, sighting.Repo); !known {
-		b.Repos = slices.Insert(b.Repos, at, sighting.Repo)
-	}
-}
-
-func oldestFirst(a, b index.NEVRA) int {
-	if order := a.Compare(b.EVR); order != 0 {
+func oldestFirst(a, b index.Package) int {
+	if order := a.EVR().Compare(b.EVR()); order != 0 || a == b {
 		return order
 	}
 	return strings.Compare(a.String(), b.String())

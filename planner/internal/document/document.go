@@ -23,7 +23,8 @@ type Capture struct {
 // group is a plan's group with the cohort that stands for it.
 type group struct {
 	plan.Group
-	cohort *replay.Cohort
+	cohort  *replay.Cohort
+	outlook *outlook
 }
 
 // Write returns the plan of a run, without its inputs and fixes.
@@ -50,8 +51,9 @@ func Write(kind plan.Kind, j checks.Judgement, captures map[*replay.State]Captur
 	}
 	known := slices.DeleteFunc(groups, func(g *group) bool { return !g.cohort.Known() })
 	p.Installed = stocks(known)
+	outlooks := shareOutlooks(known)
 	p.Held = held(known)
-	p.Builds = builds(known)
+	p.Builds = builds(known, outlooks)
 	if kind == plan.KindSimulate {
 		p.Simulation = simulation(p, j.Cohorts[0])
 	}
@@ -101,7 +103,7 @@ func (w *writer) groups(j checks.Judgement, captures map[*replay.State]Capture) 
 		}
 		if alike[id] == nil {
 			g.ID = plan.GroupID(len(groups) + 1)
-			alike[id] = &group{g, c}
+			alike[id] = &group{Group: g, cohort: c}
 			groups = append(groups, alike[id])
 		}
 		alike[id].Hosts = append(alike[id].Hosts, c.Names...)

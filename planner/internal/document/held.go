@@ -14,24 +14,27 @@ import (
 
 // held records why packages stay although another build is newer or pinned.
 func held(groups []*group) []plan.Held {
-	type identity struct {
-		build txn.Build
-		kind  plan.HoldKind
+	type place struct {
+		waiting
+		index int
 	}
 	var all []plan.Held
-	places := map[identity]int{}
+	var passed []waiting
+	places := map[index.Package][]place{}
 	for _, g := range groups {
-		for _, w := range passedOver(g.cohort, g.cohort.Pins) {
-			id := identity{w.Build, w.kind}
-			i, seen := places[id]
-			if !seen {
+		passed = appendPassedOver(passed[:0], g.cohort, g.outlook)
+		for _, w := range passed {
+			i, known := len(all), places[w.Package]
+			if at := slices.IndexFunc(known, func(p place) bool { return p.waiting == w }); at >= 0 {
+				i = known[at].index
+			} else {
 				hold := cause.Hold(w.Build)
 				hold.Kind = cmp.Or(w.kind, hold.Kind)
-				i, places[id] = len(all), len(all)
+				places[w.Package] = append(known, place{w, i})
 				all = append(all, plan.Held{Hold: hold})
 			}
-			if !slices.Contains(all[i].Groups, g.ID) {
-				all[i].Groups = append(all[i].Groups, g.ID)
+			if ids := all[i].Groups; len(ids) == 0 || ids[len(ids)-1] != g.ID {
+				all[i].Groups = append(ids, g.ID)
 			}
 		}
 	}
@@ -46,11 +49,13 @@ type waiting struct {
 	kind plan.HoldKind
 }
 
-func passedOver(c *replay.Cohort, pins *goal.Set) []waiting {
-	sight, start := cause.SightOf(c), c.Moment().Start().Installed
-	skipped := skippedNames(c)
-	var all []waiting
-	for _, p := range c.Installed().Packages() {
+func appendPassedOver(all []waiting, c *replay.Cohort, o *outlook) []waiting {
+	sight, pins, start := o.sight, c.Pins, c.Moment().Start().Installed
+	skipped, end := skippedNames(c), c.Installed().Packages()
+	for i, p := range end {
+		for i+1 < len(end) && end[i+1].Name() == p.Name() {
+			i++ // to the newest installed
+		}
 		var w waiting
 		var ok bool
 		switch pin, pinned := pins.For(p.Name()); {
@@ -61,8 +66,8 @@ func passedOver(c *replay.Cohort, pins *goal.Set) []waiting {
 			} else if !start.Has(p) && !cause.Hidden(w.Build) {
 				continue // the chain tells why yum went past it
 			}
-		case start.Has(p) && hasNewer(c, p):
-			w.Build, ok = cause.Newest(sight.Builds(p.Name()))
+		case start.Has(p) && o.hasNewer(end[i]):
+			w.Build, ok = o.newestOf(p.Name())
 		}
 		if ok && skipped[p.Name()] && !cause.Hidden(w.Build) {
 			w.kind = plan.HoldSkipped
@@ -71,12 +76,15 @@ func passedOver(c *replay.Cohort, pins *goal.Set) []waiting {
 			all = append(all, w)
 		}
 	}
-	return slices.Concat(all, neverInstalled(c, sight, pins), keptOnPin(c, sight, pins))
+	return append(append(all, neverInstalled(c, sight, pins)...), keptOnPin(c, o, pins)...)
 }
 
 // keptOnPin returns the newer builds that an exclude or a lock hides from the pinned
 // packages which the run moves or removes: a clean verdict may rest on those holds.
-func keptOnPin(c *replay.Cohort, sight cause.Sight, pins *goal.Set) []waiting {
+func keptOnPin(c *replay.Cohort, o *outlook, pins *goal.Set) []waiting {
+	if pins.Empty() {
+		return nil
+	}
 	start, end := c.Moment().Start().Installed, c.Installed()
 	var all []waiting
 	for _, p := range slices.Concat(start.Packages(), end.Packages()) {
@@ -84,7 +92,7 @@ func keptOnPin(c *replay.Cohort, sight cause.Sight, pins *goal.Set) []waiting {
 		if !pinned || start.Has(p) == end.Has(p) {
 			continue
 		}
-		b, ok := cause.Newest(sight.Builds(p.Name()))
+		b, ok := o.newestOf(p.Name())
 		if !ok || !pin.Behind(b.Package.NEVRA()) {
 			continue
 		}
@@ -93,19 +101,6 @@ func keptOnPin(c *replay.Cohort, sight cause.Sight, pins *goal.Set) []waiting {
 		}
 	}
 	return all
-}
-
-// hasNewer reports whether any repository has a build of p's name that is
-// newer than all those installed. It spares most packages the slower question
-// of what is visible.
-func hasNewer(c *replay.Cohort, p index.Package) bool {
-	installed := c.Installed().Named(p.Name())
-	newest := installed[len(installed)-1].EVR()
-	return slices.ContainsFunc(c.Moment().State.Repos, func(r txn.Repo) bool {
-		return r.Content != nil && slices.ContainsFunc(r.Content.Index().Named(p.Name()), func(b index.Package) bool {
-			return b.Arch() != "src" && b.EVR().Compare(newest) > 0
-		})
-	})
 }
 
 // neverInstalled returns the hidden builds of names that a command asks for

@@ -10,7 +10,11 @@ import (
 
 // netChanges folds the steps' changes into one from the start to the end.
 func netChanges(steps []plan.Step, moves []plan.Move) []plan.Change {
-	net := []plan.Change{}
+	most := 0
+	for _, step := range steps {
+		most += len(step.Moves)
+	}
+	net := make([]plan.Change, 0, most)
 	brought := map[plan.Package]int{} // the place in net of each package that a step brought
 	for _, step := range steps {
 		for _, id := range step.Moves {
@@ -23,7 +27,7 @@ func netChanges(steps []plan.Step, moves []plan.Move) []plan.Change {
 			} else {
 				i, net = len(net), append(net, change)
 			}
-			if change.To != "" {
+			if change.To != "" && len(steps) > 1 {
 				brought[change.To] = i
 			}
 		}
@@ -31,7 +35,9 @@ func netChanges(steps []plan.Step, moves []plan.Move) []plan.Change {
 	if len(steps) > 1 {
 		net = rejoin(net)
 	}
-	slices.SortStableFunc(net, func(a, b plan.Change) int { return cmp.Compare(a.Name(), b.Name()) })
+	if byName := func(a, b plan.Change) int { return cmp.Compare(a.Name(), b.Name()) }; !slices.IsSortedFunc(net, byName) {
+		slices.SortStableFunc(net, byName)
+	}
 	return net
 }
 

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
@@ -30,11 +31,17 @@ var (
 // writer writes steps down, and keeps what many groups share.
 type writer struct {
 	ledger plan.Ledger
-	names  map[index.Package]plan.Package
+	// Scratch space of enter.
+	decisions []plan.Decision
+	changes   []plan.Change
+	names     map[index.Package]plan.Package
 }
 
 // written is cause.Written, with one string for each package.
 func (w *writer) written(p index.Package) plan.Package {
+	if p.IsZero() {
+		return ""
+	}
 	name, known := w.names[p]
 	if !known {
 		name = cause.Written(p)
@@ -66,7 +73,7 @@ func (w *writer) steps(c *replay.Cohort) []plan.Step {
 }
 
 func (w *writer) enter(r *txn.Result) plan.Entered {
-	decisions := make([]plan.Decision, len(r.Decisions))
+	decisions := slices.Grow(w.decisions[:0], len(r.Decisions))[:len(r.Decisions)]
 	for i, d := range r.Decisions {
 		decisions[i] = plan.Decision{
 			Subjects: plan.Subjects{Package: w.written(d.Package), Old: w.written(d.Old)},
@@ -77,7 +84,7 @@ func (w *writer) enter(r *txn.Result) plan.Entered {
 		}
 	}
 	moves := r.Moves()
-	changes, behind := make([]plan.Change, len(moves)), make([]int, len(moves))
+	changes, behind := slices.Grow(w.changes[:0], len(moves))[:len(moves)], make([]int, len(moves))
 	for i, c := range moves {
 		change := plan.Change{Action: actions[c.Action], From: w.written(c.From), Dependency: c.Dependency, Unlisted: i >= len(r.Changes)}
 		if c.Action == txn.Obsolete {
@@ -87,6 +94,7 @@ func (w *writer) enter(r *txn.Result) plan.Entered {
 		}
 		changes[i], behind[i] = change, c.Decision
 	}
+	w.decisions, w.changes = decisions, changes
 	return w.ledger.Enter(decisions, changes, behind)
 }
 

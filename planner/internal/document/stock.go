@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
@@ -12,22 +13,26 @@ import (
 
 // stocks stores each package of the start once, with the groups that have it.
 func stocks(groups []*group) []plan.Stock {
-	owners := map[index.NEVRA][]plan.GroupID{}
+	owners, byHandle := map[index.NEVRA]*[]plan.GroupID{}, map[index.Package]*[]plan.GroupID{}
 	for _, g := range groups {
 		for _, p := range g.cohort.Moment().Start().Installed.Packages() {
-			n := p.NEVRA()
-			if ids := owners[n]; len(ids) == 0 || ids[len(ids)-1] != g.ID {
-				owners[n] = append(ids, g.ID)
+			ids := byHandle[p]
+			if ids == nil {
+				ids = cmp.Or(owners[p.NEVRA()], new([]plan.GroupID))
+				owners[p.NEVRA()], byHandle[p] = ids, ids
+			}
+			if len(*ids) == 0 || (*ids)[len(*ids)-1] != g.ID {
+				*ids = append(*ids, g.ID)
 			}
 		}
 	}
 	byOwners := map[string]plan.Stock{}
 	for n, ids := range owners {
 		var key []byte
-		for _, id := range ids {
+		for _, id := range *ids {
 			key = binary.AppendUvarint(key, uint64(id))
 		}
-		byOwners[string(key)] = plan.Stock{Groups: ids, Packages: append(byOwners[string(key)].Packages, plan.Package(n.String()))}
+		byOwners[string(key)] = plan.Stock{Groups: *ids, Packages: append(byOwners[string(key)].Packages, plan.Package(n.String()))}
 	}
 	for _, stock := range byOwners {
 		slices.Sort(stock.Packages)

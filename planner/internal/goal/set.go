@@ -1,8 +1,11 @@
 package goal
 
 import (
+	"iter"
 	"slices"
 	"strings"
+
+	"github.com/updrift/updrift/repo/index"
 )
 
 // Set is the pins of one host. It never changes, and the nil Set has no pin.
@@ -11,6 +14,8 @@ type Set struct {
 	// spelled holds, by each name or glob as it is written, its first pin.
 	spelled map[string]int
 	globs   []glob // longest first
+	// stems holds, sorted, how the pinned names begin. None begins with another.
+	stems []string
 }
 
 type glob struct {
@@ -31,6 +36,16 @@ func NewSet(pins ...Pin) *Set {
 			}
 		}
 	}
+	var stems []string
+	for name := range s.spelled {
+		stems = append(stems, name[:strings.IndexAny(name+"*", `*?[\`)])
+	}
+	slices.Sort(stems)
+	for _, stem := range stems {
+		if len(s.stems) == 0 || !strings.HasPrefix(stem, s.stems[len(s.stems)-1]) {
+			s.stems = append(s.stems, stem)
+		}
+	}
 	slices.SortStableFunc(s.globs, func(a, b glob) int { return len(b.pattern) - len(a.pattern) })
 	return s
 }
@@ -45,6 +60,22 @@ func (s *Set) All() []Pin {
 
 // Empty reports whether the set has no pin.
 func (s *Set) Empty() bool { return len(s.All()) == 0 }
+
+// Among yields, in their order, the packages that a pin judges.
+func (s *Set) Among(installed *index.Set) iter.Seq2[index.Package, Pin] {
+	return func(yield func(index.Package, Pin) bool) {
+		if s == nil {
+			return
+		}
+		for _, stem := range s.stems {
+			for _, p := range installed.Prefixed(stem) {
+				if pin, ok := s.For(p.Name()); ok && !yield(p, pin) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // For returns the pin that judges a name: one that spells the name out, or
 // else the one with the longest glob that covers it.

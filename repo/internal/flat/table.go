@@ -82,6 +82,9 @@ func rareKey(name Str, l List, inRich bool) uint32 {
 
 func (t *Table) rare(key uint32) []uint32 {
 	from, _ := slices.BinarySearch(t.rareKeys, key)
+	if from == len(t.rareKeys) || t.rareKeys[from] != key {
+		return nil
+	}
 	to, _ := slices.BinarySearch(t.rareKeys, key+1)
 	return t.rareItems[from:to]
 }
@@ -121,6 +124,10 @@ func (t *Table) Mentions(l List, name string) Mentions {
 	if !ok {
 		return Mentions{table: t}
 	}
+	return t.mentions(l, s)
+}
+
+func (t *Table) mentions(l List, s Str) Mentions {
 	if p := t.postings(l); p != nil {
 		return Mentions{t, p.of(s)}
 	}
@@ -129,8 +136,12 @@ func (t *Table) Mentions(l List, name string) Mentions {
 
 // MentionsWithin is Mentions with the rich dependencies that have the name inside.
 func (t *Table) MentionsWithin(l List, name string) Mentions {
-	m := t.Mentions(l, name)
-	if s, ok := t.Strings.Find(name); ok && l != Files {
+	s, ok := t.Strings.Find(name)
+	if !ok {
+		return Mentions{table: t}
+	}
+	m := t.mentions(l, s)
+	if l != Files {
 		if rich := t.rare(rareKey(s, l, true)); len(rich) > 0 {
 			m.at = slices.Concat(m.at, rich)
 			slices.Sort(m.at)
