@@ -8,7 +8,6 @@ import (
 	"hash/maphash"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -84,7 +83,7 @@ func (l *hostLoader) addListing(h *Host, source *hostSource, list pkglist.List, 
 			list.Unordered = false
 		}
 	}
-	listing := newListing(slices.Clone(list.Entries))
+	listing := newListing(l.share(list.Entries))
 	if listing.platform.yum == "" && listing.hasNamesakes() {
 		list.Unordered = false // dnf goes by their order
 	}
@@ -101,6 +100,27 @@ func (l *hostLoader) addListing(h *Host, source *hostSource, list pkglist.List, 
 		l.byLines[key] = h.Listing
 	}
 	return nil
+}
+
+// share returns one copy of each entry for all the hosts, which mostly have the same.
+func (l *hostLoader) share(entries []pkglist.Entry) []*pkglist.Entry {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.entries == nil {
+		l.entries = make(map[pkglist.Entry]*pkglist.Entry, len(entries))
+	}
+	shared := make([]*pkglist.Entry, len(entries))
+	for i, e := range entries {
+		if shared[i] = l.entries[e]; shared[i] == nil {
+			own := new(e)
+			// The strings are pieces of a whole listing, which is not to be kept for their sake.
+			for _, s := range []*string{&own.NEVRA.Name, &own.NEVRA.Epoch, &own.NEVRA.Version, &own.NEVRA.Release, &own.NEVRA.Arch} {
+				*s = strings.Clone(*s)
+			}
+			shared[i], l.entries[*own] = own, own
+		}
+	}
+	return shared
 }
 
 func (l *hostLoader) parseListing(source *hostSource) (list pkglist.List, err error) {
@@ -128,12 +148,28 @@ func (l *hostLoader) addRelations(entries []pkglist.Entry, hostDir, relations st
 	dir = filepath.Join(dir, "..")
 	store, _ := l.stores.LoadOrStore(dir, capture.NewStore(dir, &l.builds))
 	stored, err := store.(*capture.Store).Entries(relations)
-	builds := make(map[index.NEVRA]*pkglist.Build, len(stored))
+	byName := make(map[string]*pkglist.Entry, len(stored))
 	for _, e := range stored {
-		builds[e.NEVRA] = e.Build
+		byName[e.NEVRA.Name] = e
 	}
-	for i, e := range entries {
-		entries[i].Build = cmp.Or(e.Build, builds[e.NEVRA])
+	var byNEVRA map[index.NEVRA]*pkglist.Entry // for the few names with several builds
+	for i := range entries {
+		e := &entries[i]
+		same := byName[e.NEVRA.Name]
+		if same != nil && same.NEVRA != e.NEVRA {
+			if byNEVRA == nil {
+				byNEVRA = map[index.NEVRA]*pkglist.Entry{}
+				for _, s := range stored {
+					if byName[s.NEVRA.Name] != s {
+						byNEVRA[s.NEVRA] = s
+					}
+				}
+			}
+			same = byNEVRA[e.NEVRA]
+		}
+		if same != nil {
+			e.Build = cmp.Or(e.Build, same.Build)
+		}
 	}
 	return len(stored), err
 }

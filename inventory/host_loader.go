@@ -23,6 +23,7 @@ type hostLoader struct {
 	mu       sync.Mutex
 	byLines  map[linesKey]*Listing
 	byDigest map[string]*Listing
+	entries  map[pkglist.Entry]*pkglist.Entry
 	readings sync.Map // by readingKey: *reading
 	records  sync.Map // by a sum of their content: *Records
 	stores   sync.Map // by directory: *capture.Store

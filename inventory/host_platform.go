@@ -57,7 +57,7 @@ func (b BuiltFor) Manager() pkgconf.Manager {
 	return ""
 }
 
-func platformOf(entries []pkglist.Entry) platform {
+func platformOf(entries []*pkglist.Entry) platform {
 	var p platform
 	var builds BuiltFor
 	for _, e := range entries {

@@ -103,7 +103,7 @@ func (l *Listing) releasever(distroverpkg []string) string {
 
 // releaseProvides returns e's provides. For a plain list, those are what the
 // distributions' release packages are known to provide.
-func releaseProvides(e pkglist.Entry) []index.Capability {
+func releaseProvides(e *pkglist.Entry) []index.Capability {
 	if e.Build != nil {
 		return e.Build.Header.Relations[index.Provides]
 	}

@@ -14,20 +14,24 @@ import (
 
 // Listing is the packages installed on a host. Relate gives them their relations.
 type Listing struct {
-	entries  []pkglist.Entry
+	entries  []*pkglist.Entry
 	digest   string
 	platform platform
 	part     string // what it lacks, if it shows itself to be a part
 }
 
-func newListing(entries []pkglist.Entry) *Listing {
+func newListing(entries []*pkglist.Entry) *Listing {
 	slices.SortFunc(entries, compareEntries)
-	var spelled []byte
+	spelled := make([]byte, 0, 96*len(entries))
 	for _, e := range entries {
 		n := e.NEVRA
-		for _, part := range [...]string{n.Name, n.Epoch, n.Version, n.Release, n.Arch, strconv.FormatBool(e.EpochKnown), sumOf(e)} {
+		for _, part := range [...]string{n.Name, n.Epoch, n.Version, n.Release, n.Arch, strconv.FormatBool(e.EpochKnown)} {
 			spelled = append(append(spelled, part...), 0)
 		}
+		if e.Build != nil {
+			spelled = append(spelled, e.Build.Sum[:]...)
+		}
+		spelled = append(spelled, 0)
 	}
 	sum := sha256.Sum256(spelled)
 	l := &Listing{entries: entries, digest: hex.EncodeToString(sum[:]), platform: platformOf(entries)}
@@ -44,7 +48,7 @@ func newListing(entries []pkglist.Entry) *Listing {
 }
 
 // unmetNeed describes a requirement whose name nothing in a complete listing provides, or is "".
-func unmetNeed(entries []pkglist.Entry) string {
+func unmetNeed(entries []*pkglist.Entry) string {
 	given := map[string]bool{}
 	for _, e := range entries {
 		given[e.NEVRA.Name] = true
@@ -86,7 +90,7 @@ func (l *Listing) sameBuilds(other *Listing) bool {
 	return slices.Equal(spell(l), spell(other))
 }
 
-func compareEntries(a, b pkglist.Entry) int {
+func compareEntries(a, b *pkglist.Entry) int {
 	if order := strings.Compare(a.NEVRA.Name, b.NEVRA.Name); order != 0 {
 		return order
 	}
@@ -98,7 +102,7 @@ func compareEntries(a, b pkglist.Entry) int {
 	)
 }
 
-func sumOf(e pkglist.Entry) string {
+func sumOf(e *pkglist.Entry) string {
 	if e.Build == nil {
 		return ""
 	}
@@ -120,7 +124,7 @@ func (l *Listing) Has(name string) bool { return len(l.Named(name)) > 0 }
 
 // Named returns the builds of a name.
 func (l *Listing) Named(name string) (builds []index.NEVRA) {
-	i, _ := slices.BinarySearchFunc(l.entries, name, func(e pkglist.Entry, name string) int {
+	i, _ := slices.BinarySearchFunc(l.entries, name, func(e *pkglist.Entry, name string) int {
 		return strings.Compare(e.NEVRA.Name, name)
 	})
 	for ; i < len(l.entries) && l.entries[i].NEVRA.Name == name; i++ {
@@ -134,10 +138,10 @@ func (l *Listing) Digest() string { return l.digest }
 
 // Plain reports whether any package came without its relations.
 func (l *Listing) Plain() bool {
-	return slices.ContainsFunc(l.entries, func(e pkglist.Entry) bool { return e.Build == nil })
+	return slices.ContainsFunc(l.entries, func(e *pkglist.Entry) bool { return e.Build == nil })
 }
 
 // EpochsKnown reports whether every package came with its epoch.
 func (l *Listing) EpochsKnown() bool {
-	return !slices.ContainsFunc(l.entries, func(e pkglist.Entry) bool { return !e.EpochKnown })
+	return !slices.ContainsFunc(l.entries, func(e *pkglist.Entry) bool { return !e.EpochKnown })
 }

@@ -65,11 +65,12 @@ type relater struct {
 	indexes []*index.Index // the hosts' come first, since they list every file
 	epochs  map[index.NEVRA]string
 	origins map[pkglist.Entry]*origin
+	shared  map[*pkglist.Entry]*origin // the same, quicker for the hosts of one capture
 	drafts  []index.Header
 }
 
 func newRelater(listings []*Listing, repos []*index.Index) *relater {
-	r := &relater{epochs: map[index.NEVRA]string{}, origins: map[pkglist.Entry]*origin{}}
+	r := &relater{epochs: map[index.NEVRA]string{}, origins: map[pkglist.Entry]*origin{}, shared: map[*pkglist.Entry]*origin{}}
 	for _, l := range listings {
 		for _, e := range l.entries {
 			if e.Build != nil && !slices.Contains(r.indexes, e.Build.Package.Index()) {
@@ -91,10 +92,12 @@ func (r *relater) originsOf(l *Listing) []*origin {
 		if e.NEVRA.Arch == "src" || i > 0 && e.NEVRA == l.entries[i-1].NEVRA {
 			continue
 		}
-		o := r.origins[e]
+		o := r.shared[e]
 		if o == nil {
-			o = r.find(e)
-			r.origins[e] = o
+			if o = r.origins[*e]; o == nil {
+				o = r.find(*e)
+			}
+			r.origins[*e], r.shared[e] = o, o
 		}
 		origins = append(origins, o)
 	}

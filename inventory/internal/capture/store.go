@@ -29,7 +29,7 @@ const maxObject = 128 << 20
 type Store struct {
 	dir    string
 	builds *pkglist.Builds
-	read   sync.Map        // by object: func() ([]pkglist.Entry, error)
+	read   sync.Map        // by object: func() ([]*pkglist.Entry, error)
 	sound  map[string]bool // objects found whole on disk; only Save uses it
 }
 
@@ -40,33 +40,47 @@ func NewStore(dir string, builds *pkglist.Builds) *Store {
 
 // Entries returns the packages of a host's Facts.Relations. The error is
 // fs.ErrNotExist if the store does not hold them.
-func (s *Store) Entries(relations string) ([]pkglist.Entry, error) {
-	return s.once("set", relations, func(names string) (all []pkglist.Entry, err error) {
-		for name := range strings.FieldsSeq(names) {
-			entries, err := s.once("build", name, func(block string) ([]pkglist.Entry, error) {
-				list, err := pkglist.Parse(block, s.builds)
-				return list.Entries, err
-			})
-			if err != nil {
-				return nil, err
-			}
-			if all = append(all, entries...); len(all) > pkglist.MaxPackages {
-				return nil, fmt.Errorf("more than the limit of %d packages", pkglist.MaxPackages)
-			}
-		}
-		return all, nil
-	})
+func (s *Store) Entries(relations string) ([]*pkglist.Entry, error) {
+	return s.once(object{name: relations, set: true})
 }
 
-func (s *Store) once(kind, name string, parse func(string) ([]pkglist.Entry, error)) ([]pkglist.Entry, error) {
-	load, _ := s.read.LoadOrStore(kind+name, sync.OnceValues(func() ([]pkglist.Entry, error) {
-		content, err := s.get(name)
+// object names an object, and says as what it is read.
+type object struct {
+	name string
+	set  bool
+}
+
+func (s *Store) once(o object) ([]*pkglist.Entry, error) {
+	load, known := s.read.Load(o)
+	if !known {
+		own := object{strings.Clone(o.name), o.set}
+		load, _ = s.read.LoadOrStore(own, sync.OnceValues(func() ([]*pkglist.Entry, error) { return s.parse(own) }))
+	}
+	return load.(func() ([]*pkglist.Entry, error))()
+}
+
+func (s *Store) parse(o object) (all []*pkglist.Entry, err error) {
+	content, err := s.get(o.name)
+	if err != nil {
+		return nil, err
+	}
+	if !o.set {
+		list, err := pkglist.Parse(content, s.builds)
+		for i := range list.Entries {
+			all = append(all, &list.Entries[i])
+		}
+		return all, err
+	}
+	for line := range strings.Lines(content) {
+		entries, err := s.once(object{name: strings.TrimSpace(line)})
 		if err != nil {
 			return nil, err
 		}
-		return parse(content)
-	}))
-	return load.(func() ([]pkglist.Entry, error))()
+		if all = append(all, entries...); len(all) > pkglist.MaxPackages {
+			return nil, fmt.Errorf("more than the limit of %d packages", pkglist.MaxPackages)
+		}
+	}
+	return all, nil
 }
 
 func objectName(content string) string {
@@ -84,15 +98,25 @@ func (s *Store) get(name string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = f.Close() }()
-	var content strings.Builder
-	if r, err := gzip.NewReader(f); err == nil {
-		_, _ = io.Copy(&content, io.LimitReader(r, maxObject)) // the sum below judges the result
+	u := unpackers.Get().(*unpacker)
+	defer unpackers.Put(u)
+	u.text.Reset()
+	if u.Reset(f) == nil {
+		_, _ = u.text.ReadFrom(io.LimitReader(&u.Reader, maxObject)) // the sum below judges the result
 	}
-	if objectName(content.String()) != name {
+	if sum := sha256.Sum256(u.text.Bytes()); hex.EncodeToString(sum[:]) != name {
 		return "", fmt.Errorf("%s is damaged; run updrift collect again", file)
 	}
-	return content.String(), nil
+	return u.text.String(), nil
 }
+
+// unpacker is used again, since making one costs more than reading most objects.
+type unpacker struct {
+	gzip.Reader
+	text bytes.Buffer
+}
+
+var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
 
 // put stores a text, unless a sound copy is there, and returns its name.
 func (s *Store) put(content string) (string, error) {

@@ -63,11 +63,15 @@ type parser struct {
 // Parse reads a decoded listing. Relations go into builds.
 func Parse(listing string, builds *Builds) (List, error) {
 	listing = colour.ReplaceAllString(listing, "")
-	if len(listing) > maxLines && strings.Count(listing, "\n") > maxLines {
+	lines := strings.Count(listing, "\n")
+	if lines > maxLines {
 		return List{}, fmt.Errorf("more than the limit of %d lines", maxLines)
 	}
 	p := parser{builds: builds, rest: listing}
 	p.Unordered = true
+	if !strings.HasPrefix(listing, "package ") {
+		p.Entries = make([]Entry, 0, min(lines+1, MaxPackages))
+	}
 	for p.rest != "" {
 		if err := p.step(); err != nil {
 			return List{}, fmt.Errorf("line %d: %w", p.line, err)
