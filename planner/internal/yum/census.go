@@ -1,20 +1,20 @@
 package yum
 
 import (
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/repo/index"
 )
 
 // census is what only a look at every installed package can tell.
 type census struct {
-	paths, rich []string // the required paths and boolean expressions, sorted
-	indexes     []*index.Index
+	paths   []*requiredPath // sorted
+	rich    []string        // the required boolean expressions, sorted
+	indexes []*index.Index
 	// Those that declare any, in package order.
 	conflicting, obsoleting []index.Package
 
-	owners     table[string, []index.Package] // see pathHolders
 	successors []successor
 }
 
@@ -24,49 +24,43 @@ type successor struct {
 	set         *index.Set
 }
 
+// maxCensuses is enough for the trials on a sample. A whole fleet's would stay in memory for nothing.
+const maxCensuses = 256
+
 func (w *world) census() *census {
 	if w.counted == nil {
+		if len(w.memo.censuses) > maxCensuses {
+			clear(w.memo.censuses)
+		}
 		w.counted = w.memo.censuses.get(w.host, func() *census { return w.memo.count(w.host) })
 	}
 	return w.counted
 }
 
 func (m *memo) count(host *index.Set) *census {
-	c, odd := &census{}, map[string]bool{}
-	for _, p := range host.Packages() {
-		for _, name := range m.oddNeedsOf(p) {
-			odd[name] = true
+	c := &census{}
+	for p := range host.All() {
+		f := m.factsOf(p)
+		for _, path := range f.paths {
+			if path.seenBy != c {
+				path.seenBy, c.paths = c, append(c.paths, path)
+			}
 		}
+		c.rich = append(c.rich, f.rich...)
 		if !slices.Contains(c.indexes, p.Index()) {
 			c.indexes = append(c.indexes, p.Index())
 		}
-		if len(p.Conflicts()) > 0 {
+		if f.conflicts {
 			c.conflicting = append(c.conflicting, p)
 		}
-		if len(p.Obsoletes()) > 0 {
+		if f.obsoletes {
 			c.obsoleting = append(c.obsoleting, p)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(odd)) {
-		if isPath(name) {
-			c.paths = append(c.paths, name)
-		} else {
-			c.rich = append(c.rich, name)
-		}
-	}
+	slices.SortFunc(c.paths, func(a, b *requiredPath) int { return strings.Compare(a.name, b.name) })
+	slices.Sort(c.rich)
+	c.rich = slices.Compact(c.rich)
 	return c
-}
-
-// oddNeedsOf returns the paths and boolean expressions that p requires.
-func (m *memo) oddNeedsOf(p index.Package) []string {
-	return m.oddNeeds.get(p, func() (names []string) {
-		for _, need := range m.requiresOf(p) {
-			if isPath(need.Name) || need.Rich() {
-				names = append(names, need.Name)
-			}
-		}
-		return names
-	})
 }
 
 // partial reports whether some installed packages are known only from a repository's
@@ -75,9 +69,7 @@ func (w *world) partial(s *source) bool { return slices.Contains(w.census().inde
 
 // pathHolders returns the installed packages that provide a path or own it, in either spelling.
 func (w *world) pathHolders(path string) []index.Package {
-	return w.census().owners.get(path, func() []index.Package {
-		return slices.Concat(w.host.Providing(path), w.host.Owning(path), w.host.Owning(otherSpelling(path)))
-	})
+	return slices.Concat(w.host.Providing(path), w.host.Owning(path), w.host.Owning(otherSpelling(path)))
 }
 
 // hostWith returns the same set for the same changes, so that what is known of it is found again.

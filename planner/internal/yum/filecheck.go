@@ -55,12 +55,14 @@ func (r *resolver) pathsAtRisk() []string {
 			left[e.pkg.Index()] = true
 			continue
 		}
-		paths = append(paths, filter(r.memo.oddNeedsOf(e.pkg.Package), isPath)...)
+		for _, path := range r.memo.factsOf(e.pkg.Package).paths {
+			paths = append(paths, path.name)
+		}
 	}
 	if len(left) > 0 {
 		for _, path := range r.census().paths {
 			if r.mayLose(path, left) {
-				paths = append(paths, path)
+				paths = append(paths, path.name)
 			}
 		}
 	}
@@ -70,9 +72,20 @@ func (r *resolver) pathsAtRisk() []string {
 
 // mayLose reports whether an installed owner of a path leaves. Packages leave from
 // the given indexes; those of repositories list only the paths of primary metadata.
-func (r *resolver) mayLose(path string, left map[*index.Index]bool) bool {
-	if owners := r.pathHolders(path); len(owners) > 0 || index.InPrimary(path) {
-		return slices.ContainsFunc(owners, r.leaves)
+func (r *resolver) mayLose(required *requiredPath, left map[*index.Index]bool) bool {
+	path, held := required.name, false
+	for _, idx := range r.census().indexes {
+		for _, p := range required.in(idx) {
+			if !r.host.Has(p) {
+				continue
+			}
+			if held = true; r.leaves(p) {
+				return true
+			}
+		}
+	}
+	if held || index.InPrimary(path) {
+		return false
 	}
 	if !slices.ContainsFunc(r.all, func(s *source) bool { return left[s.index] }) {
 		return false

@@ -17,20 +17,6 @@ type offer struct {
 	hidden *txn.Hiding
 }
 
-// rule is a word of exclude= or includepkgs=.
-type rule struct {
-	*matcher
-	pattern repo.Pattern
-}
-
-func (w *world) rules(patterns []repo.Pattern) []rule {
-	prepared := make([]rule, len(patterns))
-	for i, p := range patterns {
-		prepared[i] = rule{w.memo.matcher(foldedSpec(p.Text)), p}
-	}
-	return prepared
-}
-
 // offersOf returns the builds of a name in sources, each judged.
 func (w *world) offersOf(name string, sources []*source) []offer {
 	var offers []offer
@@ -60,8 +46,7 @@ func (s *source) appendOffers(offers []offer, name, lower string) []offer {
 	if len(builds) == 0 {
 		return offers
 	}
-	relevant := func(r rule) bool { return r.admits(lower) }
-	excludes, includes := filter(s.excludes, relevant), filter(s.includes, relevant)
+	excludes, includes := s.excludes.admitting(lower), s.includes.admitting(lower)
 	visible := new(txn.Hiding)
 	offers = slices.Grow(offers, len(builds))
 	for _, p := range builds {
@@ -76,7 +61,7 @@ func (s *source) appendOffers(offers []offer, name, lower string) []offer {
 		} else if r := firstMatch(excludes, p); r != nil {
 			hidden = &txn.Hiding{Kind: txn.Excluded, Pattern: r.pattern}
 		} else if len(s.includes) > 0 && firstMatch(includes, p) == nil {
-			hidden = &txn.Hiding{Kind: txn.NotIncluded, Pattern: s.includes[0].pattern}
+			hidden = &txn.Hiding{Kind: txn.NotIncluded, Pattern: s.includes[0].rules[0].pattern}
 		}
 		offers = append(offers, offer{p, s, hidden})
 	}

@@ -118,15 +118,18 @@ func (w *world) poolMatching(s spec) []*pkg {
 
 // hostMatching returns the installed packages that a spec matches.
 func (w *world) hostMatching(s spec) []*pkg {
-	if s.glob() {
-		return w.hostPackages(func(p index.Package) bool { return s.admits(p.Name()) && s.matches(p.NEVRA()) })
+	var named []index.Package
+	for _, name := range s.leadingNames() {
+		if s.glob() && name == s.stem() {
+			named = append(named, w.host.Prefixed(name)...)
+		} else {
+			named = append(named, w.host.Named(name)...)
+		}
 	}
 	var pkgs []*pkg
-	for _, name := range s.leadingNames() {
-		for _, p := range w.host.Named(name) {
-			if s.matches(p.NEVRA()) {
-				pkgs = append(pkgs, w.onHost(p))
-			}
+	for _, p := range named {
+		if w.memo.matcher(s).takes(p) {
+			pkgs = append(pkgs, w.onHost(p))
 		}
 	}
 	return pkgs

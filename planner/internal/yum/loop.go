@@ -134,13 +134,16 @@ func (r *resolver) check(e *entry) (progress bool) {
 
 // unmetNeeds returns the requirements of p that the host would not meet.
 func (r *resolver) unmetNeeds(p *pkg) []index.Capability {
-	needs := r.memo.requiresOf(p.Package)
 	if r.SkipBroken {
-		r.noteRequirer(p, needs)
+		r.noteRequirer(p, r.memo.requiresOf(p.Package))
 	}
-	return filter(needs, func(need index.Capability) bool {
-		return !strings.HasPrefix(need.Name, "rpmlib(") && !r.met(need) && !p.Gives(need)
-	})
+	var unmet []index.Capability
+	for _, n := range r.memo.needsOf(p.Package) {
+		if !r.meets(n) && !p.Gives(n.Capability) {
+			unmet = append(unmet, n.Capability)
+		}
+	}
+	return unmet
 }
 
 // noteRequirer tells the incoming packages that meet p's needs that p relies on them.
@@ -180,6 +183,9 @@ func urgency(need index.Capability) int {
 // losses returns the requirements of others that go unmet once e's package is gone.
 // Its files are not looked at: see repairPaths.
 func (r *resolver) losses(e *entry) []demand {
+	if !r.mayBeMissed(e) {
+		return nil
+	}
 	var lost []demand
 	// Nobody can miss what the heir gives in the same words, or what nobody requires.
 	for _, provide := range r.memo.providesLost(e.pkg.Package, e.heir.handle()) {

@@ -16,8 +16,11 @@ type memo struct {
 	obsoleting table[*index.Index, map[string][]string]
 	matchers   table[spec, *matcher]
 	providing  table[indexName, []string]
-	requires   table[index.Package, []index.Capability]
-	oddNeeds   table[index.Package, []string]
+	facts      table[*index.Index, []*facts]
+	needs      table[index.Capability, *need]
+	paths      table[string, *requiredPath]
+	listings   table[string, shelf]
+	ruleLists  table[ruleKey, *ruleLists]
 	dropped    table[[2]index.Package, []index.Capability]
 	censuses   table[*index.Set, *census]
 }
@@ -105,8 +108,6 @@ func (m *matcher) takes(p index.Package) bool {
 func (m *memo) matcher(s spec) *matcher {
 	return m.matchers.get(s, func() *matcher { return &matcher{spec: s} })
 }
-
-func (m *memo) requiresOf(p index.Package) []index.Capability { return m.requires.get(p, p.Requires) }
 
 // providesLost returns what old provides and its heir, which may be none, does not in the same words.
 func (m *memo) providesLost(old, heir index.Package) []index.Capability {

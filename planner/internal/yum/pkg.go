@@ -15,6 +15,7 @@ type pkg struct {
 	family *family
 	from   *source // nil if installed
 	twin   *pkg    // for a build in the pool, the installed one with its NEVRA
+	rank   int32   // by version among the name's builds in the pool, or 0
 	arch   arch
 
 	dropped bool // taken out of the pool during this run
@@ -43,8 +44,15 @@ func (p *pkg) handle() index.Package {
 // identity is the same for an installed build and its copy in the pool.
 func (p *pkg) identity() *pkg { return cmp.Or(p.twin, p) }
 
-func (p *pkg) newer(q *pkg) bool   { return p.evr.CompareAsYum(q.evr) > 0 }
-func (p *pkg) sameEVR(q *pkg) bool { return p.evr.CompareAsYum(q.evr) == 0 }
+func (p *pkg) compareEVR(q *pkg) int {
+	if p.rank > 0 && q.rank > 0 && p.family == q.family {
+		return cmp.Compare(p.rank, q.rank)
+	}
+	return p.evr.CompareAsYum(q.evr)
+}
+
+func (p *pkg) newer(q *pkg) bool   { return p.compareEVR(q) > 0 }
+func (p *pkg) sameEVR(q *pkg) bool { return p.compareEVR(q) == 0 }
 
 // supersedes reports whether p is a newer build that cannot stand beside q.
 func (p *pkg) supersedes(q *pkg) bool { return !p.arch.parallel(q.arch) && p.newer(q) }
@@ -75,7 +83,7 @@ func comparePkgs(p, q *pkg) int {
 	if p.family != q.family {
 		return strings.Compare(p.family.name, q.family.name)
 	}
-	if order := cmp.Or(p.evr.CompareAsYum(q.evr), strings.Compare(p.Arch(), q.Arch())); order != 0 || p.from == q.from {
+	if order := cmp.Or(p.compareEVR(q), strings.Compare(p.Arch(), q.Arch())); order != 0 || p.from == q.from {
 		return order
 	}
 	if p.installed() || !q.installed() && p.from.ID > q.from.ID {
@@ -129,7 +137,7 @@ func newest(builds []*pkg) []*pkg {
 	for _, p := range slices.Backward(builds) { // the newest tend to be last
 		order := 1
 		if len(top) > 0 {
-			order = p.evr.CompareAsYum(top[0].evr)
+			order = p.compareEVR(top[0])
 		}
 		if order > 0 {
 			top = top[:0]

@@ -17,7 +17,7 @@ func (w *world) answer(ctx context.Context, c command, o txn.Options) (txn.Resul
 		return txn.Result{Outcome: txn.Error, After: w.before, Problems: []txn.Problem{*refusal}}, nil
 	}
 	w.done = ctx.Done()
-	w.reserve(c)
+	w.resolving, w.families = true, make(map[string]*family, cmp.Or(len(c.Specs), w.host.Len()))
 	first := w.resolve(c, 0, o.Trace)
 	result := first.result()
 	if result.Outcome == txn.Changes {
@@ -115,7 +115,7 @@ func (w *world) resolve(c command, run int, trace bool) *resolver {
 			p.dropped = false
 		}
 	}
-	r := &resolver{world: w, order: order{run: run}, blamed: map[index.Capability]*pkg{}, assured: make(map[index.Capability]bool, w.expected), tracing: trace}
+	r := &resolver{world: w, order: order{run: run}, blamed: map[index.Capability]*pkg{}, assured: map[index.Capability]bool{}, tracing: trace}
 	// Either half of a swap can end it.
 	r.idle = slices.ContainsFunc(c.steps(), func(s step) bool { return !r.perform(s) })
 	if !r.idle && !r.failed() {

@@ -55,18 +55,6 @@ func (s spec) leadingNames() []string {
 	return append(names, stem)
 }
 
-// admits reports whether a build of that name could match.
-func (s spec) admits(name string) bool {
-	if s.fold {
-		name = strings.ToLower(name)
-	}
-	stem := s.stem()
-	if rest, ok := strings.CutPrefix(stem, name); ok {
-		return rest == "" || rest[0] == '-' || rest[0] == '.'
-	}
-	return s.glob() && strings.HasPrefix(name, stem)
-}
-
 // matches tries the spellings of parsePackages. name-epoch:version-release without
 // an architecture is not among them, and neither is name-version.arch.
 func (s spec) matches(n index.NEVRA) bool {

@@ -28,8 +28,9 @@ type world struct {
 	counted   *census
 	memo      *memo
 
-	expected int  // see reserve
-	unlisted *pkg // dropped in this run before yum made its tables
+	resolving bool // it is no view
+	listings  map[string]*listing
+	unlisted  *pkg // dropped in this run before yum made its tables
 
 	done <-chan struct{} // closed once the caller wants no answer
 	gaps []pkgconf.Gap
@@ -40,8 +41,8 @@ type world struct {
 type source struct {
 	txn.Repo
 	index    *index.Index
-	excludes []rule // yum.conf's, the command line's and its own, less those turned off
-	includes []rule
+	excludes ruleLists // yum.conf's, the command line's and its own, less those turned off
+	includes ruleLists
 }
 
 func newWorld(h txn.Host, c command, m *memo) *world {
@@ -57,9 +58,9 @@ func newWorld(h txn.Host, c command, m *memo) *world {
 	if w.Versionlock {
 		w.locks = parseLocks(w.Locks)
 	}
-	var common []rule
+	var common ruleLists
 	if !turnsOff(w.disableExcludes, "main") {
-		common = slices.Clip(w.rules(w.Exclude))
+		common = m.rules(w.Exclude)
 	}
 	for _, r := range c.configure(h.Repos) {
 		if r.Content == nil {
@@ -67,10 +68,10 @@ func newWorld(h txn.Host, c command, m *memo) *world {
 		}
 		s := &source{Repo: r, index: r.Content.Index(), excludes: common}
 		if !turnsOff(w.disableExcludes, r.ID) {
-			s.excludes = append(common, w.rules(r.Exclude)...)
+			s.excludes = append(slices.Clip(common), m.rules(r.Exclude)...)
 		}
 		if !turnsOff(w.disableIncludes, r.ID) {
-			s.includes = w.rules(r.IncludePkgs)
+			s.includes = m.rules(r.IncludePkgs)
 		}
 		w.all = append(w.all, s)
 	}
@@ -79,15 +80,6 @@ func newWorld(h txn.Host, c command, m *memo) *world {
 	})
 	w.sources = filter(w.all, func(s *source) bool { return s.Enabled })
 	return w
-}
-
-// reserve sizes the tables for the names that a command is likely to look up,
-// since growing them is slow.
-func (w *world) reserve(c command) {
-	packages := cmp.Or(len(c.Specs), w.host.Len())
-	w.expected = 2 * packages
-	w.families, w.requirers = make(map[string]*family, packages), make(map[string][]*pkg, w.expected)
-	w.holders, w.offers = make(map[string][]*pkg, w.expected), make(map[string][]*family, w.expected)
 }
 
 func turnsOff(words []string, id string) bool {
@@ -130,37 +122,12 @@ func (w *world) leaves(p index.Package) bool {
 // hostPackages returns the installed packages that pass, in package order.
 func (w *world) hostPackages(keep func(index.Package) bool) []*pkg {
 	var pkgs []*pkg
-	for _, p := range w.host.Packages() {
+	for p := range w.host.All() {
 		if keep(p) {
 			pkgs = append(pkgs, w.onHost(p))
 		}
 	}
 	return pkgs
-}
-
-// pool returns a name's visible builds as the command starts. Of equal NEVRAs it
-// keeps the copy that yum would download.
-func (w *world) pool(f *family) []*pkg {
-	if f.loaded {
-		return f.pool
-	}
-	f.loaded = true
-	offers := w.offersOf(f.name, w.sources)
-	builds := make([]pkg, 0, len(offers)) // one allocation for the name
-	f.pool = make([]*pkg, 0, len(offers))
-	for _, o := range offers {
-		if o.hidden.Kind != txn.Visible {
-			continue
-		}
-		p := pkg{Package: o.Package, evr: o.EVR(), arch: parseArch(o.Arch()), family: f, from: o.from}
-		same := func(q *pkg) bool { return q.arch == p.arch && q.evr == p.evr }
-		if find(f.pool, same) == nil {
-			p.twin = find(f.installed, same)
-			builds = append(builds, p)
-			f.pool = append(f.pool, &builds[len(builds)-1])
-		}
-	}
-	return f.pool
 }
 
 // available returns what is left of a name's builds in the pool.

@@ -1,0 +1,192 @@
+package yum
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/repo/index"
+)
+
+// facts is what resolutions ask of one build again and again.
+type facts struct {
+	requires []index.Capability
+	// needs are those of requires that another package may have to meet.
+	needs                []*need
+	paths                []*requiredPath
+	rich                 []string
+	conflicts, obsoletes bool
+	handovers            []handover
+}
+
+// need is a requirement, with the build that met it last on any host. Hosts of a
+// fleet mostly meet a need in the same way, and checking that spares the search.
+type need struct {
+	index.Capability
+	giver     index.Package
+	giverName string
+}
+
+// requiredPath is a path with its holders in each index that has been asked.
+type requiredPath struct {
+	name    string
+	holders []indexHolders
+	seenBy  *census
+}
+
+type indexHolders struct {
+	index *index.Index
+	pkgs  []index.Package
+}
+
+// handover is a build's replacement by its heir. Bereft are the packages of one
+// index with a requirement that the build meets and the heir does not.
+type handover struct {
+	heir   index.Package
+	index  *index.Index
+	bereft []index.Package
+}
+
+func (m *memo) factsOf(p index.Package) *facts {
+	all := m.facts.get(p.Index(), func() []*facts { return make([]*facts, p.Index().Len()) })
+	if f := all[p.Ordinal()]; f != nil {
+		return f
+	}
+	f := &facts{requires: p.Requires(), conflicts: len(p.Conflicts()) > 0, obsoletes: len(p.Obsoletes()) > 0}
+	for _, c := range f.requires {
+		if isPath(c.Name) {
+			f.paths = append(f.paths, m.paths.get(c.Name, func() *requiredPath { return &requiredPath{name: c.Name} }))
+		} else if c.Rich() {
+			f.rich = append(f.rich, c.Name)
+		}
+	}
+	all[p.Ordinal()] = f
+	return f
+}
+
+func (m *memo) requiresOf(p index.Package) []index.Capability { return m.factsOf(p).requires }
+
+func (m *memo) needsOf(p index.Package) []*need {
+	f := m.factsOf(p)
+	if f.needs == nil {
+		f.needs = make([]*need, 0, len(f.requires))
+		for _, c := range f.requires {
+			if !strings.HasPrefix(c.Name, "rpmlib(") {
+				f.needs = append(f.needs, m.needs.get(c, func() *need { return &need{Capability: c} }))
+			}
+		}
+	}
+	return f.needs
+}
+
+// in returns the packages of an index that provide the path or own it, in either spelling.
+func (p *requiredPath) in(idx *index.Index) []index.Package {
+	for _, h := range p.holders {
+		if h.index == idx {
+			return h.pkgs
+		}
+	}
+	pkgs := slices.Concat(idx.Providing(p.name), idx.Owning(p.name), idx.Owning(otherSpelling(p.name)))
+	p.holders = append(p.holders, indexHolders{idx, pkgs})
+	return pkgs
+}
+
+func (m *memo) bereft(old, heir index.Package, idx *index.Index) []index.Package {
+	f := m.factsOf(old)
+	for _, h := range f.handovers {
+		if h.heir == heir && h.index == idx {
+			return h.bereft
+		}
+	}
+	var pkgs []index.Package
+	for _, provide := range m.providesLost(old, heir) {
+		var spared index.Capability // most requirers use the same words
+		for p, c := range idx.Entries(index.Requires, provide.Name) {
+			if c == spared {
+				continue
+			}
+			if c.Overlaps(provide) && !heir.Gives(c) {
+				pkgs = append(pkgs, p)
+			} else {
+				spared = c
+			}
+		}
+	}
+	f.handovers = append(f.handovers, handover{heir, idx, pkgs})
+	return pkgs
+}
+
+// meets is met for a need that many hosts have.
+func (r *resolver) meets(n *need) bool {
+	if !n.giver.IsZero() && r.endsWith(n.giver, n.giverName) {
+		return true
+	}
+	// Reading the full file lists leaves traces in the result, and so is never spared.
+	if !needsFileLists(n.Name) {
+		if p := r.giver(n.Capability); p != nil {
+			n.giver, n.giverName = p.Package, p.family.name
+			return true
+		}
+	}
+	return r.met(n.Capability)
+}
+
+// giver returns a staying or incoming package that would meet a need in either role, or nil.
+func (r *resolver) giver(c index.Capability) *pkg {
+	gives := func(p *pkg) bool { return p.Gives(c) || c.Op == index.Any && isPath(c.Name) && p.Owns(c.Name) }
+	for _, p := range r.hostProviders(c.Name) {
+		if p.staying() && gives(p) {
+			return p
+		}
+	}
+	for _, f := range r.poolProviders(c.Name) {
+		for _, e := range f.entries {
+			if e.incoming() && gives(e.pkg) {
+				return e.pkg
+			}
+		}
+	}
+	return nil
+}
+
+// endsWith reports whether a build stays on the host, or comes in from the pool.
+func (r *resolver) endsWith(p index.Package, name string) bool {
+	f := r.families[name]
+	if f == nil {
+		return r.host.Has(p)
+	}
+	for _, e := range f.entries {
+		if e.pkg.Package == p && e.incoming() && !e.pkg.installed() {
+			return true
+		}
+	}
+	for _, i := range f.installed {
+		if i.Package == p {
+			return i.staying()
+		}
+	}
+	return false
+}
+
+// mayBeMissed is false if no package that stays or comes in needs of e's what its heir lacks.
+func (r *resolver) mayBeMissed(e *entry) bool {
+	if e.heir == nil {
+		return true
+	}
+	for _, idx := range r.census().indexes {
+		for _, p := range r.memo.bereft(e.pkg.Package, e.heir.Package, idx) {
+			if r.host.Has(p) && !r.leaves(p) {
+				return true
+			}
+		}
+	}
+	for _, s := range r.sources {
+		for _, p := range r.memo.bereft(e.pkg.Package, e.heir.Package, s.index) {
+			if f := r.families[p.Name()]; f != nil && slices.ContainsFunc(f.entries, func(o *entry) bool {
+				return o.incoming() && (o.pkg.Package == p || o.pkg.installed())
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}

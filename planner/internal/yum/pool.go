@@ -1,0 +1,134 @@
+package yum
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/updrift/updrift/planner/internal/txn"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// listing is a name's visible builds. Hosts with the same repositories share it,
+// unless a pattern or a lock of theirs bears on the name.
+type listing struct {
+	builds  []pkg
+	sources []int // of each build, as a position in world.sources
+	ranked  bool
+}
+
+// pool returns a name's visible builds as the command starts. Of equal NEVRAs it
+// keeps the copy that yum would download.
+func (w *world) pool(f *family) []*pkg {
+	if f.loaded {
+		return f.pool
+	}
+	l := w.listing(f.name)
+	builds := l.builds
+	if !w.resolving { // a resolution borrows them, since it is over before the next begins
+		builds = slices.Clone(builds)
+	}
+	f.loaded, f.pool = true, make([]*pkg, len(builds))
+	for i := range builds {
+		p := &builds[i]
+		p.family, p.from, p.twin, p.dropped, p.indexed = f, w.sources[l.sources[i]], nil, false, false
+		for _, q := range f.installed {
+			if p.twin == nil && q.arch == p.arch && q.evr == p.evr {
+				p.twin = q
+			}
+		}
+		f.pool[i] = p
+	}
+	return f.pool
+}
+
+func (w *world) listing(name string) *listing {
+	if w.filters(name) {
+		return w.list(name)
+	}
+	if w.listings == nil {
+		key := fmt.Appendln(nil, w.Priorities)
+		for _, s := range w.sources {
+			key = fmt.Appendf(key, "%p %d %d\n", s.index, s.Cost, s.Priority)
+		}
+		w.listings = w.memo.listings.get(string(key), func() shelf { return shelf{w.sources, map[string]*listing{}} }).names
+	}
+	l := w.listings[name]
+	if l == nil {
+		l = w.list(name)
+		w.listings[name] = l
+	} else if !l.ranked {
+		l.rank()
+	}
+	return l
+}
+
+// shelf holds the listings of some repositories. It keeps those alive, since their addresses are its key.
+type shelf struct {
+	sources []*source
+	names   map[string]*listing
+}
+
+// filters reports whether anything of the host's own may hide a build of a name.
+func (w *world) filters(name string) bool {
+	lower := strings.ToLower(name)
+	if len(w.locks[lower]) > 0 {
+		return true
+	}
+	for _, s := range w.sources {
+		if (len(s.includes) > 0 || len(s.Withdrawn) > 0) && len(s.index.Named(name)) > 0 || s.excludes.mayTake(lower) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *world) list(name string) *listing {
+	type identity struct {
+		evr  index.EVR
+		arch arch
+	}
+	const few = 32
+	offers := w.offersOf(name, w.sources)
+	l := &listing{builds: make([]pkg, 0, len(offers)), sources: make([]int, 0, len(offers))}
+	var listed map[identity]bool
+	if len(offers) > few {
+		listed = make(map[identity]bool, len(offers))
+	}
+	for _, o := range offers {
+		if o.hidden.Kind != txn.Visible {
+			continue
+		}
+		id := identity{o.EVR(), parseArch(o.Arch())}
+		again := listed[id]
+		if listed != nil {
+			listed[id] = true
+		} else {
+			for i := range l.builds {
+				again = again || l.builds[i].arch == id.arch && l.builds[i].evr == id.evr
+			}
+		}
+		if !again {
+			l.builds = append(l.builds, pkg{Package: o.Package, evr: id.evr, arch: id.arch})
+			l.sources = append(l.sources, slices.Index(w.sources, o.from))
+		}
+	}
+	return l
+}
+
+// rank numbers the builds by version, which pays from the second use on.
+func (l *listing) rank() {
+	byAge := make([]*pkg, len(l.builds))
+	for i := range l.builds {
+		byAge[i] = &l.builds[i]
+	}
+	slices.SortFunc(byAge, func(p, q *pkg) int { return p.evr.CompareAsYum(q.evr) })
+	var rank int32
+	for i, p := range byAge {
+		if i == 0 || p.evr.CompareAsYum(byAge[i-1].evr) != 0 {
+			rank++
+		}
+		p.rank = rank
+	}
+	l.ranked = true
+}
