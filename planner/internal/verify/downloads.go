@@ -74,7 +74,7 @@ func find(ctx context.Context, f plan.File, repos []*index.Repository) plan.File
 	// Checksums of different algorithms tell nothing.
 	copies = slices.DeleteFunc(copies, func(c record.Copy) bool {
 		sum := c.Package.File().Checksum
-		return sum.Hex != "" && strings.HasPrefix(f.Checksum, string(sum.Algorithm)+":") && sum.String() != f.Checksum
+		return sum.Hex != "" && strings.HasPrefix(f.Checksum, sum.Algorithm+":") && sum.String() != f.Checksum
 	})
 	if len(copies) == 0 {
 		return plan.FileFault{File: f, Kind: plan.FileReplaced}

@@ -13,9 +13,6 @@ import (
 
 const planAgain = "Plan again, and compare with `updrift diff`."
 
-// flagOf names the flag that says where a file is now.
-var flagOf = map[plan.InputKind]string{plan.InputRecipe: "--recipe", plan.InputNodes: "--nodes"}
-
 func (v *verifier) compareFiles() {
 	var planned, today []plan.Input
 	if v.Inventory != nil {
@@ -31,8 +28,8 @@ func (v *verifier) compareFiles() {
 			planned = append(planned, in)
 		case found:
 			planned, today = append(planned, in), append(today, record.Files(in.Kind, file)...)
-		case flagOf[in.Kind] != "":
-			v.unknown(string(in.Kind), fmt.Sprintf("%s cannot be read. Give it with %s.", in.Name, flagOf[in.Kind]))
+		case in.Kind == plan.InputRecipe || in.Kind == plan.InputNodes:
+			v.unknown(string(in.Kind), fmt.Sprintf("%s cannot be read. Give it with --%s.", in.Name, in.Kind))
 		default:
 			v.unknown(string(in.Kind), in.Name+" cannot be read. Run verify in the directory in which the plan was made.")
 		}
