@@ -19,6 +19,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/document"
 	"github.com/updrift/updrift/planner/internal/fixes"
 	"github.com/updrift/updrift/planner/internal/scenario"
+	"github.com/updrift/updrift/planner/internal/window"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo"
 )
@@ -41,7 +42,12 @@ func usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(f
 
 // conclude judges a scenario, looks a day ahead, searches for fixes, and
 // writes it all down.
-func conclude(ctx context.Context, kind plan.Kind, s scenario.Scenario, f *fleet, noFixes bool) (*plan.Plan, error) {
+func conclude(ctx context.Context, kind plan.Kind, s scenario.Scenario, f *fleet, noFixes bool, w Window) (p *plan.Plan, err error) {
+	if w.Like != nil {
+		if s.Like, err = scenario.NewLike(w.Like, &plan.Source{File: w.LikeInput.Name}); err != nil {
+			return nil, err
+		}
+	}
 	s.Starts, s.Evidence = f.starts, f.evidence
 	j, err := s.Judge(ctx)
 	if err != nil {
@@ -53,16 +59,30 @@ func conclude(ctx context.Context, kind plan.Kind, s scenario.Scenario, f *fleet
 	}
 	j.Findings = checks.Merge(append(j.Findings, fragile...))
 
-	p := document.Write(kind, j, f.captures)
+	p = document.Write(kind, j, f.captures)
 	p.Assumptions = append(p.Assumptions, f.assumptions()...)
+	if err := window.Annex(ctx, p, j.Run, window.Options{Exact: w.Exact, Backout: w.Backout}); err != nil {
+		return nil, err
+	}
 	switch {
+	case !fixes.Needed(j) && noFixes:
 	case !fixes.Needed(j):
+		closing, err := fixes.CloseAdvisories(ctx, s, j)
+		if err != nil {
+			return nil, err
+		}
+		if len(closing) > 0 {
+			p.Fixes, p.FixSearch = closing, plan.FixesFound
+		}
 	case noFixes:
 		p.FixSearch = plan.FixesSkipped
 	default:
 		if p.Fixes, p.FixSearch, err = fixes.Search(ctx, s, j); err != nil {
 			return nil, err
 		}
+	}
+	if w.Like != nil {
+		p.Inputs = append(p.Inputs, w.LikeInput)
 	}
 	f.record(p, j.Run) // last, since it notes which metadata was read
 	return p, nil

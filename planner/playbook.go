@@ -30,6 +30,7 @@ type PlaybookOptions struct {
 	Pins []plan.Pin
 	// NoFixes skips the search for fixes.
 	NoFixes bool
+	Window  Window
 }
 
 // Playbook plans the user's own Ansible playbook.
@@ -65,7 +66,7 @@ func Playbook(ctx context.Context, d Driver, o PlaybookOptions) (*plan.Plan, err
 	}
 	f.catalog, f.repos[nil] = later.Catalog(), t.Repos()
 	t.Pins = goal.NewSet(pins...)
-	p, err := conclude(ctx, plan.KindPlaybook, scenario.Scenario{Procedure: t}, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindPlaybook, scenario.Scenario{Procedure: t}, f, o.NoFixes, o.Window)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,7 @@ type RecipeOptions struct {
 	NewHost bool
 	// NoFixes skips the search for fixes.
 	NoFixes bool
+	Window  Window
 }
 
 // Recipe plans the user's own yum or dnf steps.
@@ -44,7 +45,7 @@ func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions
 	if err := f.needRepositories(); err != nil {
 		return nil, err
 	}
-	p, err := conclude(ctx, plan.KindRecipe, scenario.Scenario{Procedure: procedure}, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindRecipe, scenario.Scenario{Procedure: procedure}, f, o.NoFixes, o.Window)
 	if err != nil {
 		return nil, err
 	}

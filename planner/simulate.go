@@ -20,6 +20,7 @@ type SimulateOptions struct {
 	Trace bool
 	// NoFixes skips the search for fixes.
 	NoFixes bool
+	Window  Window
 }
 
 // Simulate plans one yum or dnf command on one host. Args are its words, or a
@@ -37,7 +38,7 @@ func Simulate(ctx context.Context, h *inventory.Host, repos *repo.Catalog, args 
 			return nil, err
 		}
 	}
-	return conclude(ctx, plan.KindSimulate, scenario.Scenario{Procedure: procedure, Single: true}, f, o.NoFixes)
+	return conclude(ctx, plan.KindSimulate, scenario.Scenario{Procedure: procedure, Single: true}, f, o.NoFixes, o.Window)
 }
 
 func needsRepos(s *replay.State, step recipe.Step) bool {

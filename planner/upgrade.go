@@ -51,6 +51,7 @@ type UpgradeOptions struct {
 	Registry Registry
 	// NoFixes skips the search for fixes.
 	NoFixes bool
+	Window  Window
 }
 
 // Upgrade plans an OpenShift 3 upgrade. The context also bounds the questions
@@ -76,7 +77,7 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	f.rewriteRepositories(u)
 	f.assume(u)
 
-	p, err := conclude(ctx, plan.KindUpgrade, scenario.Scenario{Procedure: u}, f, o.NoFixes)
+	p, err := conclude(ctx, plan.KindUpgrade, scenario.Scenario{Procedure: u}, f, o.NoFixes, o.Window)
 	if err != nil {
 		return nil, err
 	}

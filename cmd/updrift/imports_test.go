@@ -14,8 +14,9 @@ import (
 
 // layers are the packages of planner/internal, from the bottom. Each imports only from lower lines.
 var layers = []string{
-	"prose goal glob txn shell",
-	"replay errata cmdline",
+	"prose glob errata shell",
+	"goal txn",
+	"replay cmdline",
 	"tasks cause admin",
 	"checks converge",
 	"scenario document",

@@ -33,6 +33,7 @@ func commands() []*cli.Command {
 		simulateCommand(),
 		whyCommand(),
 		showCommand(),
+		scriptCommand(),
 		snapshotCommand(),
 		diffCommand(),
 		verifyCommand(),

@@ -33,7 +33,7 @@ func planUpgrade(c *cli.Context, cluster planner.Cluster, given planOptions) (_ 
 	}
 	o := planner.UpgradeOptions{
 		To: c.String("to"), Playbook: c.String("playbook"), Installer: c.String("installer"),
-		AssumeInstalled: c.String("assume-installed"), Pins: given.pins, ReadTasks: inventory.LoadTaskFile, NoFixes: given.noFixes,
+		AssumeInstalled: c.String("assume-installed"), Pins: given.pins, ReadTasks: inventory.LoadTaskFile, NoFixes: given.noFixes, Window: given.window,
 	}
 	if c.IsSet("nodes") {
 		if o.Nodes, err = inventory.LoadNodes(c.String("nodes")); err != nil {

@@ -67,5 +67,5 @@ func planPlaybook(c *cli.Context, _ planner.Cluster, o planOptions) (*plan.Plan,
 		later, err = repo.NewLater(sources, cluster.Repos)
 		return cluster, later, err
 	}
-	return planner.Playbook(c.Context, command, planner.PlaybookOptions{Load: load, Pins: o.pins, NoFixes: o.noFixes})
+	return planner.Playbook(c.Context, command, planner.PlaybookOptions{Load: load, Pins: o.pins, NoFixes: o.noFixes, Window: o.window})
 }

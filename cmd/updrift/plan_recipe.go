@@ -44,5 +44,5 @@ func planRecipe(c *cli.Context, cluster planner.Cluster, recipe *inventory.Recip
 	if cluster.Repos, err = loadRepos(c, planner.Definitions(cluster.Hosts, planner.RecipeCommands(cluster, recipe)...)); err != nil {
 		return nil, err
 	}
-	return planner.Recipe(c.Context, cluster, recipe, planner.RecipeOptions{Pins: o.pins, NewHost: c.Bool("new-host"), NoFixes: o.noFixes})
+	return planner.Recipe(c.Context, cluster, recipe, planner.RecipeOptions{Pins: o.pins, NewHost: c.Bool("new-host"), NoFixes: o.noFixes, Window: o.window})
 }

@@ -28,7 +28,7 @@ type yumCase struct {
 	}
 	Installed []yumPackage
 	Repos     []struct {
-		ID                   string
+		ID, UpdateInfo       string
 		Enabled              *bool
 		Cost, Priority       *int
 		Exclude, IncludePkgs []string
@@ -104,7 +104,11 @@ func (c yumCase) write(t *testing.T) string {
 		for _, p := range r.Packages {
 			headers = append(headers, p.header())
 		}
-		repotest.Write(t, filepath.Join(dir, "repos", r.ID), headers)
+		files := map[string][]byte{"primary.xml": repotest.Primary(headers), "filelists.xml": repotest.FileLists(headers)}
+		if r.UpdateInfo != "" {
+			files["updateinfo.xml"] = []byte(r.UpdateInfo)
+		}
+		repotest.WriteFiles(t, filepath.Join(dir, "repos", r.ID), files)
 	}
 	return dir
 }

@@ -56,7 +56,7 @@ func runSimulate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := planner.Simulate(c.Context, host, repos, command, planner.SimulateOptions{Pins: o.pins, Trace: c.Bool("trace"), NoFixes: o.noFixes})
+	p, err := planner.Simulate(c.Context, host, repos, command, planner.SimulateOptions{Pins: o.pins, Trace: c.Bool("trace"), NoFixes: o.noFixes, Window: o.window})
 	if err != nil {
 		return err
 	}

@@ -43,6 +43,8 @@ type Diff struct {
 	Replaced []BuildChange `json:"replaced,omitempty"`
 	// Repositories are those that have changed, by their packages and not by their metadata's bytes.
 	Repositories []RepositoryChange `json:"repositories,omitempty"`
+	// Errata are the advisories that apply to some host in the new plan, and to none in the old.
+	Errata []Erratum `json:"errata,omitempty"`
 	// Edits are the user's files that have changed.
 	Edits []Edit `json:"edits,omitempty"`
 	// Variables holds the changed variables and pins, and Inputs every input of either plan.
@@ -69,6 +71,7 @@ type Pair struct {
 func Compare(older, newer *Plan) *Diff {
 	d := &Diff{
 		FormatVersion: FormatVersion, Kind: KindDiff, OldVerdict: older.Verdict, NewVerdict: newer.Verdict,
+		Errata:    newErrata(older, newer),
 		Edits:     CompareFiles(older.Inputs, newer.Inputs),
 		Variables: changedPairs(settingValues(older), settingValues(newer)),
 		Inputs:    allPairs(inputChecksums(older), inputChecksums(newer)),

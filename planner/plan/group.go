@@ -23,6 +23,7 @@ type Group struct {
 	Images  []Image  `json:"images"`
 	// Modules holds the end state of the modules that the run changes.
 	Modules map[string]Module `json:"modules,omitempty"`
+	Window
 	// Settings is the checksum of the hosts' yum settings at the start. It is
 	// empty for hosts that have no capture.
 	Settings string `json:"settings,omitempty"`

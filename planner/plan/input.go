@@ -11,6 +11,7 @@ const (
 	InputRecipe     InputKind = "recipe"
 	InputPlaybook   InputKind = "playbook"
 	InputNodes      InputKind = "nodes"
+	InputLike       InputKind = "like" // another plan, whose end gives pins
 	InputWaivers    InputKind = "waivers"
 )
 
@@ -30,7 +31,7 @@ type Input struct {
 
 // IsFile reports whether the input is one of the user's files that decides the run.
 func (in Input) IsFile() bool {
-	return in.Kind != InputHosts && in.Kind != InputRepository && in.Kind != InputWaivers
+	return in.Kind != InputHosts && in.Kind != InputRepository && in.Kind != InputWaivers && in.Kind != InputLike
 }
 
 // Build is a package in the repositories.

@@ -37,6 +37,8 @@ type Plan struct {
 	Groups    []Group   `json:"groups"`
 	// Moves holds each change that a step makes, with its reason, once for all groups.
 	Moves []Move `json:"moves"`
+	// Errata describes each advisory that a group names, sorted by id.
+	Errata []Erratum `json:"errata,omitempty"`
 	// Nodes holds the labels of OpenShift nodes, where they are known.
 	Nodes []NodeLabels `json:"nodes,omitempty"`
 	// Assumptions are premises that the answer rests on.
@@ -68,6 +70,7 @@ type Simulation struct {
 	OrderDependent bool     `json:"order_dependent"`
 	// Modules holds the end state of the modules that the command changes.
 	Modules map[string]Module `json:"modules,omitempty"`
+	Window
 	// Trace is the resolver's steps in yum's own line format, if asked for.
 	Trace []string `json:"trace,omitempty"`
 }

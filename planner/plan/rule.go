@@ -30,6 +30,7 @@ const (
 	KernelMismatch     Rule = "kernel-mismatch"
 	DuplicatePackages  Rule = "duplicate-packages"
 	UpdateSkipped      Rule = "update-skipped"
+	AdvisoryOpen       Rule = "advisory-open"
 	PinFragile         Rule = "pin-fragile"
 	FloatingPackagePin Rule = "floating-package-pin"
 	FloatingImageTag   Rule = "floating-image-tag"
@@ -76,6 +77,7 @@ var rules = []meaning{
 	{KernelMismatch, Clean, false},
 	{DuplicatePackages, Clean, false},
 	{UpdateSkipped, Clean, false},
+	{AdvisoryOpen, Clean, false},
 	{PinFragile, Clean, false},
 	{FloatingPackagePin, Clean, false},
 	{FloatingImageTag, Clean, false},

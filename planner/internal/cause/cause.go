@@ -48,7 +48,7 @@ type sentence func(c Cause, who []string) string
 
 // Sentence words the cause, and is empty for the zero Cause.
 func (c Cause) Sentence(who ...string) string {
-	for _, table := range []map[Kind]sentence{driftSentences, failureSentences, requestSentences} {
+	for _, table := range []map[Kind]sentence{driftSentences, failureSentences, requestSentences, advisorySentences} {
 		if say := table[c.Kind]; say != nil {
 			return say(c, who)
 		}

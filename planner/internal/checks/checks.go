@@ -49,6 +49,7 @@ func Judge(run *replay.Run, e Evidence) Judgement {
 		packageDrift(run),
 		pinnedRemoved(run),
 		requestUnmet(run),
+		errataAbsent(run),
 		missingCaptures(run, e),
 		missingRepositories(run, e),
 		cachedMetadata(run, e),
@@ -62,6 +63,7 @@ func Judge(run *replay.Run, e Evidence) Judgement {
 		kernelMismatch(run),
 		duplicatePackages(run, e),
 		updateSkipped(run),
+		advisoryOpen(run),
 	))
 	return Judgement{Run: run, Findings: findings, Verdict: plan.VerdictOf(findings), Excused: Merge(excuses(run))}
 }

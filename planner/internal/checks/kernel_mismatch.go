@@ -14,9 +14,8 @@ import (
 )
 
 var (
-	// kernelImage matches the kernel of each flavour, and kernelPart what serves one build of it.
-	kernelImage = regexp.MustCompile(`^kernel(-(debug|rt|rt-debug|uek|ml|lt|plus|64k|PAE|azure))?(-core)?$`)
-	kernelPart  = regexp.MustCompile(`^kernel(-.+)?-(devel|modules|modules-\w+)$`)
+	// kernelPart matches what serves one build of a kernel.
+	kernelPart = regexp.MustCompile(`^kernel(-.+)?-(devel|modules|modules-\w+)$`)
 	// moduleFor finds the kernel in the name of a module that is built for just one.
 	moduleFor = regexp.MustCompile(`^kmod-.+?-([0-9]+\.[0-9]+\.[0-9]+-[0-9].*)$`)
 )
@@ -74,7 +73,7 @@ func kernelOf(p index.Package) string {
 func kernelsOf(c *replay.Cohort) []string {
 	var kernels []string
 	for _, p := range c.Installed().Packages() {
-		if k := p.EVR().Version + "-" + p.EVR().Release; kernelImage.MatchString(p.Name()) && !slices.Contains(kernels, k) {
+		if k := p.EVR().Version + "-" + p.EVR().Release; cause.IsKernel(p.Name()) && !slices.Contains(kernels, k) {
 			kernels = append(kernels, k)
 		}
 	}

@@ -5,14 +5,29 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/errata"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
 // advisories returns the errata that count on the host.
 func (w *world) advisories() errata.Catalog {
-	catalog, err := w.stock.errata()
+	catalog, err := w.Errata()
 	w.readable(err, "errata")
-	return catalog.ForStreams(func(m index.AdvisoryModule) bool { return w.modules != nil && w.active.Applies(m) })
+	return catalog
+}
+
+// Errata implements txn.View.
+func (w *world) Errata() (errata.Catalog, error) {
+	catalog, err := w.stock.errata()
+	return catalog.ForStreams(func(m index.AdvisoryModule) bool { return w.modules != nil && w.active.Applies(m) }), err
+}
+
+// Errata implements txn.Command. distro-sync takes no notice of a filter.
+func (c *command) Errata() errata.Ask {
+	if c.Upgrades() || c.task != nil && c.task.State == txn.Latest {
+		return errata.Ask{Updates: true, Specs: c.specs, Filter: c.flags.errata}
+	}
+	return errata.Ask{Updates: c.verb.name == "distro-sync", Specs: c.specs}
 }
 
 // fixing narrows some packages to those that the selected advisories call for.

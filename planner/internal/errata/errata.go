@@ -51,29 +51,45 @@ func (c Catalog) ForStreams(active func(index.AdvisoryModule) bool) Catalog {
 
 // Entries returns those for a name, in any arch and version.
 func (c Catalog) Entries(name string) []Entry {
-	return slices.DeleteFunc(slices.Clone(c.byName[name]), func(e Entry) bool {
-		return e.Module != index.AdvisoryModule{} && c.active != nil && !c.active(e.Module)
-	})
+	return c.entries(name, func(*Entry) bool { return true })
+}
+
+func (c Catalog) entries(name string, wanted func(*Entry) bool) (found []Entry) {
+	all := c.byName[name]
+	for i := range all {
+		if e := &all[i]; wanted(e) && (e.Module == index.AdvisoryModule{} || c.active == nil || c.active(e.Module)) {
+			found = append(found, *e)
+		}
+	}
+	return found
 }
 
 // Open returns the entries that an installed build lacks: those for its name and arch that are newer.
 func (c Catalog) Open(installed index.NEVRA) []Entry {
-	return slices.DeleteFunc(c.Entries(installed.Name), func(e Entry) bool {
-		return e.Package.Arch != installed.Arch || e.Package.Compare(installed.EVR) <= 0
-	})
+	return c.entries(installed.Name, func(e *Entry) bool { return e.Package.Arch == installed.Arch && e.Package.Compare(installed.EVR) > 0 })
 }
 
 // Filter selects advisories by type or by value. Matching is exact.
-type Filter struct{ Types, IDs, CVEs, Bugs, Severities []string }
+type Filter struct {
+	Types, IDs, CVEs, Bugs, Severities []string
+
+	narrows bool // see AsYum
+}
 
 // IsZero reports whether the filter asks for nothing.
 func (f Filter) IsZero() bool {
 	return len(f.Types)+len(f.IDs)+len(f.CVEs)+len(f.Bugs)+len(f.Severities) == 0
 }
 
-// Selects reports whether an advisory meets any part of the filter, as with dnf.
+// Selects reports whether an advisory meets any part of the filter.
 func (f Filter) Selects(a *index.Advisory) bool {
-	return slices.Contains(f.Types, a.Type) || slices.Contains(f.IDs, a.ID) || slices.Contains(f.Severities, a.Severity) ||
+	byType, bySeverity := slices.Contains(f.Types, a.Type), slices.Contains(f.Severities, a.Severity)
+	if f.narrows && a.Type != "security" {
+		bySeverity = false
+	} else if f.narrows && len(f.Severities) > 0 && a.Severity != "" {
+		byType = false
+	}
+	return byType || bySeverity || slices.Contains(f.IDs, a.ID) ||
 		slices.ContainsFunc(a.References, func(r index.Reference) bool {
 			return r.Type == "cve" && slices.Contains(f.CVEs, r.ID) || r.Type == "bugzilla" && slices.Contains(f.Bugs, r.ID)
 		})

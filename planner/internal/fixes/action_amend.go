@@ -3,7 +3,6 @@ package fixes
 import (
 	"context"
 
-	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
@@ -27,7 +26,7 @@ func (c addArguments) Apply(_ context.Context, s scenario.Scenario, _ []string) 
 }
 
 func (c addArguments) Write(_ context.Context, before scenario.Scenario, _ []string) ([]plan.FixAction, error) {
-	w := amended(before, c.task, replay.Amendment{Add: c.values}, "Add "+prose.Shell(c.values...)+" to")
+	w := amended(before, c.task, replay.Amendment{Add: c.values}, "Add "+plan.Shell(c.values...)+" to")
 	w.Kind, w.Values = plan.FixAmend, c.values
 	return []plan.FixAction{w}, nil
 }

@@ -59,7 +59,7 @@ func (c holdBack) forCreaterepo() plan.MirrorForm {
 	return plan.MirrorForm{
 		Tool:    plan.Createrepo,
 		Summary: "For createrepo_c, run this in the repository's directory, with the options that you usually give.",
-		Lines:   []string{prose.Shell(append(words, ".")...)},
+		Lines:   []string{plan.Shell(append(words, ".")...)},
 	}
 }
 
@@ -67,10 +67,10 @@ func (c holdBack) forCreaterepo() plan.MirrorForm {
 func (c holdBack) forSatellite() plan.MirrorForm {
 	const view = ` --organization "$ORG" --content-view "$VIEW" `
 	name := "updrift-hold-" + c.id
-	lines := []string{"hammer content-view filter create" + view + prose.Shell("--name", name, "--type", "rpm", "--inclusion", "false")}
+	lines := []string{"hammer content-view filter create" + view + plan.Shell("--name", name, "--type", "rpm", "--inclusion", "false")}
 	for _, p := range c.builds {
 		lines = append(lines, "hammer content-view filter rule create"+view+
-			prose.Shell("--content-view-filter", name, "--name", p.Name(), "--version", p.EVR().String(), "--architecture", p.Arch()))
+			plan.Shell("--content-view-filter", name, "--name", p.Name(), "--version", p.EVR().String(), "--architecture", p.Arch()))
 	}
 	summary := "For Satellite, set ORG and VIEW, run these, and publish the content view without solving dependencies."
 	if slices.ContainsFunc(c.builds, func(p index.Package) bool { return strings.Contains(p.EVR().Release, ".module") }) {

@@ -92,7 +92,7 @@ func (c runFirst) summary(start, after *replay.State) string {
 		clauses = append(clauses, "remove "+all(each(gone, exactSpec)))
 	}
 	if len(clauses) == 0 {
-		clauses = []string{"run " + string(start.Manager.Dialect().Name) + " " + prose.Shell(c.values...)}
+		clauses = []string{"run " + string(start.Manager.Dialect().Name) + " " + plan.Shell(c.values...)}
 	}
 	return "Before the run, " + strings.Join(clauses, ", and ") + "."
 }
@@ -117,14 +117,14 @@ func (c runFirst) verb() string {
 func repeatable(ctx context.Context, from, to *replay.State, commands [][]string) []string {
 	var lines []string
 	for _, args := range commands {
-		line := prose.Shell(slices.Concat([]string{string(from.Manager.Dialect().Name), "-y"}, args)...)
+		line := plan.Shell(slices.Concat([]string{string(from.Manager.Dialect().Name), "-y"}, args)...)
 		next, _ := from.Run(ctx, args)
 		if again, step := to.Run(ctx, args); again != to || step.Failure != nil {
 			gone, come := converge.Difference(from.Installed, next.Installed)
 			if len(come) > 0 {
-				line = "rpm --quiet -q " + prose.Shell(each(come, exactSpec)...) + " || " + line
+				line = "rpm --quiet -q " + plan.Shell(each(come, exactSpec)...) + " || " + line
 			} else if len(gone) > 0 {
-				line = "! rpm --quiet -q " + prose.Shell(exactSpec(gone[0])) + " || " + line
+				line = "! rpm --quiet -q " + plan.Shell(exactSpec(gone[0])) + " || " + line
 			}
 		}
 		lines, from = append(lines, line), next

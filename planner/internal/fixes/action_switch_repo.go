@@ -48,7 +48,7 @@ func (c switchRepos) Write(_ context.Context, _ scenario.Scenario, hosts []strin
 
 func (c switchRepos) bySubscription(verb string) []string {
 	options := each(c.values, func(id string) string { return "--" + verb + "=" + id })
-	return []string{"subscription-manager repos " + prose.Shell(options...)}
+	return []string{"subscription-manager repos " + plan.Shell(options...)}
 }
 
 func editRepos(h *txn.Host, ids []string, edit func(*txn.Repo)) {

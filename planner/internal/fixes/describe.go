@@ -30,7 +30,7 @@ func describe(ctx context.Context, base, t *trial, actions []action) (plan.Fix, 
 		}
 		for _, w := range written {
 			if len(w.Commands) > 0 && !s.Single {
-				w.Playbook = playbook(w)
+				w.Playbook = plan.Play(w.Hosts, w.Commands)
 			}
 			fix.Actions = append(fix.Actions, w)
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/planner/internal/prose"
+	"github.com/updrift/updrift/planner/plan"
 )
 
 // The commands of this file edit a host's settings. Each follows symbolic
@@ -31,16 +31,16 @@ func (e edit) then(next edit) edit {
 }
 
 func sed(script, file string) string {
-	return prose.Shell("sed", "-E", "-i", "--follow-symlinks", script, file)
+	return plan.Shell("sed", "-E", "-i", "--follow-symlinks", script, file)
 }
 
 // sedWhole is sed with the whole file for one line.
 func sedWhole(script, file string) string {
-	return prose.Shell("sed", "-Ez", "-i", "--follow-symlinks", script, file)
+	return plan.Shell("sed", "-Ez", "-i", "--follow-symlinks", script, file)
 }
 
 func unlessLine(line, file, command string) string {
-	return prose.Shell("grep", "-qsxF", line, file) + " || " + command
+	return plan.Shell("grep", "-qsxF", line, file) + " || " + command
 }
 
 // literal quotes text for a pattern of sed's, and verbatim for a replacement.
@@ -84,7 +84,7 @@ func excludeKey(option string) string {
 // needExcludes adds an empty list of excludes, if the section has none.
 func (p place) needExcludes(option string) edit {
 	const comment = "# Added by updrift"
-	has := prose.Shell("sed", "-En", p.within("p"), p.file) + " | " + prose.Shell("grep", "-Eqi", excludeKey(option))
+	has := plan.Shell("sed", "-En", p.within("p"), p.file) + " | " + plan.Shell("grep", "-Eqi", excludeKey(option))
 	return edit{
 		[]string{has + " || " + sed(p.afterHeader(comment, option+"="), p.file)},
 		[]string{sedWhole(`s/\n`+comment+`\n`+option+`=(\n|$)/\1/`, p.file)},
@@ -128,7 +128,7 @@ func (p place) setOption(name, value string) edit {
 
 // addLines starts with an empty line, in case the file's last one is not ended.
 func addLines(file string, lines []string) edit {
-	add := prose.Shell(slices.Concat([]string{"printf", `\n%s`}, lines, []string{""})...) + " >> " + prose.Shell(file)
+	add := plan.Shell(slices.Concat([]string{"printf", `\n%s`}, lines, []string{""})...) + " >> " + plan.Shell(file)
 	return edit{[]string{unlessLine(lines[0], file, add)}, []string{sedWhole(`s/(\n`+anyOf(lines)+`)+(\n$)?//g`, file)}}
 }
 
@@ -147,7 +147,7 @@ func setRepoOption(file, id, name, old, value string) edit {
 		return place{file: file, section: id}.setOption(name, value)
 	}
 	override := func(change string) []string {
-		return []string{prose.Shell("subscription-manager", "repo-override", "--repo="+id, change)}
+		return []string{plan.Shell("subscription-manager", "repo-override", "--repo="+id, change)}
 	}
 	if old == "" {
 		return edit{override("--add=" + name + ":" + value), override("--remove=" + name)}

@@ -19,7 +19,7 @@ func TestAnsibleRunsThePlaybook(t *testing.T) {
 	conf, locks, file := filepath.Join(dir, "yum.conf"), filepath.Join(dir, "it's a list"), filepath.Join(dir, "fix.yml")
 	main := place{file: conf, section: mainSection}
 	e := main.needExcludes("exclude").then(main.addExcludes("exclude", []string{"app*-2.[1-9]*", "$(id)&"})).then(addLines(locks, []string{"0:app-2.0-1.*"}))
-	text := playbook(plan.FixAction{Hosts: []string{"yes"}, Commands: e.commands})
+	text := plan.Play([]string{"yes"}, e.commands)
 	for name, content := range map[string]string{file: text, conf: "[main]\n[other]\nexclude=gone\n"} {
 		if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
 			t.Fatal(err)
@@ -42,11 +42,11 @@ func TestNoPlaybookReachesOtherHosts(t *testing.T) {
 		"node-1.example.com": true, "2001:db8::1": true,
 		"node*": false, "a:b": false, "a,b": false, "!a": false, "~.": false, "a[0]": false, "{{ 1 }}": false, "::1%{{1}}": false,
 	} {
-		if got := playbook(plan.FixAction{Hosts: []string{"a", host}, Commands: []string{"true"}}); (got != "") != want {
+		if got := plan.Play([]string{"a", host}, []string{"true"}); (got != "") != want {
 			t.Errorf("for %q: %q", host, got)
 		}
 	}
-	if got := playbook(plan.FixAction{Hosts: []string{"a"}, Commands: []string{"echo '{{ 1 }}'"}}); got != "" {
+	if got := plan.Play([]string{"a"}, []string{"echo '{{ 1 }}'"}); got != "" {
 		t.Errorf("for a template: %q", got)
 	}
 }

@@ -10,10 +10,10 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf"
-	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/planner/internal/yum"
+	"github.com/updrift/updrift/planner/plan"
 )
 
 func TestNumbersAboveMatchExactlyTheGreater(t *testing.T) {
@@ -33,7 +33,7 @@ func TestNumbersAboveMatchExactlyTheGreater(t *testing.T) {
 
 func TestShellKeepsWordsAsText(t *testing.T) {
 	words := []string{"plain-1.0", "a*[0-9]", "it's", "$(touch x)", "`id`", "a b\nc", `"\`, "", "~root", "#x", "a;b|c"}
-	out, err := exec.Command("sh", "-c", prose.Shell(append([]string{"printf", `%s\0`}, words...)...)).Output()
+	out, err := exec.Command("sh", "-c", plan.Shell(append([]string{"printf", `%s\0`}, words...)...)).Output()
 	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); err != nil || !slices.Equal(got, words) {
 		t.Errorf("the shell saw %q, %v", got, err)
 	}

@@ -18,6 +18,8 @@ type Pin struct {
 	Except   []string
 	// Version is a version or a version-release, and may be a glob.
 	Version string
+	// Others are further version-releases that will do.
+	Others []string
 	// Whole makes Version match as the tail of a yum spec does. Otherwise its
 	// leading segments are enough: 3.1 matches 3.1.4, though not 3.10.
 	Whole bool
@@ -51,7 +53,7 @@ func (p Pin) Covers(name string) bool {
 // Holds reports whether a build is on the pin.
 func (p Pin) Holds(n index.NEVRA) bool {
 	versionRelease := n.Version + "-" + n.Release
-	if matches(p.Version, n.Version) || matches(p.Version, versionRelease) || matches(p.Version, versionRelease+"."+n.Arch) {
+	if slices.Contains(p.Others, versionRelease) || matches(p.Version, n.Version) || matches(p.Version, versionRelease) || matches(p.Version, versionRelease+"."+n.Arch) {
 		return true
 	}
 	rest, leads := strings.CutPrefix(n.Version, p.Version)

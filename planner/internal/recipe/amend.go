@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
 )
 
 // Amend makes a Recipe a replay.Amender. The user has one line to edit, so every
@@ -27,9 +27,9 @@ func (r Recipe) Amend(task string, a replay.Amendment) (amended replay.Amended, 
 			args = append(args, cmp.Or(a.Replace[arg], arg))
 		}
 		call.Args = append(args, a.Add...)
-		text := prose.Shell(call.Args...)
+		text := plan.Shell(call.Args...)
 		if step.Template != "" && len(step.Line) == 1 && len(a.Replace) == 0 {
-			step.Template += " " + prose.Shell(a.Add...)
+			step.Template += " " + plan.Shell(a.Add...)
 			text = step.Template
 		} else {
 			program = cmp.Or(program, string(call.Program)+" ")

@@ -5,6 +5,7 @@ package scenario
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/replay"
@@ -15,6 +16,8 @@ type Scenario struct {
 	Procedure replay.Procedure
 	Starts    replay.Starts
 	Evidence  checks.Evidence
+	// Like, if it is set, adds pins.
+	Like *Like
 	// Single is set for one host with no inventory, which Ansible cannot reach.
 	Single bool
 }
@@ -24,6 +27,9 @@ func (s Scenario) Judge(ctx context.Context) (checks.Judgement, error) {
 	run, err := replay.Replay(ctx, s.Procedure, s.Starts)
 	if err != nil {
 		return checks.Judgement{}, err
+	}
+	if s.Like != nil {
+		s.Evidence.Findings = slices.Concat(s.Evidence.Findings, s.Like.apply(run))
 	}
 	j := checks.Judge(run, s.Evidence)
 	return j, run.Err()

@@ -6,6 +6,7 @@ package txn
 import (
 	"context"
 
+	"github.com/updrift/updrift/planner/internal/errata"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -42,6 +43,8 @@ type Command interface {
 	Drops() []string
 	// Upgrades is true for a verb that only updates what is installed.
 	Upgrades() bool
+	// Errata says which advisories it asks for.
+	Errata() errata.Ask
 	// Applies is false where the manager stops short of running the transaction,
 	// as for a download. Resolve takes no notice of that.
 	Applies() bool
@@ -68,6 +71,8 @@ type View interface {
 	Matching(spec string) []Build
 	// Providers is Builds for the packages that give a need.
 	Providers(need index.Capability) []Build
+	// Errata returns the advisories of the enabled repositories that count on the host.
+	Errata() (errata.Catalog, error)
 	// Err returns the first file that the answers needed and found damaged.
 	Err() error
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cmdline"
+	"github.com/updrift/updrift/planner/internal/errata"
 )
 
 // Verb is a command of yum's, under its main name.
@@ -15,14 +16,15 @@ type Verb string
 
 // The verbs. upgrade and upgrade-to are VerbUpdate and VerbUpdateTo with obsoletes on.
 const (
-	VerbInstall    Verb = "install"
-	VerbReinstall  Verb = "reinstall"
-	VerbUpdate     Verb = "update"
-	VerbUpdateTo   Verb = "update-to"
-	VerbDowngrade  Verb = "downgrade"
-	VerbRemove     Verb = "remove"
-	VerbDistroSync Verb = "distro-sync"
-	VerbSwap       Verb = "swap"
+	VerbInstall       Verb = "install"
+	VerbReinstall     Verb = "reinstall"
+	VerbUpdate        Verb = "update"
+	VerbUpdateTo      Verb = "update-to"
+	VerbUpdateMinimal Verb = "update-minimal"
+	VerbDowngrade     Verb = "downgrade"
+	VerbRemove        Verb = "remove"
+	VerbDistroSync    Verb = "distro-sync"
+	VerbSwap          Verb = "swap"
 )
 
 // command is a parsed yum command line.
@@ -38,16 +40,17 @@ type command struct {
 
 // step is a verb other than swap, and its specs.
 type step struct {
-	verb  Verb
-	word  string
-	specs []string
+	verb   Verb
+	word   string
+	specs  []string
+	errata errata.Filter
 }
 
 func (c command) steps() []step {
 	if c.Verb == VerbSwap {
 		return c.halves
 	}
-	return []step{{c.Verb, c.word, c.Specs}}
+	return []step{{c.Verb, c.word, c.Specs, c.Errata().Filter}}
 }
 
 // parse reads yum's arguments. It passes over options that cannot change the
@@ -83,7 +86,9 @@ func (c command) Key() string {
 	return strings.Join(filter(c.args, func(arg string) bool { return arg != "--downloadonly" }), "\x00")
 }
 
-func (c command) Asks() []string  { return c.specsOf(func(v Verb) bool { return v != VerbRemove }) }
+func (c command) Asks() []string {
+	return c.specsOf(func(v Verb) bool { return v != VerbRemove && v != VerbUpdateMinimal })
+}
 func (c command) Drops() []string { return c.specsOf(func(v Verb) bool { return v == VerbRemove }) }
 
 func (c command) specsOf(chosen func(Verb) bool) (specs []string) {
@@ -95,7 +100,9 @@ func (c command) specsOf(chosen func(Verb) bool) (specs []string) {
 	return specs
 }
 
-func (c command) Upgrades() bool { return c.Verb == VerbUpdate || c.Verb == VerbUpdateTo }
+func (c command) Upgrades() bool {
+	return c.Verb == VerbUpdate || c.Verb == VerbUpdateTo || c.Verb == VerbUpdateMinimal
+}
 
 func (c command) Applies() bool { return !c.flags.downloadOnly }
 
@@ -111,12 +118,14 @@ func (c command) NeedsRepos() bool {
 
 func parseVerb(word string) (Verb, bool) {
 	switch word {
-	case "install", "reinstall", "update", "update-to", "downgrade", "remove", "distro-sync":
+	case "install", "reinstall", "update", "update-to", "update-minimal", "downgrade", "remove", "distro-sync":
 		return Verb(word), true
 	case "upgrade":
 		return VerbUpdate, true
 	case "upgrade-to":
 		return VerbUpdateTo, true
+	case "upgrade-minimal":
+		return VerbUpdateMinimal, true
 	case "erase":
 		return VerbRemove, true
 	case "distribution-synchronization":
@@ -126,16 +135,16 @@ func parseVerb(word string) (Verb, bool) {
 }
 
 func (s step) forcesObsoletes() bool {
-	return s.verb == VerbDistroSync || strings.HasPrefix(s.word, "upgrade")
+	return s.verb == VerbDistroSync || s.verb != VerbUpdateMinimal && strings.HasPrefix(s.word, "upgrade")
 }
 
 func parseStep(words []string) (step, error) {
 	verb, ok := parseVerb(words[0])
 	if !ok {
 		return step{}, fmt.Errorf("yum %s is not modelled; the verbs are install, reinstall, update, upgrade, "+
-			"update-to, upgrade-to, downgrade, remove, erase, distro-sync and swap", words[0])
+			"update-to, upgrade-to, update-minimal, downgrade, remove, erase, distro-sync and swap", words[0])
 	}
-	s := step{verb, words[0], words[1:]}
+	s := step{verb: verb, word: words[0], specs: words[1:]}
 	if verb == VerbDistroSync && len(s.specs) > 0 {
 		switch s.specs[0] {
 		case "full":
@@ -144,7 +153,7 @@ func parseStep(words []string) (step, error) {
 			s.specs = s.specs[1:]
 		}
 	}
-	if len(s.specs) == 0 && verb != VerbUpdate && verb != VerbUpdateTo && verb != VerbDistroSync {
+	if len(s.specs) == 0 && verb != VerbUpdate && verb != VerbUpdateTo && verb != VerbUpdateMinimal && verb != VerbDistroSync {
 		return step{}, fmt.Errorf("yum %s needs at least one package", s.word)
 	}
 	for _, text := range s.specs {

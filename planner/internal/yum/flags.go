@@ -1,6 +1,9 @@
 package yum
 
-import "github.com/updrift/updrift/planner/internal/cmdline"
+import (
+	"github.com/updrift/updrift/planner/internal/cmdline"
+	"github.com/updrift/updrift/planner/internal/errata"
+)
 
 // flags are a command's options, as far as they bear on the answer.
 type flags struct {
@@ -8,12 +11,16 @@ type flags struct {
 
 	switches []cmdline.RepoSwitch // in order
 	setopts  []cmdline.Setopt
+	errata   errata.Filter
 
 	skipBroken, obsoletes, downloadOnly, cacheOnly bool
 }
 
 func (f *flags) options() []cmdline.Option {
-	const errata = "it selects updates by errata; name the packages instead"
+	e := &f.errata
+	ofType := func(name string) func(string) error {
+		return func(string) error { e.Types = append(e.Types, name); return nil }
+	}
 	return []cmdline.Option{
 		{Long: "exclude", Short: 'x', HasValue: true, Apply: cmdline.Add(&f.exclude)},
 		{Long: "disableexcludes", HasValue: true, Apply: cmdline.Add(&f.disableExcludes)},
@@ -27,6 +34,10 @@ func (f *flags) options() []cmdline.Option {
 		{Long: "downloadonly", Apply: cmdline.On(&f.downloadOnly)},
 		{Long: "assumeno", Apply: cmdline.On(&f.downloadOnly)},
 		{Long: "setopt", HasValue: true, Apply: f.addSetopt},
+		{Long: "security", Apply: ofType("security")}, {Long: "bugfix", Apply: ofType("bugfix")},
+		{Long: "advisory", HasValue: true, Apply: cmdline.Add(&e.IDs)}, {Long: "advisories", HasValue: true, Apply: cmdline.Add(&e.IDs)},
+		{Long: "bzs", HasValue: true, Apply: cmdline.Add(&e.Bugs)}, {Long: "cves", HasValue: true, Apply: cmdline.Add(&e.CVEs)},
+		{Long: "sec-severity", HasValue: true, Apply: cmdline.Add(&e.Severities)}, {Long: "secseverity", HasValue: true, Apply: cmdline.Add(&e.Severities)},
 
 		{Long: "assumeyes", Short: 'y'}, {Long: "quiet", Short: 'q'}, {Long: "verbose", Short: 'v'},
 		{Long: "tolerant", Short: 't'}, {Long: "cacheonly", Short: 'C', Apply: cmdline.On(&f.cacheOnly)}, {Long: "nogpgcheck"}, {Long: "showduplicates"},
@@ -39,8 +50,5 @@ func (f *flags) options() []cmdline.Option {
 		{Long: "releasever", Refusal: "give that release's repositories instead"},
 		{Long: "enableplugin", Refusal: "turn the plugin on in the host's pluginconf.d instead"},
 		{Long: "nodeps", Refusal: "it skips the resolver"},
-		{Long: "security", Refusal: errata}, {Long: "bugfix", Refusal: errata}, {Long: "advisory", Refusal: errata},
-		{Long: "advisories", Refusal: errata}, {Long: "bzs", Refusal: errata}, {Long: "cves", Refusal: errata},
-		{Long: "sec-severity", Refusal: errata}, {Long: "secseverity", Refusal: errata},
 	}
 }

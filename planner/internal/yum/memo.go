@@ -22,6 +22,7 @@ type memo struct {
 	listings   table[string, shelf]
 	ruleLists  table[ruleKey, *ruleLists]
 	dropped    table[[2]index.Package, []index.Capability]
+	errata     table[string, loadedErrata] // by the repositories that have some
 	censuses   table[*index.Set, *census]
 }
 

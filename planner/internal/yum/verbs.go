@@ -18,7 +18,12 @@ func (r *resolver) perform(s step) bool {
 	case VerbRemove:
 		return r.eachSpec(s, r.removeSpec) > 0
 	case VerbDistroSync:
-		return r.distroSync(s.specs)
+		if moved := r.distroSync(s.specs); s.errata.IsZero() {
+			return moved
+		}
+	case VerbUpdateMinimal:
+		r.updateMinimal(s)
+		return r.size > before
 	case VerbUpdate, VerbUpdateTo:
 		if len(s.specs) == 0 {
 			r.updateEverything(requested(s.word))
@@ -31,6 +36,9 @@ func (r *resolver) perform(s step) bool {
 				r.problems = append(r.problems, noPackage(s.verb, text))
 			}
 		}
+	}
+	if !s.errata.IsZero() {
+		r.keepSelected(s.errata)
 	}
 	return r.size > before
 }

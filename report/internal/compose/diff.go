@@ -21,11 +21,12 @@ func Diff(diff *plan.Diff) outline.Document {
 		countedAs(len(cardsOf(diff.Resolved)), "resolved"), idleWaiverTally(diff.IdleWaivers))
 
 	ends := endComparison(diff)
-	d.Lead = slices.Concat(diffCause(diff), firstNewBlocks(diff), doubtBlocks(diff), lockBlocks(diff), stopBlocks(diff), ends, firstFix(diff.Fixes))
+	d.Lead = slices.Concat(diffCause(diff), firstNewBlocks(diff), doubtBlocks(diff), lockBlocks(diff), stopBlocks(diff), arrivedErrata(diff), ends, firstFix(diff.Fixes))
 	var s screen
 	s.add(slices.Concat(diffCause(diff), firstNewBlocks(diff))...)
 	s.add(slices.Concat(doubtBlocks(diff), lockBlocks(diff))...)
 	s.add(stopBlocks(diff)...)
+	s.add(arrivedErrata(diff)...)
 	s.add(ends...)
 	s.add(findingDigest("New finding", otherNewCards(diff), len(diff.Hosts))...)
 	s.add(listed("Waivers to review", waiverLines(diff))...)

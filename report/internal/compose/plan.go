@@ -21,6 +21,7 @@ type planView struct {
 
 	pins    outline.Comparison
 	changes []fleetChange
+	errata  []erratum
 }
 
 func newPlanView(p *plan.Plan) *planView {
@@ -33,7 +34,7 @@ func newPlanView(p *plan.Plan) *planView {
 	for _, h := range p.Held {
 		v.held[h.Build.Name()] = append(v.held[h.Build.Name()], h)
 	}
-	v.pins, v.changes = v.pinComparison(), v.fleetChanges()
+	v.pins, v.changes, v.errata = v.pinComparison(), v.fleetChanges(), errataOf(p)
 	return v
 }
 
@@ -66,6 +67,7 @@ func Plan(p *plan.Plan) outline.Document {
 		fixSection(p.Fixes, p.Simulation == nil),
 		playbookSection(p.Fixes),
 		v.holdSection(),
+	}, v.windowSections(), []outline.Section{
 		idleWaiverSection(p.IdleWaivers),
 		bulletSection("Assumptions", "assumption", outline.Notable, p.Assumptions),
 		bulletSection("Not checked", "unmade check", outline.Notable, p.NotChecked),

@@ -19,6 +19,7 @@ func (v *planView) lead() []outline.Block {
 	}
 	b.add(v.pinTable()...)
 	b.add(v.moduleBlocks()...)
+	b.add(v.windowDigest()...)
 	b.add(firstFix(v.Fixes)...)
 	b.add(v.unproved()...)
 	b.add(v.holdDigest()...)
@@ -48,6 +49,9 @@ func (v *planView) screen() []outline.Part {
 	}
 	if v.Verdict != plan.Drift && v.Verdict != plan.Fails {
 		s = append(s, v.packageParts()...)
+	}
+	if v.Verdict != plan.Fails {
+		s.add(v.windowDigest()...)
 	}
 	s.add(v.holdDigest()...)
 	s.add(listed("Waivers to review", each(v.IdleWaivers, func(w plan.IdleWaiver) string { return idleWaiverText(w).String() }))...)

@@ -1,4 +1,4 @@
-package fixes
+package plan
 
 import (
 	"net/netip"
@@ -7,17 +7,38 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
-
-	"github.com/updrift/updrift/planner/plan"
 )
 
-// playbook returns an Ansible playbook that runs an action's commands on its
+var plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:=,+@%-]+$`)
+
+// Shell quotes words for a POSIX shell. Single quotes read better in a ticket
+// than a backslash before every special character.
+func Shell(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+// ShellLines returns a line for a shell for each of a manager's commands.
+func ShellLines(m Manager, commands [][]string) []string {
+	var lines []string
+	for _, args := range commands {
+		lines = append(lines, Shell(append([]string{string(m), "-y"}, args...)...))
+	}
+	return lines
+}
+
+// Play returns an Ansible playbook of one play that runs shell commands on some
 // hosts. It uses raw, since current Ansible cannot run modules on EL7, and
 // marks the commands unsafe so that Ansible takes none of them for a template.
 // There is none where Ansible might read a name as a pattern, and so reach
 // other hosts, or cannot split a command.
-func playbook(a plan.FixAction) string {
-	if slices.ContainsFunc(a.Hosts, isPattern) || slices.ContainsFunc(a.Commands, jinjaMark.MatchString) {
+func Play(hosts, commands []string) string {
+	if slices.ContainsFunc(hosts, isPattern) || slices.ContainsFunc(commands, jinjaMark.MatchString) {
 		return ""
 	}
 	type task struct {
@@ -28,8 +49,8 @@ func playbook(a plan.FixAction) string {
 		Become      bool     `yaml:"become"`
 		GatherFacts bool     `yaml:"gather_facts"`
 		Tasks       []task   `yaml:"tasks"`
-	}{Hosts: a.Hosts, Become: true}
-	for _, command := range a.Commands {
+	}{Hosts: hosts, Become: true}
+	for _, command := range commands {
 		play.Tasks = append(play.Tasks, task{yaml.Node{Kind: yaml.ScalarNode, Tag: "!unsafe", Style: yaml.LiteralStyle, Value: command}})
 	}
 	var text strings.Builder

@@ -1,0 +1,64 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/updrift/updrift/planner/internal/errata"
+	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
+)
+
+// errataAbsent reports a step that selects by errata which the repositories do
+// not publish, as on CentOS 7. The manager finds nothing to do, and succeeds.
+func errataAbsent(run *replay.Run) []plan.Finding {
+	var findings []plan.Finding
+	for c, step := range transactions(run) {
+		filter := step.Command.Errata().Filter
+		if filter.IsZero() || !step.Applies() || len(lacking(c)) > 0 {
+			continue
+		}
+		catalog, err := step.View().Errata()
+		if err != nil {
+			continue // the resolver has said so
+		}
+		unmet := func(subject, why, advice string) {
+			f := plan.NewFinding(plan.RequestUnmet, subject, c.Names, fmt.Sprintf("The step %q selects by errata, but %s. It exits 0 all the same.", step.Task.Name, why))
+			f.Actual, f.Source, f.Advice, f.Ground = "absent", step.Task.Source, advice, plan.Ground{Kind: "no-errata", Need: why}
+			findings = append(findings, f)
+		}
+		const updateAll = "Update without the filter, or use a mirror that carries updateinfo.xml."
+		if catalog.Empty() {
+			unmet("errata", "no enabled repository publishes any, so nothing is patched", updateAll)
+			continue
+		}
+		if id := systemWithoutErrata(step, catalog); id != "" {
+			unmet("errata", "repository "+id+", which has the system itself, publishes none, so the system is not patched", updateAll)
+		}
+		for _, id := range slices.Concat(filter.IDs, filter.CVEs) {
+			if one := (errata.Filter{IDs: []string{id}, CVEs: []string{id}}); !catalog.Selecting(one.AsYum()) {
+				unmet(id, "no advisory of the enabled repositories has "+id, "Check the spelling, which is case-sensitive, and that the mirror has the advisory yet.")
+			}
+		}
+	}
+	return findings
+}
+
+// systemWithoutErrata returns the repository of the C library, if no advisory
+// speaks of any installed package that it has. Another, such as EPEL, may have errata of its own.
+func systemWithoutErrata(step *replay.Step, catalog errata.Catalog) string {
+	id := ""
+	for _, r := range step.Repos() {
+		if r.Content == nil || len(r.Content.Index().Named("glibc")) == 0 {
+			continue
+		}
+		if r.Content.Has(index.AdvisoriesKind) || slices.ContainsFunc(step.Before.Installed.Packages(), func(p index.Package) bool {
+			return len(r.Content.Index().Named(p.Name())) > 0 && len(catalog.Entries(p.Name())) > 0
+		}) {
+			return ""
+		}
+		id = r.ID
+	}
+	return id
+}
