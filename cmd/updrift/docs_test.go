@@ -37,7 +37,7 @@ func TestManualCommands(t *testing.T) {
 	ran := 0
 	for path, page := range manual(t) {
 		lines := commandsIn(page)
-		if len(lines) == 0 {
+		if len(lines) == 0 || filepath.Base(path) == "patch-window.md" { // which has a test of its own
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kballard/go-shellquote"
+)
+
+// TestPatchWindowPage runs the page's commands. The hosts are patched by planning
+// the lines of its script against the mirror of a week later.
+func TestPatchWindowPage(t *testing.T) {
+	lines := commandsIn(string(must(os.ReadFile("../../docs/patch-window.md"))))
+	t.Chdir(t.TempDir())
+	t.Setenv("UPDRIFT_CACHE_DIR", t.TempDir())
+	var statuses []status
+	for _, line := range lines {
+		words := must(shellquote.Split(line))
+		if words[0] == "cd" {
+			t.Chdir(words[1])
+			continue
+		}
+		var out, errs bytes.Buffer
+		statuses = append(statuses, run(t.Context(), words, &out, &errs))
+		if t.Log(line, "\n", &errs); words[1] != "script" || !slices.Contains(words, "--exact") {
+			continue
+		}
+		writeFile(t, "patch.sh", out.String())
+		commands := wantShell(t, statusOK, `dnf() { echo "dnf $* &&"; }; set web1.example.com; . ./patch.sh`)
+		p, _ := planOf(t, "simulate", "--host", "hosts/web1.example.com", "--snapshot", "week-later", "--", strings.Join(strings.Fields(commands), " ")+" true")
+		copyDir(t, "hosts/web1.example.com", "patched/web1.example.com")
+		listing := ""
+		for _, pkg := range p.End(&p.Groups[0]) {
+			listing += fmt.Sprintln(pkg)
+		}
+		writeFile(t, "patched/web1.example.com/packages.txt", listing)
+	}
+	if want := []status{statusOK, statusOK, statusFindings, statusOK, statusOK, statusOK, statusOK}; !slices.Equal(statuses, want) {
+		t.Errorf("exit statuses %v, want %v", statuses, want)
+	}
+	if ticket := string(must(os.ReadFile("ticket.md"))); !strings.Contains(ticket, "EXSA-2024:0002") || !strings.Contains(ticket, "openssl-1:3.0.7-27.el9_4") {
+		t.Errorf("the ticket lacks the advisories or the backout:\n%s", ticket)
+	}
+}
