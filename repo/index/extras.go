@@ -168,7 +168,7 @@ type limited struct {
 	what      string
 }
 
-func limit(r io.Reader, max int) io.Reader { return &limited{r: r, max: max} }
+func limit(r io.Reader, bytes int) io.Reader { return &limited{r: r, max: bytes} }
 
 func (l *limited) Read(p []byte) (int, error) {
 	n, err := l.r.Read(p)

@@ -70,6 +70,7 @@ func (s *Scanner) Child(depth int) bool {
 			if parent == depth {
 				return true
 			}
+		case other:
 		case endOfInput:
 			return false
 		}
