@@ -107,7 +107,8 @@ func (q *search) expand(ctx context.Context, from *trial) ([]*trial, error) {
 // isNewChoice reports whether a trial with one more remedy could be offered.
 func (q *search) isNewChoice(from, next *trial) bool {
 	repeats := len(next.approaches()) == len(from.approaches())
-	return !repeats && !(next.takes(approach.lifts) && q.hasGentleCure()) && !slices.ContainsFunc(q.cures, next.extends)
+	needless := next.takes(approach.lifts) && q.hasGentleCure()
+	return !repeats && !needless && !slices.ContainsFunc(q.cures, next.extends)
 }
 
 // pursue tries a remedy, and then the same again for what is left: a build that
