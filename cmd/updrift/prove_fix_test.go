@@ -90,15 +90,20 @@ func hostFiles(t *testing.T, dir string) map[string]string {
 	return files
 }
 
+func withAllFiles(r *index.Repository, p index.Package) index.Header {
+	h := p.Header()
+	files, _ := r.Files(p) // some repositories have no file lists
+	h.Files = slices.Compact(slices.Sorted(slices.Values(append(h.Files, files...))))
+	return h
+}
+
 // withdraw writes a repository anew, without some builds.
 func withdraw(t *testing.T, dir string, builds []string) {
 	r := must(repotest.Open("", dir))
 	var headers []index.Header
 	for p := range r.Index().All() {
-		if h := p.Header(); !slices.Contains(builds, p.String()) {
-			files, _ := r.Files(p) // some have no file lists
-			h.Files = slices.Compact(slices.Sorted(slices.Values(append(h.Files, files...))))
-			headers = append(headers, h)
+		if !slices.Contains(builds, p.String()) {
+			headers = append(headers, withAllFiles(r, p))
 		}
 	}
 	files := map[string][]byte{"primary.xml": repotest.Primary(headers), "filelists.xml": repotest.FileLists(headers)}
@@ -199,8 +204,9 @@ func applyChanges(t *testing.T, host, repos string, changes []plan.Change) {
 	for _, c := range changes {
 		text = regexp.MustCompile(`(?m)^package `+regexp.QuoteMeta(string(c.From))+`\n((source|provides|requires|conflicts|obsoletes|file|buildtime|reason) .*\n)*`).ReplaceAllString(text, "")
 		if c.To != "" && !strings.Contains(text, "package "+string(c.To)+"\n") {
-			builds := must(repotest.Open(c.Repo, filepath.Join(repos, c.Repo))).Index().Named(c.To.Name())
-			text += stanza(builds[slices.IndexFunc(builds, func(p index.Package) bool { return p.String() == string(c.To) })].Header())
+			r := must(repotest.Open(c.Repo, filepath.Join(repos, c.Repo)))
+			builds := r.Index().Named(c.To.Name())
+			text += stanza(withAllFiles(r, builds[slices.IndexFunc(builds, func(p index.Package) bool { return p.String() == string(c.To) })]))
 			if strings.Contains(text, "\nreason ") {
 				text += "reason user\n"
 			}
