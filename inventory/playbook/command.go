@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -90,7 +91,7 @@ func (c Command) Run(ctx context.Context, stage Stage) (Record, error) {
 		return Record{}, failure
 	case ended != nil || !s.ended:
 		lines := strings.Split(strings.TrimSpace(stderr.String()), "\n")
-		return Record{}, fmt.Errorf("ansible stopped before the playbook's end (%v): %s", ended, s.Secrets.hideAll(lines[len(lines)-1]))
+		return Record{}, fmt.Errorf("ansible stopped before the playbook's end: %w: %s", cmp.Or(ended, io.ErrUnexpectedEOF), s.Secrets.hideAll(lines[len(lines)-1]))
 	}
 	own, _ := filepath.Abs(c.Playbook)
 	s.InventoryFiles = checksums(s.inventoryFiles)

@@ -28,12 +28,20 @@ func (s *stage) Enter(host string, e playbook.Entry) bool {
 		return s.enterMeta(a, condition)
 	case slices.Contains(includes, module):
 		return s.enterInclude(a)
+	case (module == "group_by" || module == "add_host") && s.argGuess(a, namesMember) != nil:
+		// Ansible ends the whole run on an empty name.
+		s.setVariables(a, playbook.Outcome{}, t.control)
+		return false
 	case isCheck(t.Module) && t.control != nil:
 		s.leaveUnchecked(a, "The check %s is taken to pass, as it rests on %s", t, t.control.What)
 	case s.touches(a):
 		s.enterPackageTask(a)
 	}
 	return true
+}
+
+func namesMember(arg string) bool {
+	return slices.Contains([]string{"key", "name", "hostname", "host"}, arg)
 }
 
 // touches also counts a task whose command or path is a guess that may name the package manager.

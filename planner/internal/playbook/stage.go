@@ -255,7 +255,7 @@ func (s *stage) lose(a *actor, what string, g *guess.Guess) {
 
 // spares reports whether a task installs packages on the controller, which is no part of the fleet unless it is captured.
 func (s *stage) spares(on *actor, t *turn) bool {
-	spared := slices.Contains(controller, on.name) && s.world.Captures[on.name] == nil && machine.IsPackageModule(t.Module)
+	spared := slices.Contains(controller, on.name) && s.world.Captures[on.name] == nil && s.casting[on.name] == nil && machine.IsPackageModule(t.Module)
 	if spared {
 		s.leaveUnchecked(on, "What %s does on the controller is not planned", t)
 	}

@@ -67,7 +67,7 @@
   ends: tool-1
   tasks:
     - *probe
-    - {file: {path: "{{ item.path }}", state: absent}, loop: "{{ probe.stdout | from_json }}"}
+    - {file: {path: "{{ item.path }}", state: absent}, loop: "{{ probe.stdout | from_json }}", loop_control: {label: "{{ item.path }}"}}
     - {command: "echo {{ item }}", loop: "{{ probe.stdout | from_json }}", delegate_to: localhost}
     - {yum: {name: "{{ item }}"}, with_items: "{{ probe.stdout_lines }}", when: 1 == 2}
     - *tool
@@ -237,3 +237,7 @@
 - about: arguments that are all in one variable
   unknown: Probe
   tasks: [*probe, {file: "{{ all }}", vars: {all: {path: /etc/yum.repos.d/all.repo, state: absent}}, when: probe.stdout == 'x'}]
+- about: a host that a guess adds
+  unknown: Probe
+  tasks: [*probe, {add_host: {name: "{{ probe.stdout }}", groups: found}}]
+  then: {hosts: found, tasks: [*tool]}

@@ -98,9 +98,20 @@ def _load(original: Function, loader: Any, *args: str, **kwargs: str) -> object:
         return module
     stand_in = {"ActionModule": Action, "LookupModule": Lookup, "Connection": Connection, "CallbackModule": Callback}.get(kind)
     if stand_in is None or (kind == "ActionModule" and built_in and name in ACTIONS):
-        return original(loader, *args, **kwargs)
+        return _import(original, loader, *args, **kwargs)
     # Nothing says whether another's action takes free-form arguments. Ansible has a list of its own that do.
     return types.SimpleNamespace(**{kind: type(kind, (stand_in,), {"supports_raw_params": not built_in})})
+
+
+def _import(load: Function, *args: object, **kwargs: object) -> object:
+    """Libraries probe the system as they are imported. A refusal that they get over makes no guess."""
+    try:
+        with reads.collect() as refusals:
+            return load(*args, **kwargs)
+    except Exception:
+        for read in refusals:
+            reads.note(read.kind, read.host, *read.path)
+        raise
 
 
 def _look_up(name: str, run: Function, lookup: object, terms: Any, variables: Any = None, **options: object) -> object:

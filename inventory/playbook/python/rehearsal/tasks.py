@@ -130,6 +130,8 @@ def _introduce(host: str, task: Any, variables: dict[str, Any]) -> None:
 def _begin(get_items: Function, executor: Any) -> object:
     task, host = executor._task, executor._host.name
     time.sleep = lambda _: None  # in this worker alone
+    if task.loop_control:
+        task.loop_control.label = None  # it is only shown, and fails the task if it cannot be evaluated
     _introduce(host, task, executor._job_vars)
     failure = None
     with reads.collect() as used:
