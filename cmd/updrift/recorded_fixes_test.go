@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"flag"
 	"io"
 	"math/rand/v2"
@@ -39,13 +40,18 @@ func TestRecordedFixes(t *testing.T) {
 				yumCase
 				Manager pkgconf.Manager
 			}
-			if err := json.Unmarshal(line, &c); err != nil {
+			var asDNF dnfCase
+			if err := errors.Join(json.Unmarshal(line, &c), json.Unmarshal(line, &asDNF)); err != nil {
 				t.Fatal(err)
 			}
-			if c.Manager == pkgconf.DNF || !*allFixes && c.Pins == nil && c.Expect.Outcome != plan.OutcomeError {
+			if !*allFixes && c.Pins == nil && c.Expect.Outcome != plan.OutcomeError {
 				continue
 			}
 			t.Run(c.ID, func(t *testing.T) {
+				if c.Manager == pkgconf.DNF {
+					counts[c.proveFixes(t, asDNF.write(t))]++
+					return
+				}
 				// A few were recorded with yum on EL9's builds.
 				dir := c.write(t)
 				if must(inventory.LoadHost(filepath.Join(dir, "hosts", "host"))).Manager != pkgconf.DNF {
