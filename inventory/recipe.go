@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,9 @@ type RecipeStep struct {
 	Program pkgconf.Manager
 	Line    string
 	Args    []string
-	At      repo.Position
+	// RepoFile is set for a step that writes that .repo file. Line is then its text.
+	RepoFile string
+	At       repo.Position
 }
 
 // RecipeOf returns the recipe of one command for all hosts.
@@ -121,8 +124,10 @@ func (r *Recipe) readPins(pins Value) error {
 	return nil
 }
 
+var firstSection = regexp.MustCompile(`(?m)^\[([\w.:-]+)\]`)
+
 func (r *Recipe) readStep(v Value) error {
-	if err := r.checkKeys(v, "a step", "hosts", "yum", "dnf", "name"); err != nil {
+	if err := r.checkKeys(v, "a step", "hosts", "yum", "dnf", "repository", "name"); err != nil {
 		return err
 	}
 	name, _ := v.Get("name")
@@ -142,6 +147,13 @@ func (r *Recipe) readStep(v Value) error {
 			step.Program, step.Line, step.Args = program, scalarText(command), scalarTexts(command)
 		}
 	}
+	if file, given := v.Get("repository"); given {
+		id := firstSection.FindStringSubmatch(scalarText(file))
+		if step.Program != "" || id == nil {
+			return r.errorf(file, "repository takes the text of a .repo file, after a |, and a step of its own")
+		}
+		step.RepoFile, step.Line = id[1]+".repo", scalarText(file)+"\n"
+	}
 	if step.Line == "" && (len(step.Args) == 0 || slices.Contains(step.Args, "")) {
 		return r.errorf(v, "the step needs yum or dnf, with a command such as: install kubelet-1.19.16 (in quotes if it begins with {{)")
 	}
@@ -156,8 +168,9 @@ func scalarText(v Value) string {
 		return strings.TrimSpace(v.String())
 	case Bool, Int, Float:
 		return strings.Trim(value.Typed(v), `"'`)
+	default:
+		return ""
 	}
-	return ""
 }
 
 func scalarTexts(list Value) []string {

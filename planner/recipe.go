@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,7 +17,9 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/shell"
+	"github.com/updrift/updrift/planner/internal/tasks"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo"
 )
 
 // RecipeOptions adjust the planning of a recipe.
@@ -26,6 +29,8 @@ type RecipeOptions struct {
 	// NewHost also plans each distinct course of steps on a host that has none
 	// of the pinned packages.
 	NewHost bool
+	// Later brings the repositories that steps add. Without it such a step is unknown.
+	Later *repo.Later
 	// NoFixes skips the search for fixes.
 	NoFixes bool
 	Window  Window
@@ -34,7 +39,11 @@ type RecipeOptions struct {
 // Recipe plans the user's own yum or dnf steps.
 func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions) (*plan.Plan, error) {
 	c.Hosts = settleManagers(c.Hosts, programOf(r), c.Repos)
-	procedure, err := procedureOf(r, c, o.Pins)
+	added := &addedRepos{ctx: ctx, later: o.Later}
+	if slices.ContainsFunc(r.Steps, func(s inventory.RecipeStep) bool { return written(s).AddsRepos() }) {
+		added.commands = RecipeCommands(c, r)
+	}
+	procedure, err := procedureOf(r, c, o.Pins, added)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +51,9 @@ func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions
 	if o.NewHost {
 		procedure = f.addNewHosts(procedure)
 	}
-	if err := f.needRepositories(); err != nil {
+	if len(added.supplied) > 0 {
+		f.catalog, f.repos[nil] = o.Later.Catalog(), added.supplied
+	} else if err := f.needRepositories(); err != nil {
 		return nil, err
 	}
 	p, err := conclude(ctx, plan.KindRecipe, scenario.Scenario{Procedure: procedure}, f, o.NoFixes, o.Window)
@@ -61,7 +72,7 @@ func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions
 // them, for [Definitions]. It needs no repositories.
 func RecipeCommands(c Cluster, r *inventory.Recipe) [][]string {
 	c.Hosts = settleManagers(c.Hosts, programOf(r), nil)
-	procedure, _ := procedureOf(r, c, nil) // planning reports what is wrong
+	procedure, _ := procedureOf(r, c, nil, new(addedRepos)) // planning reports what is wrong
 	var commands [][]string
 	for _, step := range procedure.Steps {
 		commands = append(commands, step.Commands()...)
@@ -69,12 +80,18 @@ func RecipeCommands(c Cluster, r *inventory.Recipe) [][]string {
 	return commands
 }
 
-func lineOf(s inventory.RecipeStep) string { return cmp.Or(s.Line, shell.Join(s.Args)) }
+func written(s inventory.RecipeStep) recipe.Written {
+	w := recipe.Written{Name: s.Name, Source: cause.Source(s.At), Program: s.Program, Line: cmp.Or(s.Line, shell.Join(s.Args))}
+	if s.RepoFile != "" {
+		w.RepoFile = path.Join(tasks.ReposDir, s.RepoFile)
+	}
+	return w
+}
 
 // programOf returns the manager that a recipe names first, if it names one.
 func programOf(r *inventory.Recipe) pkgconf.Manager {
 	for _, s := range r.Steps {
-		line, _ := shell.ReadCommand(lineOf(s), shell.Host{Kernel: "0", Arch: "noarch"})
+		line, _ := shell.ReadCommand(written(s).Line, shell.Host{Kernel: "0", Arch: "noarch"})
 		for _, call := range append(line.Commands(), shell.Call{}) {
 			if program := cmp.Or(call.Program, s.Program); program != "" {
 				return program
@@ -84,7 +101,7 @@ func programOf(r *inventory.Recipe) pkgconf.Manager {
 	return ""
 }
 
-func procedureOf(r *inventory.Recipe, c Cluster, more []plan.Pin) (procedure recipe.Recipe, err error) {
+func procedureOf(r *inventory.Recipe, c Cluster, more []plan.Pin, added *addedRepos) (procedure recipe.Recipe, err error) {
 	var given []plan.Pin
 	for _, p := range r.Pins {
 		given = append(given, plan.Pin{Packages: p.Packages, Version: p.Version, Source: cause.Source(p.At)})
@@ -96,10 +113,10 @@ func procedureOf(r *inventory.Recipe, c Cluster, more []plan.Pin) (procedure rec
 	procedure.Pins = goal.NewSet(pins...)
 	managers := newManagers()
 	for _, s := range r.Steps {
-		w := recipe.Written{Name: s.Name, Source: cause.Source(s.At), Program: s.Program, Line: lineOf(s)}
+		w := written(s)
 		hosts, err := hostsOf(s, c)
 		if err == nil {
-			err = procedure.Add(w, hosts, readings(w.Line, c, managers))
+			err = procedure.Add(w, hosts, readings(w, c, managers, added))
 		}
 		if err != nil {
 			return procedure, located(w.Source, err)
@@ -128,7 +145,8 @@ func hostsOf(s inventory.RecipeStep, c Cluster) ([]string, error) {
 }
 
 // readings returns how each host reads a line.
-func readings(line string, c Cluster, m managers) func(host string) recipe.Reading {
+func readings(w recipe.Written, c Cluster, m managers, added *addedRepos) func(host string) recipe.Reading {
+	line := w.Line
 	var template *inventory.Template
 	if c.Inventory != nil {
 		template = c.Inventory.Template(line)
@@ -143,7 +161,9 @@ func readings(line string, c Cluster, m managers) func(host string) recipe.Readi
 		}
 		if h := c.Hosts[host]; h != nil {
 			if _, unmodelled := m.lack(h); !unmodelled {
-				r.Manager = m.of(h)
+				if r.Manager = m.of(h); w.AddsRepos() {
+					r.Repos = added.of(h)
+				}
 			}
 			if asks { // or else every kernel would make a reading of its own
 				r.Host = shell.Host{Kernel: h.Kernel, Arch: h.Arch}

@@ -28,7 +28,7 @@ type SimulateOptions struct {
 func Simulate(ctx context.Context, h *inventory.Host, repos *repo.Catalog, args []string, o SimulateOptions) (*plan.Plan, error) {
 	r := inventory.RecipeOf(args)
 	c := Cluster{Hosts: settleManagers(map[string]*inventory.Host{h.Name: h}, programOf(r), repos)}
-	procedure, err := procedureOf(r, c, o.Pins)
+	procedure, err := procedureOf(r, c, o.Pins, new(addedRepos))
 	if err != nil {
 		return nil, err
 	}

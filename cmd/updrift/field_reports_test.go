@@ -15,7 +15,7 @@ import (
 func TestFieldReports(t *testing.T) {
 	words := map[string]string{
 		"field/36-security-major-jump":       "docker",
-		"field/44-podman-blocks-docker":      "containerd.io",
+		"field/44-podman-blocks-docker":      "obsoletes runc",
 		"field/45-module-hides-pgdg":         "postgresql:10",
 		"field/46-epoch-bump":                "epoch",
 		"field/46-epoch-bump-goes-backwards": "epoch",

@@ -40,8 +40,7 @@ func planPlaybook(c *cli.Context, _ planner.Cluster, o planOptions) (*plan.Plan,
 	if err := wantArgs(c); err != nil {
 		return nil, err
 	}
-	sources, err := parseSources(c)
-	if err != nil {
+	if _, err := parseSources(c); err != nil {
 		return nil, err
 	}
 	if _, err := os.Stat(c.String("playbook")); err != nil {
@@ -61,11 +60,7 @@ func planPlaybook(c *cli.Context, _ planner.Cluster, o planOptions) (*plan.Plan,
 				return cluster, nil, err
 			}
 		}
-		if cluster.Repos, err = loadRepos(c, planner.Definitions(cluster.Hosts)); err != nil {
-			return cluster, nil, err
-		}
-		later, err = repo.NewLater(sources, cluster.Repos)
-		return cluster, later, err
+		return withRepos(c, cluster)
 	}
 	return planner.Playbook(c.Context, command, planner.PlaybookOptions{Load: load, Pins: o.pins, NoFixes: o.noFixes, Window: o.window})
 }

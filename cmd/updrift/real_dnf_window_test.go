@@ -214,7 +214,7 @@ func TestAdvisoriesAgreeWithRealDNF(t *testing.T) {
 		}
 		return slices.Compact(slices.Sorted(slices.Values(ids)))
 	}
-	recorded := tool(questions, "record-dnf-content")
+	recorded := tool(questions, "record-dnf-content", "--data", repotest.Recorded(t, "dnf-content"))
 	for i, got := range answers {
 		open := listed(recorded[2*i+1])
 		applied := slices.DeleteFunc(listed(recorded[2*i]), func(id string) bool { return slices.Contains(open, id) })

@@ -95,7 +95,7 @@ func (c *Command) table() []cmdline.Option {
 		cmdline.Option{Long: "enable", Apply: cmdline.On(&c.enable)}, cmdline.Option{Long: "set-enabled", Apply: cmdline.On(&c.enable)},
 		cmdline.Option{Long: "disable", Apply: cmdline.On(&c.disable)}, cmdline.Option{Long: "set-disabled", Apply: cmdline.On(&c.disable)},
 		cmdline.Option{Long: "save", Apply: cmdline.On(&c.save)}, cmdline.Option{Long: "setopt", HasValue: true, Apply: c.addSetopt},
-		cmdline.Option{Long: "add-repo", Refusal: "it fetches a file that updrift has not seen; define the repository in a recipe's repository step, or on the host"},
+		cmdline.Option{Long: "add-repo", Refusal: "simulate adds no repository; use updrift plan"},
 	)
 }
 

@@ -101,7 +101,7 @@ func (o Open) held(c *replay.Cohort, sight Sight) Cause {
 		return Cause{Kind: FixAbsent, Need: name + " " + o.Package.EVR.String()}
 	case Hidden(best):
 		return Cause{Kind: Withholds, Other: best.Package, Build: best}
-	case slices.ContainsFunc(Skipped(c), func(s Skip) bool { return s.Name() == name }):
+	case SkipOf(c, name).Step != nil:
 		return Cause{Kind: Uninstallable, Package: best.Package}
 	case o.Step == nil:
 		return Cause{Kind: NotAsked}

@@ -46,8 +46,9 @@ var driftKinds = map[txn.DecisionKind]Kind{
 func (d Drift) Cause(c *replay.Cohort) (cause Cause, who string) {
 	cause = Cause{Manager: c.Moment().State.Manager.Dialect().Name, Expected: d.Pin.Version, Actual: d.Pin.Shown(d.NEVRA())}
 	switch {
-	case d.Step == nil && slices.ContainsFunc(Skipped(c), func(s Skip) bool { return s.Name() == d.Name() }):
-		cause.Kind = PassedOver
+	case d.Step == nil && SkipOf(c, d.Name()).Step != nil:
+		problem, _ := SkipOf(c, d.Name()).Problem()
+		cause.Kind, cause.Need = PassedOver, problem.Message
 	case d.Step == nil && d.Pin.Behind(d.NEVRA()):
 		cause.Kind = AlreadyNewer
 	case d.Step == nil:
@@ -111,7 +112,11 @@ var driftSentences = map[Kind]sentence{
 		return fmt.Sprintf("No step moves the installed %s to the pinned %s.", c.Actual, c.Expected)
 	},
 	PassedOver: func(c Cause, _ []string) string {
-		return fmt.Sprintf("%s cannot install the build, skips it and exits 0, so the run %s", c.subject(), c.ends())
+		text := fmt.Sprintf("%s cannot install the build, skips it and exits 0, so the run %s", c.subject(), c.ends())
+		if c.Need != "" {
+			text += " In its way: " + c.Need + "."
+		}
+		return text
 	},
 	AskedFor: func(c Cause, who []string) string {
 		return fmt.Sprintf("%s is asked for %s, and so selects %s, not the pinned %s.", c.subject(), prose.List(who), c.Actual, c.Expected)

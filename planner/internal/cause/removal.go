@@ -96,3 +96,23 @@ func Skipped(c *replay.Cohort) []Skip {
 	}
 	return skips
 }
+
+// Problem returns why the build cannot be installed, if the manager says.
+func (s Skip) Problem() (txn.Problem, bool) {
+	for _, p := range s.Step.Result.Warnings {
+		if p.Package == s.Package || slices.ContainsFunc(p.Because, func(f txn.Fact) bool { return slices.Contains(f.Packages, s.Package) }) {
+			return p, true
+		}
+	}
+	return txn.Problem{}, false
+}
+
+// SkipOf returns the skipped build of a name, or one with no Step.
+func SkipOf(c *replay.Cohort, name string) Skip {
+	for _, s := range Skipped(c) {
+		if s.Name() == name {
+			return s
+		}
+	}
+	return Skip{}
+}

@@ -2,14 +2,11 @@ package checks
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
-	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
-	"github.com/updrift/updrift/repo/index"
 )
 
 // updateSkipped reports each package that --skip-broken or best=False leaves behind.
@@ -23,16 +20,14 @@ func updateSkipped(run *replay.Run) []plan.Finding {
 			f := plan.NewFinding(plan.UpdateSkipped, s.Name(), c.Names,
 				fmt.Sprintf("%s cannot be installed, and the step %q goes on without it.", cause.Exactly(s.Package), s.Step.Task.Name))
 			f.Source, f.Ground = s.Step.Task.Source, cause.Cause{Kind: cause.Uninstallable, Package: s.Package}.Ground()
-			if i := slices.IndexFunc(s.Step.Result.Warnings, func(p txn.Problem) bool { return concerns(p, s.Package) }); i >= 0 {
-				f.Chain = []string{prose.Sentence(s.Step.Result.Warnings[i].Message)}
+			if p, told := s.Problem(); told {
+				for _, fact := range p.Because {
+					f.Chain = append(f.Chain, prose.Sentence(fact.Message))
+				}
 			}
 			f.Advice = "Plan the step with nothing skipped, to see why it fails and what cures that."
 			findings = append(findings, f)
 		}
 	}
 	return findings
-}
-
-func concerns(p txn.Problem, pkg index.Package) bool {
-	return p.Package == pkg || slices.ContainsFunc(p.Because, func(f txn.Fact) bool { return slices.Contains(f.Packages, pkg) })
 }

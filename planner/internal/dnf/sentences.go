@@ -66,6 +66,9 @@ func sentence(f txn.Fact, varies bool) string {
 		}
 		return fmt.Sprintf("%s requires %s, which nothing provides", pkgs, need)
 	case txn.Conflicts:
+		if len(f.Others) > 0 && slices.ContainsFunc(f.Packages[0].Obsoletes(), func(c index.Capability) bool { return c.Name == f.Others[0].Name() && f.Others[0].Gives(c) }) {
+			return fmt.Sprintf("%s obsoletes %s, and conflicts with it", pkgs, others)
+		}
 		return fmt.Sprintf("%s conflicts with %s, which is %s", pkgs, need, cmp.Or(others, "always so"))
 	case txn.Obsoleting:
 		return fmt.Sprintf("%s obsoletes %s", pkgs, others)

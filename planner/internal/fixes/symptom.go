@@ -70,6 +70,10 @@ func (s *symptom) readDrift(d cause.Drift) {
 	if d.Step != nil {
 		s.step = d.Step
 		s.readChain(d.Chain)
+	} else if skip := cause.SkipOf(s.Cohort, d.Name()); skip.Step != nil {
+		problem, _ := skip.Problem()
+		s.step = skip.Step
+		s.readFacts(problem.Because)
 	}
 	if t := s.wantPin(d.Name(), d.Pin); !s.noteDuplicate(d.Package) && t.want.Package.IsZero() && d.Step == nil {
 		s.addLeftover(d.Name())

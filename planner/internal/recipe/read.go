@@ -23,6 +23,8 @@ type Written struct {
 	// Program is the manager that the line's first words are for, if they name none.
 	Program pkgconf.Manager
 	Line    string
+	// RepoFile is set where Line is the text of that .repo file, and no command.
+	RepoFile string
 }
 
 // Reading is all by which hosts can read a step differently.
@@ -30,6 +32,8 @@ type Reading struct {
 	// Manager is nil for a host of which nothing is known.
 	Manager txn.Manager
 	Host    shell.Host
+	// Repos is set for a step that adds repositories.
+	Repos RepoFiles
 	// Line is the step's line with the host's variables put in. Secret says that
 	// one of them must not be printed, and Unknown why one has no value.
 	Line, Unknown string
@@ -78,6 +82,9 @@ func (w Written) read(number int, r Reading) (Step, error) {
 	if r.Unknown != "" {
 		return Step{}, unknown{errors.New("a variable of the step has no value: " + r.Unknown)}
 	}
+	if w.RepoFile != "" {
+		return w.readRepoFile(number, r)
+	}
 	step, err := w.parse(number, r)
 	if errors.Is(err, shell.ErrNotCaptured) {
 		return step, unknown{err}
@@ -99,7 +106,7 @@ func (w Written) parse(number int, r Reading) (step Step, err error) {
 	if len(step.Line.Commands()) == 0 {
 		return step, errors.New("the command changes no package; give one such as install or update")
 	}
-	step.Tasks = make([]replay.Task, len(step.Line))
+	step.Tasks, step.Ops = make([]replay.Task, len(step.Line)), make([]replay.Op, len(step.Line))
 	for i := range step.Line {
 		call := &step.Line[i]
 		if call.Args == nil {
@@ -117,12 +124,32 @@ func (w Written) parse(number int, r Reading) (step Step, err error) {
 		if call.Program == pkgconf.DNF && manager != pkgconf.DNF {
 			return step, unknown{fmt.Errorf("the host's package manager is %s, and the step calls dnf; write yum, which hosts with dnf take too", manager)}
 		}
+		if url, err := repoURL(call.Args); err != nil {
+			return step, err
+		} else if url != "" && r.Repos != nil {
+			// The URL may hold a secret, and is of no further use.
+			call.Args, step.Tasks[i] = []string{"config-manager", "--add-repo"}, w.task(number, i, "add a repository")
+			if step.Ops[i], err = addRepo(r.Repos, url); err != nil {
+				return step, unknown{err}
+			}
+			continue
+		}
 		c, err := r.Manager.Parse(call.Args)
 		if err != nil {
 			return step, err
 		}
 		call.Args, call.Program = c.Args(), cmp.Or(call.Program, manager)
 		step.Tasks[i] = w.task(number, i, string(manager)+" "+c.Title())
+	}
+	return step, nil
+}
+
+func (w Written) readRepoFile(number int, r Reading) (step Step, err error) {
+	step = Step{Number: number, Tasks: []replay.Task{w.task(number, 0, "write "+w.RepoFile)}, Op: tasks.NotModelled("the host is not known")}
+	if r.Repos != nil {
+		if step.Op, err = r.Repos.Write(w.RepoFile, r.Line); err != nil {
+			return step, unknown{err}
+		}
 	}
 	return step, nil
 }

@@ -27,8 +27,9 @@ type Step struct {
 	// Template is the line as it was typed, if it has variables.
 	Template string
 	Line     shell.Line
-	// Tasks has an entry for each call of Line.
+	// Tasks has an entry for each call of Line, and Ops one for each that is no command of the manager's.
 	Tasks []replay.Task
+	Ops   []replay.Op
 	// Op, if it is set, is done in place of a line, as the one task.
 	Op replay.Op
 }
@@ -53,7 +54,7 @@ func (r Recipe) Run(ctx context.Context, hosts replay.Hosts) (replay.Account, er
 	for _, step := range r.Steps {
 		ops := make([]replay.Op, len(step.Line))
 		for i, call := range step.Line {
-			ops[i] = tasks.Command(call.Args...)
+			ops[i] = cmp.Or(step.Ops[i], tasks.Command(call.Args...))
 		}
 		for _, name := range step.Hosts {
 			h := hosts[name]

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory"
+	"github.com/updrift/updrift/planner/internal/tasks"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -27,7 +28,7 @@ func filesOf(h *inventory.Host) files {
 // covers reports whether the capture would hold a file, or all that a glob matches, if the host had it.
 func (f files) covers(name string) bool {
 	switch dir := path.Dir(name); {
-	case dir == reposDir:
+	case dir == tasks.ReposDir:
 		return path.Ext(name) == ".repo" && !f.capture.Settings.ReposUnknown
 	case path.Base(dir) == "vars", path.Base(dir) == "protected.d":
 		return isSettings(name) && !f.capture.Settings.Stock && strings.HasPrefix(dir, "/etc/"+string(f.capture.Manager))
@@ -36,7 +37,7 @@ func (f files) covers(name string) bool {
 }
 
 func (f files) isDir(name string) bool {
-	return name == reposDir || slices.ContainsFunc(slices.Collect(maps.Keys(f.text)), func(file string) bool { return strings.HasPrefix(file, name+"/") })
+	return name == tasks.ReposDir || slices.ContainsFunc(slices.Collect(maps.Keys(f.text)), func(file string) bool { return strings.HasPrefix(file, name+"/") })
 }
 
 // differs reports whether other text in a file would make other settings.

@@ -6,19 +6,17 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/playbook/edit"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/tasks"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
 )
-
-const reposDir = "/etc/yum.repos.d"
 
 // prepare brings the enabled repositories, and those that some globs name, and reports whether the machine is still known.
 func (m *Machine) prepare(c call, globs []string) bool {
@@ -96,7 +94,7 @@ var repoFlags = strings.Fields("enabled enablegroups gpgcheck module_hotfixes pr
 
 func (m *Machine) yumRepository(c call) Result {
 	id := c.text("name")
-	file := path.Join(cmp.Or(c.text("reposdir"), reposDir), cmp.Or(c.text("file"), id)+".repo")
+	file := path.Join(cmp.Or(c.text("reposdir"), tasks.ReposDir), cmp.Or(c.text("file"), id)+".repo")
 	var body []string
 	for _, arg := range slices.Sorted(maps.Keys(c.args)) {
 		option := repoOptions[arg]
@@ -156,7 +154,7 @@ func (m *Machine) switchRepos(c call, globs []string, on bool) Result {
 // setOption sets an option of the repositories that some globs match.
 func (m *Machine) setOption(c call, globs []string, option, value string) Result {
 	if m.files.settings.ReposUnknown {
-		return m.uncaptured(c, reposDir)
+		return m.uncaptured(c, tasks.ReposDir)
 	}
 	for _, glob := range globs {
 		known := slices.ContainsFunc(m.files.settings.Repos, func(d repo.Definition) bool { return matchesAny([]string{glob}, d.ID) })
@@ -235,15 +233,12 @@ func (m *Machine) saveOption(c call, setopt string) Result {
 	return m.write(c, conf, text)
 }
 
-var notInID = regexp.MustCompile(`[^\w.-]+`)
-
 func (m *Machine) addRepo(c call, url string) Result {
-	if strings.HasSuffix(url, ".repo") {
-		return m.download(c, url, path.Join(reposDir, path.Base(url)))
+	file, text := tasks.AddedRepo(url)
+	if text == "" {
+		return m.download(c, url, file)
 	}
-	_, address, _ := strings.Cut(url, "://")
-	id := strings.TrimLeft(notInID.ReplaceAllString(address[strings.LastIndex(address, "@")+1:], "_"), "_.")
-	return m.write(c, path.Join(reposDir, id+".repo"), edit.Section("", id, []string{"name=" + id, "baseurl=" + url, "enabled=1"}))
+	return m.write(c, file, text)
 }
 
 func (m *Machine) getURL(c call) Result {
