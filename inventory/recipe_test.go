@@ -31,8 +31,8 @@ func TestRecipe(t *testing.T) {
 		File: File{Name: "r"},
 		Pins: []RecipePin{{"kubeadm", "1.20", at(3)}, {"docker-ce*", "19.03.15-3.el7", at(4)}},
 		Steps: []RecipeStep{
-			{"the control plane", "masters:!old", "yum", `install 'kubeadm-1.20*' --exclude="a b"`, nil, at(6)},
-			{"", "a,b", "yum", "", []string{"yum", "update", "kubelet"}, at(9)},
+			{"the control plane", "masters:!old", "yum", `install 'kubeadm-1.20*' --exclude="a b"`, nil, "", at(6)},
+			{"", "a,b", "yum", "", []string{"yum", "update", "kubelet"}, "", at(9)},
 		},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

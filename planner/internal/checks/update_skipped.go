@@ -6,6 +6,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -22,7 +23,9 @@ func updateSkipped(run *replay.Run) []plan.Finding {
 			f.Source, f.Ground = s.Step.Task.Source, cause.Cause{Kind: cause.Uninstallable, Package: s.Package}.Ground()
 			if p, told := s.Problem(); told {
 				for _, fact := range p.Because {
-					f.Chain = append(f.Chain, prose.Sentence(fact.Message))
+					if fact.Kind != txn.BestOnly { // which the step does not insist on
+						f.Chain = append(f.Chain, prose.Sentence(fact.Message))
+					}
 				}
 			}
 			f.Advice = "Plan the step with nothing skipped, to see why it fails and what cures that."

@@ -51,7 +51,9 @@ func sentence(f txn.Fact, varies bool) string {
 	case txn.AskedGone:
 		return fmt.Sprintf("%s is to be removed", pkgs)
 	case txn.BestOnly:
-		if others != "" {
+		if others == pkgs {
+			return pkgs + " is installed, and has no newer build"
+		} else if others != "" {
 			return fmt.Sprintf("best=1 accepts only %s in place of %s", pkgs, others)
 		}
 		return fmt.Sprintf("best=1 accepts only %s for %s", pkgs, f.Argument)
