@@ -100,4 +100,4 @@
 - about: a lock that is taken off
   ends: app-3 yum-plugin-versionlock-1
   tasks: [{yum: {name: yum-plugin-versionlock}}, {command: yum versionlock app}, {command: "yum versionlock delete app*"}, *latest]
-- {about: a lock with no plugin, fails: versionlock plugin, tasks: [{command: yum versionlock add app}]}
+- {about: a lock with no plugin, fails: no versionlock command, tasks: [{command: yum versionlock add app}]}

@@ -15,7 +15,6 @@ import (
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/shell"
 	"github.com/updrift/updrift/planner/internal/tasks"
-	"github.com/updrift/updrift/planner/internal/txn"
 )
 
 // printed are the fields of a command's result that hold its output.
@@ -149,8 +148,6 @@ func (m *Machine) managerCall(c call, run shell.Call, agreed bool) Result {
 		return m.lose(c, "it calls dnf, and the host runs yum")
 	case verb >= 0 && run.Args[verb] == "config-manager":
 		return m.configManager(c, slices.Delete(slices.Clone(run.Args), verb, verb+1))
-	case verb >= 0 && run.Args[verb] == "versionlock":
-		return m.lockCommand(c, run.Args[verb+1:])
 	}
 	var enabled []string
 	if command, err := m.state().Manager.Parse(run.Args); err == nil {
@@ -179,7 +176,7 @@ func (u unanswered) Key() string { return "unanswered " + u.Op.Key() }
 
 func (u unanswered) Apply(ctx context.Context, s *replay.State) (*replay.State, *replay.Step) {
 	after, step := u.Op.Apply(ctx, s)
-	if step != nil && step.Result != nil && step.Result.Outcome == txn.Changes {
+	if step != nil && step.Result != nil && len(step.Result.Changes)+len(step.Result.Streams) > 0 {
 		return s.Fail(replay.Failure{Kind: replay.TaskFailed, Message: fmt.Sprintf("%s asks whether to go on, and gets no answer; add -y", s.Manager.Dialect().Name)})
 	}
 	return after, step
