@@ -13,9 +13,16 @@ import (
 	"github.com/updrift/updrift/inventory/pkgconf"
 )
 
+// readers holds what reads each manager's files.
+var readers = map[pkgconf.Manager]func(*hostfs.Tree, conffile.Facts) (*conffile.Settings, error){
+	pkgconf.Yum: yumconf.Read,
+	pkgconf.DNF: dnfconf.Read,
+}
+
+// readSettings takes the files of a manager that has no reader for yum's.
 func readSettings(m pkgconf.Manager, tree *hostfs.Tree, facts conffile.Facts) (*conffile.Settings, error) {
-	if m == pkgconf.DNF {
-		return dnfconf.Read(tree, facts)
+	if read := readers[m]; read != nil {
+		return read(tree, facts)
 	}
 	return yumconf.Read(tree, facts)
 }
@@ -86,19 +93,15 @@ func (h *Host) As(m pkgconf.Manager) *Host {
 func (h *Host) settingsFacts() conffile.Facts {
 	facts, p := h.facts, h.Listing.platform
 	facts.Arch, facts.Releasever = h.Arch, h.Listing.releasever
-	installed, listed := p.yumPlugins, p.yum != ""
+	plugins, listed := slices.Concat(p.yumPlugins, facts.Installed), p.yum != ""
 	if h.Manager == pkgconf.DNF {
-		installed, listed = p.dnfPlugins, p.dnf != ""
-		facts.Release, facts.PlatformID = dnfReleaseOf(h.OSRelease, p), h.OSRelease["PLATFORM_ID"]
-	}
-	facts.Installed = slices.Concat(installed, facts.Installed)
-	if h.Manager == pkgconf.DNF {
-		for i, name := range facts.Installed {
-			facts.Installed[i] = dnfconf.PluginName(name)
+		plugins, listed = slices.Concat(p.dnfPlugins, facts.Installed), p.dnf != ""
+		for i, name := range plugins {
+			plugins[i] = dnfconf.PluginName(name)
 		}
-		facts.PlatformID = cmp.Or(facts.PlatformID, p.platformID(h.OSRelease))
+		facts.Release, facts.PlatformID = dnfReleaseOf(h.OSRelease, p), cmp.Or(h.OSRelease["PLATFORM_ID"], p.platformID(h.OSRelease))
 	}
-	facts.Installed = slices.Compact(slices.Sorted(slices.Values(facts.Installed)))
+	facts.Installed = slices.Compact(slices.Sorted(slices.Values(plugins)))
 	facts.AllInstalled = listed && !h.OSRelease.isDebian()
 	return facts
 }

@@ -4,7 +4,11 @@
 // It is exported only because the planner needs it. Its names change in any release.
 package pkgconf
 
-import "github.com/updrift/updrift/repo"
+import (
+	"slices"
+
+	"github.com/updrift/updrift/repo"
+)
 
 // Manager names a package manager, as its program is called.
 type Manager string
@@ -14,6 +18,12 @@ const (
 	Yum Manager = "yum"
 	DNF Manager = "dnf"
 )
+
+// Managers are the programs that a step may call.
+var Managers = []Manager{Yum, DNF}
+
+// IsManager reports whether a program is one of Managers.
+func IsManager(program string) bool { return slices.Contains(Managers, Manager(program)) }
 
 // Config holds the settings of the [main] section and of plugins.
 type Config struct {

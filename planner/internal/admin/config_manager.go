@@ -55,7 +55,7 @@ func (c *Command) configure(h txn.Host) txn.Result {
 	dialect := c.manager.Dialect()
 	for _, pattern := range cmdline.List(strings.Join(c.words, ",")) {
 		// yum-config-manager passes over an unknown id, and exits 0.
-		if dialect.Name == pkgconf.DNF && pattern != "main" && !slices.ContainsFunc(h.Repos, func(r txn.Repo) bool { return glob.Match(pattern, r.ID) }) {
+		if dialect.Tools == txn.DNFPlugins && pattern != "main" && !slices.ContainsFunc(h.Repos, func(r txn.Repo) bool { return glob.Match(pattern, r.ID) }) {
 			problem := txn.Problem{Kind: txn.NoRepository, Argument: pattern, Decision: -1, Message: "the host defines no repository " + pattern}
 			return txn.Result{Outcome: txn.Error, After: h, Problems: []txn.Problem{problem}}
 		}

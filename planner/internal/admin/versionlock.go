@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo"
@@ -38,7 +37,7 @@ func (c *Command) lock(h txn.Host, view txn.View) txn.Result {
 	if !h.Config.Versionlock {
 		return refused(h, c.verb, "%s has no versionlock command: %s is not installed, or is switched off", d.Name, d.Versionlock.Package)
 	}
-	l := locker{c, view, slices.Clone(h.Config.Locks), cmp.Or(h.Config.LockFile, d.LockList), d.Name == pkgconf.DNF}
+	l := locker{c, view, slices.Clone(h.Config.Locks), cmp.Or(h.Config.LockFile, d.LockList), d.Tools == txn.DNFPlugins}
 	action, specs := "list", c.words
 	if len(specs) > 0 {
 		action, specs = specs[0], specs[1:]

@@ -2,6 +2,7 @@ package dnf
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -9,7 +10,16 @@ import (
 )
 
 var dialect = txn.Dialect{
-	Name:        pkgconf.DNF,
+	Name:    pkgconf.DNF,
+	Aliases: []pkgconf.Manager{pkgconf.Yum},
+	Version: "4",
+	Arches:  []string{"x86_64", "aarch64", "ppc64le", "s390x"},
+
+	Module:        txn.DNFModule,
+	Tools:         txn.DNFPlugins,
+	InstalledRepo: "@System",
+	RebootFor:     strings.Fields("kernel kernel-rt glibc linux-firmware systemd dbus dbus-broker dbus-daemon microcode_ctl"),
+
 	Conf:        "/etc/dnf/dnf.conf",
 	Versionlock: txn.Plugin{Package: "python3-dnf-plugin-versionlock", Conf: "/etc/dnf/plugins/versionlock.conf"},
 	LockList:    "/etc/dnf/plugins/versionlock.list",

@@ -64,7 +64,7 @@ var (
 func classify(words []string, bare bool) (Call, error) {
 	name, args := path.Base(words[0]), words[1:]
 	switch {
-	case name == "yum" || name == "dnf":
+	case pkgconf.IsManager(name):
 		return managerCall(pkgconf.Manager(name), args), nil
 	case name == "yum-config-manager":
 		return Call{Program: pkgconf.Yum, Args: append([]string{"config-manager"}, args...)}, nil

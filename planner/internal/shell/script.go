@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/updrift/updrift/inventory/pkgconf"
 )
 
 // A playbook's line, unlike a pasted one, may run any program. One that has
@@ -79,7 +81,7 @@ func callActs(words []string, whole string) bool {
 	name, args := path.Base(words[0]), words[1:]
 	option := func(pattern string) bool { return slices.ContainsFunc(args, regexp.MustCompile(pattern).MatchString) }
 	switch {
-	case name == "yum" || name == "dnf":
+	case pkgconf.IsManager(name):
 		return managerActs(args)
 	case name == "rpm":
 		return !slices.ContainsFunc(args, idleRPM.MatchString)

@@ -1,14 +1,31 @@
 package txn
 
 import (
+	"slices"
+
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// Dialect is how a manager's program, files and options are spelled. What a
-// manager lacks is left zero.
+// Dialect is all that other packages know of a manager: how its program, files
+// and options are spelled, and which tools go with it. They ask here, and never
+// go by its name. What a manager lacks is left zero.
 type Dialect struct {
 	Name pkgconf.Manager
+	// Aliases are the other managers' programs that start this one on its hosts.
+	Aliases []pkgconf.Manager
+	// Version and Arches are what the model is held to. No other host is planned.
+	Version string
+	Arches  []string
+
+	Module Module
+	Tools  Tools
+	// InstalledRepo is what a listing gives as the repository of an installed package.
+	InstalledRepo string
+	// RebootFor are the names for which `needs-restarting -r` asks for a reboot.
+	// It looks at no version, so a reinstall or a downgrade counts too.
+	RebootFor []string
+
 	// Conf is the file that holds the [main] section, and ExcludeOption the name
 	// to give a new list of excludes there.
 	Conf, ExcludeOption string
@@ -33,6 +50,29 @@ type Dialect struct {
 	// SetStream returns the commands that take a module from one state to another.
 	SetStream func(module string, from, to pkgconf.ModuleState) [][]string
 }
+
+// AnswersTo reports whether a program starts this manager.
+func (d *Dialect) AnswersTo(program pkgconf.Manager) bool {
+	return program == d.Name || slices.Contains(d.Aliases, program)
+}
+
+// Module is the module of Ansible that a package task ends in.
+type Module string
+
+// The modules. A manager with DNFModule is a TaskRunner.
+const (
+	YumModule Module = "yum"
+	DNFModule Module = "dnf"
+)
+
+// Tools says whose versionlock and config-manager a manager has. They differ in small ways.
+type Tools string
+
+// The projects that they come from.
+const (
+	YumUtils   Tools = "yum-utils"
+	DNFPlugins Tools = "dnf-plugins-core"
+)
 
 // Plugin is where a plugin comes from, and the file that switches it on.
 type Plugin struct{ Package, Conf string }

@@ -4,24 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
 )
 
-// rebootNames are the names for which `needs-restarting -r` asks for a reboot.
-// It looks at no version, so a reinstall or a downgrade counts too.
-var rebootNames = map[pkgconf.Manager][]string{
-	pkgconf.Yum: strings.Fields("kernel kernel-rt glibc linux-firmware systemd udev openssl-libs gnutls dbus"),
-	pkgconf.DNF: strings.Fields("kernel kernel-rt glibc linux-firmware systemd dbus dbus-broker dbus-daemon microcode_ctl"),
-}
-
 // reboot returns the names of the incoming packages that call for a reboot.
 func reboot(c *replay.Cohort, g *plan.Group) []string {
 	end := c.Moment().State
-	listed := slices.Clip(rebootNames[end.Manager.Dialect().Name])
+	listed := slices.Clip(end.Manager.Dialect().RebootFor)
 	if slices.ContainsFunc(end.Installed.Named("dbus"), func(p index.Package) bool { return strings.Contains(p.EVR().Release, ".el8") }) {
 		listed = append(listed, "zlib")
 	}

@@ -2,6 +2,7 @@ package yum
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -9,7 +10,15 @@ import (
 )
 
 var dialect = txn.Dialect{
-	Name:           pkgconf.Yum,
+	Name:    pkgconf.Yum,
+	Version: "3.4",
+	Arches:  []string{"x86_64"},
+
+	Module:        txn.YumModule,
+	Tools:         txn.YumUtils,
+	InstalledRepo: "installed",
+	RebootFor:     strings.Fields("kernel kernel-rt glibc linux-firmware systemd udev openssl-libs gnutls dbus"),
+
 	Conf:           "/etc/yum.conf",
 	Versionlock:    txn.Plugin{Package: "yum-plugin-versionlock", Conf: "/etc/yum/pluginconf.d/versionlock.conf"},
 	ExcludeOption:  "exclude",

@@ -39,7 +39,7 @@ func (m *Machine) resolve(name string, follow bool) string {
 		return ""
 	}
 	name = path.Clean(name)
-	if m.manager() != pkgconf.DNF || len(m.host.Installed().Named("yum")) == 0 {
+	if !slices.Contains(m.dialect().Aliases, pkgconf.Yum) || len(m.host.Installed().Named("yum")) == 0 {
 		return name
 	}
 	if name == "/etc/yum.conf" && follow {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/tasks"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
@@ -28,7 +27,7 @@ func (m *Machine) list(c call, t tasks.PackageTask) Result {
 	}
 	results := []fields{}
 	for i, p := range slices.Concat(installed, available) {
-		evr, state, repo := p.EVR(), "installed", map[pkgconf.Manager]string{pkgconf.Yum: "installed", pkgconf.DNF: "@System"}[m.manager()]
+		evr, state, repo := p.EVR(), "installed", m.dialect().InstalledRepo
 		if i >= len(installed) {
 			builds := view.Builds(p.Name())
 			state, repo = "available", builds[slices.IndexFunc(builds, func(b txn.Build) bool { return b.Package == p })].Repo

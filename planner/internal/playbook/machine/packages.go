@@ -23,6 +23,8 @@ var packageArgs = strings.Fields(`name pkg state list use use_backend allow_down
 
 func (m *Machine) manager() pkgconf.Manager { return m.state().Manager.Dialect().Name }
 
+func (m *Machine) dialect() *txn.Dialect { return m.state().Manager.Dialect() }
+
 // packages answers the yum, dnf and package modules.
 func (m *Machine) packages(c call) Result {
 	t := m.packageTask(c)
@@ -43,21 +45,21 @@ func (m *Machine) packages(c call) Result {
 		return failure("one of name, list and update_cache is required")
 	case cmp.Or(c.text("installroot"), "/") != "/":
 		return Guessed()
-	case conf != "" && m.resolve(conf, true) != m.state().Manager.Dialect().Conf:
+	case conf != "" && m.resolve(conf, true) != m.dialect().Conf:
 		return m.lose(c, "conf_file names settings that no capture holds")
-	case m.manager() == pkgconf.Yum && strings.HasSuffix(c.Module, ".dnf"):
+	case m.dialect().Module == txn.YumModule && strings.HasSuffix(c.Module, ".dnf"):
 		return m.lose(c, "it uses the dnf module, and the host runs yum")
 	case !c.has("list") && len(t.Names) == 0 && !t.Autoremove:
 		return certain(fields{"changed": false, "rc": 0, "results": []string{}, "msg": "Nothing to do"}, "msg")
 	case c.has("list"):
 		return m.list(c, t)
 	}
-	if m.manager() == pkgconf.Yum && !c.Check && (!c.has("install_repoquery") || c.flag("install_repoquery")) {
+	if m.dialect().Module == txn.YumModule && !c.Check && (!c.has("install_repoquery") || c.flag("install_repoquery")) {
 		m.bringRepoquery(c)
 	}
 	var replies []replay.Reply
 	ops := tasks.YumModule
-	if m.manager() == pkgconf.DNF {
+	if m.dialect().Module == txn.DNFModule {
 		ops = func(t tasks.PackageTask) []replay.Op { return []replay.Op{tasks.DNFModule(t)} }
 	}
 	for i := 0; i < len(ops(t)) && m.known(); i++ {
@@ -205,7 +207,7 @@ func (m *Machine) moduleResult(replies []replay.Reply) Result {
 		results = append(results, removed...)
 	}
 	f := fields{"changed": changed, "rc": 0, "results": results, "msg": map[bool]string{false: "Nothing to do"}[changed]}
-	if m.manager() == pkgconf.Yum {
+	if m.dialect().Module == txn.YumModule {
 		return certain(f, "msg", "results", "changes", "obsoletes") // they quote yum's own output
 	}
 	return certain(f)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/shell"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -28,13 +29,15 @@ func (m *Machine) query(c call, p shell.Pipeline) (out output, known bool) {
 	case "uname", "arch":
 		out.text = map[string]string{"uname -r": m.kernel(), "uname -m": m.capture.Arch, "arch ": m.capture.Arch}[name+" "+strings.Join(args, " ")]
 		known = out.text != ""
-	case "yum", "dnf":
-		out, known = m.askManager(c, args)
 	case "test":
 		if len(args) == 2 && (args[0] == "-f" || args[0] == "-e") {
 			var exists bool
 			exists, known = m.exists(args[1])
 			out.rc = status(exists)
+		}
+	default:
+		if pkgconf.IsManager(name) {
+			out, known = m.askManager(c, args)
 		}
 	}
 	for _, command := range p.Commands[1:] {
