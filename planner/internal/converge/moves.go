@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -103,7 +104,7 @@ func exchange(w *walk, builds []index.Package) [][]string {
 	for _, p := range builds {
 		rivals = append(rivals, w.rivals(p)...)
 	}
-	gone := slices.Compact(slices.Sorted(slices.Values(specs(rivals))))
+	gone := lists.Set(specs(rivals))
 	return [][]string{slices.Concat(w.options(builds), w.dialect().Swap(gone, specs(builds)))}
 }
 

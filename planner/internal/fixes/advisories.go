@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
 )
@@ -73,7 +74,7 @@ func closed(before, after checks.Judgement) []plan.Key {
 	for _, f := range after.Findings {
 		left[f.Key] = true
 	}
-	return slices.Compact(slices.Sorted(slices.Values(each(
+	return lists.Set(each(
 		only(before.Findings, func(f plan.Finding) bool { return f.Rule == plan.AdvisoryOpen && !left[f.Key] }),
-		func(f plan.Finding) plan.Key { return f.Key }))))
+		func(f plan.Finding) plan.Key { return f.Key }))
 }

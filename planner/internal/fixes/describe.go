@@ -9,6 +9,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/converge"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -37,7 +38,7 @@ func describe(ctx context.Context, base, t *trial, actions []action) (plan.Fix, 
 	}
 	errorsOf := func(j checks.Judgement) []plan.Key {
 		keys := each(only(j.Findings, func(f plan.Finding) bool { return f.Severity == plan.Error }), func(f plan.Finding) plan.Key { return f.Key })
-		return slices.Compact(slices.Sorted(slices.Values(keys)))
+		return lists.Set(keys)
 	}
 	fix.Leaves = errorsOf(t.Judgement)
 	fix.Cures = only(errorsOf(base.Judgement), func(key plan.Key) bool { return !slices.Contains(fix.Leaves, key) })

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
@@ -20,7 +21,7 @@ type trial struct {
 
 // approaches returns those of the trial's remedies, each once, least harmful first.
 func (t *trial) approaches() []approach {
-	return slices.Compact(slices.Sorted(slices.Values(each(t.remedies, func(r remedy) approach { return r.approach }))))
+	return lists.Set(each(t.remedies, func(r remedy) approach { return r.approach }))
 }
 
 func (t *trial) takes(kind func(approach) bool) bool {

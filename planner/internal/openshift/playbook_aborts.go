@@ -2,8 +2,8 @@ package openshift
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/openshift/playbooks"
 	"github.com/updrift/updrift/planner/plan"
 )
@@ -19,7 +19,7 @@ func playbookAborts(end playbooks.End) []plan.Finding {
 		if a.Late {
 			message += " By then the masters are upgraded."
 		}
-		hosts := slices.Compact(slices.Sorted(slices.Values(a.Hosts)))
+		hosts := lists.Set(a.Hosts)
 		f := plan.NewFinding(plan.PlaybookAborts, a.Subject, hosts, message)
 		f.Task, f.Code, f.Late, f.Source, f.Advice = a.Task, a.Code, a.Late, a.Source, a.Advice
 		findings = append(findings, f)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/checks"
 	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/plan"
 )
@@ -54,14 +55,12 @@ func (s Scenario) Fragile(ctx context.Context, today checks.Judgement) ([]plan.F
 	if pin.Version == "" {
 		pin = pins[hosts[0]].All()[0]
 	}
-	f := plan.NewFinding(plan.PinFragile, pin.Packages[0], sortedSet(hosts),
+	f := plan.NewFinding(plan.PinFragile, pin.Packages[0], lists.Set(hosts),
 		fmt.Sprintf("The pin %s holds today, but the run would %s once a newer build is published.", pin.Version, effect))
-	f.Expected, f.Source, f.Culprits = pin.Version, pin.Source, sortedSet(culprits)
+	f.Expected, f.Source, f.Culprits = pin.Version, pin.Source, lists.Set(culprits)
 	f.Advice = "Run from a frozen snapshot of the repositories, or check them with `updrift verify --before`."
 	if len(f.Culprits) > 0 {
 		f.Message += " The cause would be " + prose.List(f.Culprits) + "."
 	}
 	return []plan.Finding{f}, nil
 }
-
-func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }

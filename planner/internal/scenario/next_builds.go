@@ -9,6 +9,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -149,7 +150,7 @@ func exactFloor(pinned string, builds []cause.Pinned, newest bool) string {
 		}
 	}
 	if len(matches) > 0 {
-		return slices.MaxFunc(sortedSet(matches), index.CompareVersions)
+		return slices.MaxFunc(lists.Set(matches), index.CompareVersions)
 	}
 	version, _, _ := strings.Cut(pinned, "-")
 	return strings.TrimRight(version, "*.")

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -38,7 +39,7 @@ func TestNextBuilds(t *testing.T) {
 			for p := range later.Index().All() {
 				got = append(got, p.Name()+"-"+p.EVR().String())
 			}
-			if !slices.Equal(sortedSet(got), []string{"app-" + c.want, "sibling-" + c.want}) {
+			if !slices.Equal(lists.Set(got), []string{"app-" + c.want, "sibling-" + c.want}) {
 				t.Errorf("%+v: %q", c, got)
 			}
 			modules, _ := later.Modules()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/record"
 	"github.com/updrift/updrift/planner/plan"
 )
@@ -106,7 +107,7 @@ func (v *verifier) findUnplanned() {
 		limit := v.Inventory.Options().Limit
 		names, widened = slices.Concat(names, v.Inventory.Hosts()), limit != "" && v.invocation().Limit != ""
 	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+	for _, name := range lists.Set(names) {
 		if planned[name] || !v.InLimit(name) {
 			continue
 		}

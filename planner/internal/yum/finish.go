@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
@@ -98,7 +99,7 @@ func (r *resolver) checkProtected() {
 	running := r.runningKernel()
 
 	var atRisk []*pkg
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.Protected))) {
+	for _, name := range lists.Set(r.Protected) {
 		f := r.family(name)
 		if len(f.installed) > 0 && !slices.ContainsFunc(f.installed, kept) && (running == nil || f != running.family) {
 			atRisk = append(atRisk, last(f.installed))

@@ -3,8 +3,7 @@
 package sanity
 
 import (
-	"slices"
-
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/openshift/facts"
 )
 
@@ -46,6 +45,6 @@ func Check(c *facts.Cluster) Report {
 		}
 		r.Hosts[h.Name], r.Unread = found, append(r.Unread, in.unread...)
 	}
-	r.Unread = slices.Compact(slices.Sorted(slices.Values(r.Unread)))
+	r.Unread = lists.Set(r.Unread)
 	return r
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/tasks"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -149,7 +150,7 @@ func ArgumentsFor(a replay.Amendment) []string {
 			names = append(names, "name:")
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return lists.Set(names)
 }
 
 func replaced(specs []string, by map[string]string) []string {
