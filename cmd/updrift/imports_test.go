@@ -14,7 +14,8 @@ import (
 
 // layers are the packages of planner/internal, from the bottom. Each imports only from lower lines.
 var layers = []string{
-	"prose glob errata shell",
+	"lists prose glob",
+	"errata shell record",
 	"goal txn",
 	"replay cmdline",
 	"tasks cause admin",
@@ -28,6 +29,13 @@ var (
 	managers   = []string{"yum", "dnf"}
 	procedures = []string{"openshift", "recipe", "playbook"}
 )
+
+// parts orders the folders within a manager or a procedure, from the bottom.
+var parts = map[string]string{
+	"dnf":       "solv streams",
+	"openshift": "facts pins excluder yumrepos assumed sanity nodes images playbooks",
+	"playbook":  "edit guess machine",
+}
 
 // mayImport holds the packages to docs/architecture.md.
 func mayImport(from, to string) bool {
@@ -48,18 +56,37 @@ func mayImport(from, to string) bool {
 	case !within(from, "planner/internal") || !within(to, "planner/internal"):
 		return within(to, "planner", "inventory", "repo") && to != "planner"
 	}
-	ours, theirs := strings.Split(from, "/")[2], strings.Split(to, "/")[2]
-	layer := func(name string) int {
-		return slices.IndexFunc(layers, func(line string) bool { return slices.Contains(strings.Fields(line), name) })
-	}
+	ours, ourPart, _ := strings.Cut(strings.TrimPrefix(from, "planner/internal/"), "/")
+	theirs, theirPart, _ := strings.Cut(strings.TrimPrefix(to, "planner/internal/"), "/")
 	above := layer(ours)
 	switch {
+	case ours == theirs:
+		order := append(strings.Fields(parts[ours]), "") // the package itself is on top
+		return slices.Contains(order, theirPart) && slices.Index(order, theirPart) < slices.Index(order, ourPart)
 	case slices.Contains(managers, ours):
-		return ours == theirs || slices.Contains([]string{"txn", "errata", "prose", "glob", "cmdline", "admin"}, theirs)
+		return layer(theirs) == 0 || slices.Contains([]string{"txn", "errata", "cmdline", "admin"}, theirs)
 	case slices.Contains(procedures, ours):
 		above = layer("checks")
 	}
-	return ours == theirs || 0 <= layer(theirs) && layer(theirs) < above
+	return 0 <= layer(theirs) && layer(theirs) < above
+}
+
+// layer is -1 for a package that is in none.
+func layer(name string) int {
+	return slices.IndexFunc(layers, func(line string) bool { return slices.Contains(strings.Fields(line), name) })
+}
+
+func TestEveryPackageHasItsPlace(t *testing.T) {
+	page := string(must(os.ReadFile("../../docs/architecture.md")))
+	for _, dir := range glob(t, "../../planner/internal/*") {
+		name := path.Base(dir)
+		if layer(name) < 0 && !slices.Contains(managers, name) && !slices.Contains(procedures, name) {
+			t.Errorf("%s is in no layer, and is no manager or procedure", name)
+		}
+		if !strings.Contains(page, "`"+name+"`") {
+			t.Errorf("architecture.md does not name %s", name)
+		}
+	}
 }
 
 func TestImportsRunOneWay(t *testing.T) {
@@ -79,7 +106,10 @@ func TestImportsRunOneWay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, pair := range [][2]string{{"fixes", "yum"}, {"fixes", "recipe"}, {"replay", "cause"}, {"dnf", "yum"}, {"openshift", "fixes"}, {"unlisted", "txn"}} {
+	for _, pair := range [][2]string{
+		{"fixes", "yum"}, {"fixes", "recipe"}, {"replay", "cause"}, {"dnf", "yum"}, {"openshift", "fixes"}, {"unlisted", "txn"},
+		{"dnf", "replay"}, {"dnf/solv", "dnf/streams"}, {"openshift/facts", "openshift"},
+	} {
 		if mayImport("planner/internal/"+pair[0], "planner/internal/"+pair[1]) {
 			t.Errorf("%s may import %s", pair[0], pair[1])
 		}
