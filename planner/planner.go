@@ -1,13 +1,22 @@
-// Package planner predicts what an upgrade will do. It replays an OpenShift
-// playbook ([Upgrade]), the user's own yum steps ([Recipe]) or one yum command
-// ([Simulate]) as yum 3.4.3 would run it, and returns a plan: the drift against
-// the pins, its cause, and fixes proved by planning again. [Verify] holds a
-// plan against fresh captures.
+// Package planner predicts what an upgrade will do, as each host's yum 3.4 or
+// dnf 4 would run it. It returns a [plan.Plan]: the drift against the pins, its
+// cause, and fixes proved by planning again.
 //
-// The planner is a function of its inputs, which packages inventory and repo
-// read. It does no I/O of its own, and the same inputs give the same plan.
-// A run that would fail is a plan; an error means that no plan could be made.
-// A context that is done stops it between two replays.
+// Read a [Cluster] with packages inventory and repo; [Definitions] says which
+// repositories to load. Then plan one of four kinds of run:
+//
+//   - [Simulate]: one command on one host.
+//   - [Recipe]: the user's own commands, on groups of hosts.
+//   - [Playbook]: the user's own playbook, which a [Driver] has Ansible evaluate.
+//   - [Upgrade]: an upgrade of OpenShift 3.
+//
+// For any of them, [Window] adds exact commands and a backout, [Downloads] lists
+// the package files, and [Today] holds the plan against fresh captures, before
+// the run or after it. Package report writes plans for people.
+//
+// The planner does no I/O but through what it is given, and the same inputs give
+// the same plan. A run that would fail is a plan; an error means that no plan
+// could be made, as when the context is done.
 package planner
 
 import (

@@ -96,9 +96,9 @@ func (d *Diff) Unknown() bool {
 		slices.ContainsFunc(d.Repositories, RepositoryChange.Lost) || slices.ContainsFunc(d.Starts, func(s StartDiff) bool { return s.Doubt != "" })
 }
 
-// OnlyRepositoriesChanged reports whether the same run was planned on the same hosts.
+// onlyRepositoriesChanged reports whether the same run was planned on the same hosts.
 // An assumed host is the same while its premise is.
-func (d *Diff) OnlyRepositoriesChanged() bool {
+func (d *Diff) onlyRepositoriesChanged() bool {
 	return len(d.Variables)+len(d.Edits)+len(d.LostHosts)+len(d.AddedHosts) == 0 &&
 		!slices.ContainsFunc(d.Starts, func(s StartDiff) bool { return !s.Assumed })
 }
@@ -110,7 +110,7 @@ func (d *Diff) chooseFixes(fixes []Fix) {
 	for _, fix := range fixes {
 		switch {
 		case !slices.ContainsFunc(d.New, func(f Finding) bool { return slices.Contains(fix.Cures, f.Key) }):
-		case d.OnlyRepositoriesChanged() && !slices.ContainsFunc(fix.Actions, func(a FixAction) bool { return a.Kind != FixHoldBack }):
+		case d.onlyRepositoriesChanged() && !slices.ContainsFunc(fix.Actions, func(a FixAction) bool { return a.Kind != FixHoldBack }):
 			onMirror = append(onMirror, fix)
 		default:
 			others = append(others, fix)

@@ -37,7 +37,7 @@ func (d *Diff) findCauses(hosts *hostPairs, s shelves) {
 	for _, c := range causes {
 		explained[c.Package.Name()] = true
 	}
-	onlyRepositories := d.OnlyRepositoriesChanged()
+	onlyRepositories := d.onlyRepositoriesChanged()
 	// A name is in play if a cause has it, or the new run has passed it over or never reached it.
 	inPlay := func(name string) bool {
 		_, looked := q.older.Builds[name]

@@ -120,7 +120,7 @@ func (d *Diff) compareRepositories(older, newer *Plan) shelves {
 		case to == nil:
 			c.ID, c.Event = from.id, Left
 		default:
-			c.ID, c.Metadata = to.id, ChangedMetadata(from.metadata, to.metadata)
+			c.ID, c.Metadata = to.id, changedMetadata(from.metadata, to.metadata)
 			if emptied(from, to) {
 				c.Event = Emptied
 			} else if from.id != to.id {
@@ -134,8 +134,8 @@ func (d *Diff) compareRepositories(older, newer *Plan) shelves {
 	return s
 }
 
-// ChangedMetadata returns the types of the files that were read on both sides, and differ.
-func ChangedMetadata(older, newer map[string]string) []string {
+// changedMetadata returns the types of the files that were read on both sides, and differ.
+func changedMetadata(older, newer map[string]string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(older)), func(kind string) bool {
 		now, read := newer[kind]
 		return !read || now == older[kind]

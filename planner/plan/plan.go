@@ -13,9 +13,9 @@ type Kind string
 // The kinds of plan.
 const (
 	KindUpgrade  Kind = "upgrade"  // an OpenShift playbook
-	KindRecipe   Kind = "recipe"   // the user's own yum steps
+	KindRecipe   Kind = "recipe"   // the user's own commands
 	KindPlaybook Kind = "playbook" // the user's own Ansible playbook
-	KindSimulate Kind = "simulate" // one yum command on one host
+	KindSimulate Kind = "simulate" // one command on one host
 )
 
 // Plan is the predicted outcome of a run.

@@ -127,7 +127,7 @@ const (
 
 // Severity returns the severity of the rule's findings.
 func (r Rule) Severity() Severity {
-	if r.Verdict().WorseThan(Unknown) {
+	if r.Verdict().worseThan(Unknown) {
 		return Error
 	}
 	return Warning
@@ -147,8 +147,8 @@ const (
 
 var verdicts = []Verdict{Fails, Drift, Unsafe, Unknown, Clean}
 
-// WorseThan reports whether v comes before another verdict, worst first.
-func (v Verdict) WorseThan(other Verdict) bool {
+// worseThan reports whether v comes before another verdict, worst first.
+func (v Verdict) worseThan(other Verdict) bool {
 	return slices.Index(verdicts, v) < slices.Index(verdicts, other)
 }
 
@@ -156,7 +156,7 @@ func (v Verdict) WorseThan(other Verdict) bool {
 func VerdictOf(findings []Finding) Verdict {
 	worst := Clean
 	for _, f := range findings {
-		if v := f.Rule.Verdict(); v.WorseThan(worst) {
+		if v := f.Rule.Verdict(); v.worseThan(worst) {
 			worst = v
 		}
 	}
