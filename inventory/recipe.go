@@ -139,10 +139,10 @@ func (r *Recipe) readStep(v Value) error {
 	if strings.Trim(step.Hosts, ",: ") == "" {
 		return r.errorf(v, "the step needs hosts, an Ansible host pattern such as all")
 	}
-	for _, program := range []pkgconf.Manager{pkgconf.Yum, pkgconf.DNF} {
+	for _, program := range pkgconf.Managers {
 		command, given := v.Get(string(program))
 		if given && step.Program != "" {
-			return r.errorf(command, "the step has both yum and dnf; keep one")
+			return r.errorf(command, "the step has both %s and %s; keep one", step.Program, program)
 		} else if given {
 			step.Program, step.Line, step.Args = program, scalarText(command), scalarTexts(command)
 		}

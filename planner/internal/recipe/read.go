@@ -120,9 +120,8 @@ func (w Written) parse(number int, r Reading) (step Step, err error) {
 		if i == 0 {
 			call.Program = cmp.Or(call.Program, w.Program)
 		}
-		// Where dnf is the manager, yum is another name for it. The reverse is not so.
-		if call.Program == pkgconf.DNF && manager != pkgconf.DNF {
-			return step, unknown{fmt.Errorf("the host's package manager is %s, and the step calls dnf; write yum, which hosts with dnf take too", manager)}
+		if call.Program != "" && !r.Manager.Dialect().AnswersTo(call.Program) {
+			return step, unknown{fmt.Errorf("the host's package manager is %s, and the step calls %s; write yum, which hosts with %[2]s take too", manager, call.Program)}
 		}
 		if url, err := repoURL(call.Args); err != nil {
 			return step, err

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/playbook/edit"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/tasks"
@@ -162,7 +161,7 @@ func (m *Machine) setOption(c call, globs []string, option, value string) Result
 		case known:
 		case m.unsettled != "":
 			return m.lose(c, "%s", m.unsettled)
-		case m.manager() == pkgconf.DNF || strings.HasSuffix(c.Module, ".rhsm_repository"): // yum-config-manager says nothing
+		case m.dialect().Tools == txn.DNFPlugins || strings.HasSuffix(c.Module, ".rhsm_repository"): // yum-config-manager says nothing
 			return failure("no repository matches %s", glob)
 		}
 	}
@@ -225,7 +224,7 @@ func (m *Machine) saveOption(c call, setopt string) Result {
 	if dot := strings.LastIndex(name, "."); dot >= 0 {
 		return m.setOption(c, []string{name[:dot]}, name[dot+1:], value)
 	}
-	conf := m.state().Manager.Dialect().Conf
+	conf := m.dialect().Conf
 	if _, captured := m.files.text[conf]; !captured {
 		return m.uncaptured(c, conf)
 	}
