@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -79,7 +80,7 @@ func (v values) key(kind plan.FixKind, place ...string) string {
 
 // and returns the values with those of others that are new.
 func (v values) and(others values) values {
-	return slices.Concat(v, only(others, func(value string) bool { return !slices.Contains(v, value) }))
+	return slices.Concat(v, lists.Filter(others, func(value string) bool { return !slices.Contains(v, value) }))
 }
 
 // written returns an action that edits files.

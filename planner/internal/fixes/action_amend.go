@@ -3,6 +3,7 @@ package fixes
 import (
 	"context"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
@@ -43,7 +44,7 @@ func amend(s scenario.Scenario, task string, a replay.Amendment) (scenario.Scena
 // amended writes an amendment down. Its summary starts with what to do.
 func amended(before scenario.Scenario, task string, a replay.Amendment, what string) plan.FixAction {
 	result, _ := before.Procedure.(replay.Amender).Amend(task, a)
-	w := plan.FixAction{Hosts: sortedSet(result.Hosts), Step: result.Step, Summary: what + " the command."}
+	w := plan.FixAction{Hosts: lists.Set(result.Hosts), Step: result.Step, Summary: what + " the command."}
 	if result.Where != "" {
 		w.Summary = what + " the command of " + result.Where + "."
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -20,7 +21,7 @@ type holdBack struct {
 	builds []index.Package // sorted, and of one index
 }
 
-func (c holdBack) Values() []string { return each(c.builds, index.Package.String) }
+func (c holdBack) Values() []string { return lists.Map(c.builds, index.Package.String) }
 
 func (c holdBack) Key() string { return values(c.Values()).key(plan.FixHoldBack, c.id) }
 

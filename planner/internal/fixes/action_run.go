@@ -8,6 +8,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/converge"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
@@ -77,7 +78,7 @@ func (c runFirst) writeFor(ctx context.Context, start *replay.State) (plan.FixAc
 	if len(stuck) == 0 {
 		stuck = back.Extra
 	}
-	w.Irreversible = each(stuck, cause.Written)
+	w.Irreversible = lists.Map(stuck, cause.Written)
 	return w, err
 }
 
@@ -86,10 +87,10 @@ func (c runFirst) summary(start, after *replay.State) string {
 	gone, come := lost(start.Installed, after.Installed)
 	var clauses []string
 	if len(come) > 0 {
-		clauses = append(clauses, c.verb()+prose.List(each(come, buildSpec)))
+		clauses = append(clauses, c.verb()+prose.List(lists.Map(come, buildSpec)))
 	}
 	if len(gone) > 0 {
-		clauses = append(clauses, "remove "+all(each(gone, exactSpec)))
+		clauses = append(clauses, "remove "+all(lists.Map(gone, exactSpec)))
 	}
 	if len(clauses) == 0 {
 		clauses = []string{"run " + string(start.Manager.Dialect().Name) + " " + plan.Shell(c.values...)}
@@ -100,7 +101,7 @@ func (c runFirst) summary(start, after *replay.State) string {
 // lost returns the builds that go with no other of their name coming, and those that come.
 func lost(before, after *index.Set) (gone, come []index.Package) {
 	gone, come = converge.Difference(before, after)
-	return only(gone, func(p index.Package) bool {
+	return lists.Filter(gone, func(p index.Package) bool {
 		return !slices.ContainsFunc(come, func(q index.Package) bool { return q.Name() == p.Name() })
 	}), come
 }
@@ -122,7 +123,7 @@ func repeatable(ctx context.Context, from, to *replay.State, commands [][]string
 		if again, step := to.Run(ctx, args); again != to || step.Failure != nil {
 			gone, come := converge.Difference(from.Installed, next.Installed)
 			if len(come) > 0 {
-				line = "rpm --quiet -q " + plan.Shell(each(come, exactSpec)...) + " || " + line
+				line = "rpm --quiet -q " + plan.Shell(lists.Map(come, exactSpec)...) + " || " + line
 			} else if len(gone) > 0 {
 				line = "! rpm --quiet -q " + plan.Shell(exactSpec(gone[0])) + " || " + line
 			}

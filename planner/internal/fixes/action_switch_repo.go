@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -47,7 +48,7 @@ func (c switchRepos) Write(_ context.Context, _ scenario.Scenario, hosts []strin
 }
 
 func (c switchRepos) bySubscription(verb string) []string {
-	options := each(c.values, func(id string) string { return "--" + verb + "=" + id })
+	options := lists.Map(c.values, func(id string) string { return "--" + verb + "=" + id })
 	return []string{"subscription-manager repos " + plan.Shell(options...)}
 }
 

@@ -56,7 +56,7 @@ func revealingRemedies(t *trial) []remedy {
 			d.symptoms, d.concerned = append(d.symptoms, s), append(d.concerned, c)
 		}
 	}
-	remedies := only(slices.Concat(d.amendments(), d.reveal(), d.streams()), func(r remedy) bool { return len(r.actions) > 0 })
+	remedies := lists.Filter(slices.Concat(d.amendments(), d.reveal(), d.streams()), func(r remedy) bool { return len(r.actions) > 0 })
 	// Lifting one hold touches less than an option that overrides them all.
 	rank := func(r remedy) approach {
 		if r.approach == byOverriding {
@@ -74,7 +74,7 @@ func closed(before, after checks.Judgement) []plan.Key {
 	for _, f := range after.Findings {
 		left[f.Key] = true
 	}
-	return lists.Set(each(
-		only(before.Findings, func(f plan.Finding) bool { return f.Rule == plan.AdvisoryOpen && !left[f.Key] }),
+	return lists.Set(lists.Map(
+		lists.Filter(before.Findings, func(f plan.Finding) bool { return f.Rule == plan.AdvisoryOpen && !left[f.Key] }),
 		func(f plan.Finding) plan.Key { return f.Key }))
 }

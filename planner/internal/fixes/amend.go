@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
@@ -42,7 +43,7 @@ func (d *diagnosis) amendments() []remedy {
 		add(byNaming, func(s *symptom) []string { return s.specs(false) }),
 		reveal(byEnablingOnce, txn.Disabled),
 		add(byExcludingOnce, func(*symptom) []string {
-			return each(excludeWords(d.targets, false), func(word string) string { return "--exclude=" + word })
+			return lists.Map(excludeWords(d.targets, false), func(word string) string { return "--exclude=" + word })
 		}),
 		option(byIgnoringObsoletes, func(s *symptom) bool { return s.obsoletes }, func(*txn.Dialect) string { return "--setopt=obsoletes=0" }),
 		option(bySettling, (*symptom).Failed, func(d *txn.Dialect) string { return d.AllowOlder }),
@@ -71,10 +72,10 @@ func (d *diagnosis) amend(arguments func(*symptom) []string) []action {
 	for _, task := range tasks {
 		var added []string
 		for _, s := range symptoms[task] {
-			added = append(added, only(arguments(s), func(a string) bool { return !slices.Contains(s.step.Args(), a) })...)
+			added = append(added, lists.Filter(arguments(s), func(a string) bool { return !slices.Contains(s.step.Args(), a) })...)
 		}
 		if len(added) > 0 {
-			actions = append(actions, action{change: addArguments{sortedSet(added), task}})
+			actions = append(actions, action{change: addArguments{lists.Set(added), task}})
 		}
 	}
 	return actions
@@ -112,7 +113,7 @@ func (s *symptom) specs(turnsOnly bool) []string {
 	if len(s.step.Asks()) == 0 {
 		return nil
 	}
-	return each(only(s.targets, func(t target) bool {
+	return lists.Map(lists.Filter(s.targets, func(t target) bool {
 		return (t.turn || !turnsOnly) && t.offered() && !s.asksFor(t) && !slices.Contains(s.step.Asks(), t.name)
 	}), target.spec)
 }

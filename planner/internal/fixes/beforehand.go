@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
@@ -16,7 +17,7 @@ const removalCaveat = "Whatever runs from the removed packages is down from then
 func (d *diagnosis) removeFirst() []remedy {
 	remove := func(r remedy, chosen func(*replay.State) []index.Package) remedy {
 		r.actions = d.onEach(func(_ *replay.Cohort, start *replay.State) []change {
-			return runOf([]string{"remove"}, each(chosen(start), exactSpec))
+			return runOf([]string{"remove"}, lists.Map(chosen(start), exactSpec))
 		})
 		return r
 	}
@@ -30,10 +31,10 @@ func (d *diagnosis) removeFirst() []remedy {
 			if !duplicated {
 				return nil
 			}
-			return only(s.Installed.Packages(), func(p index.Package) bool { return isOlderDuplicate(s, p) })
+			return lists.Filter(s.Installed.Packages(), func(p index.Package) bool { return isOlderDuplicate(s, p) })
 		}),
 		remove(remedy{approach: byRemovingFirst, title: "remove %s first", caveat: removalCaveat}, func(s *replay.State) []index.Package {
-			return slices.Concat(each(sortedSet(leftovers), s.Installed.Named)...)
+			return slices.Concat(lists.Map(lists.Set(leftovers), s.Installed.Named)...)
 		}),
 	}
 }
@@ -66,8 +67,8 @@ func (d *diagnosis) alignFirst() []remedy {
 					r.approach, r.title = byOverriding, title+", overriding a hold"
 				}
 			}
-			specs := each(builds, func(b txn.Build) string { return buildSpec(b.Package) })
-			return runOf([]string{verb}, slices.Concat(sortedSet(specs), sortedSet(options)))
+			specs := lists.Map(builds, func(b txn.Build) string { return buildSpec(b.Package) })
+			return runOf([]string{verb}, slices.Concat(lists.Set(specs), lists.Set(options)))
 		})
 		return r
 	}
@@ -100,7 +101,7 @@ func (d *diagnosis) alignment(c *replay.Cohort, ahead bool) []txn.Build {
 				continue
 			}
 			// An update drags the siblings along by itself, and a downgrade never does.
-			builds = append(builds, only(withSiblings(start, p, t.want.Package.EVR()), func(b txn.Build) bool {
+			builds = append(builds, lists.Filter(withSiblings(start, p, t.want.Package.EVR()), func(b txn.Build) bool {
 				return ahead || b.Package.Name() == t.name
 			})...)
 		}

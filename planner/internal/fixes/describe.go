@@ -37,11 +37,11 @@ func describe(ctx context.Context, base, t *trial, actions []action) (plan.Fix, 
 		}
 	}
 	errorsOf := func(j checks.Judgement) []plan.Key {
-		keys := each(only(j.Findings, func(f plan.Finding) bool { return f.Severity == plan.Error }), func(f plan.Finding) plan.Key { return f.Key })
+		keys := lists.Map(lists.Filter(j.Findings, func(f plan.Finding) bool { return f.Severity == plan.Error }), func(f plan.Finding) plan.Key { return f.Key })
 		return lists.Set(keys)
 	}
 	fix.Leaves = errorsOf(t.Judgement)
-	fix.Cures = only(errorsOf(base.Judgement), func(key plan.Key) bool { return !slices.Contains(fix.Leaves, key) })
+	fix.Cures = lists.Filter(errorsOf(base.Judgement), func(key plan.Key) bool { return !slices.Contains(fix.Leaves, key) })
 	fix.SideEffects = slices.Concat(shortfalls(fix), otherEnds(base, t))
 	for _, r := range t.remedies {
 		if r.caveat != "" && !slices.Contains(fix.SideEffects, r.caveat) {
@@ -60,7 +60,7 @@ func removedFirst(base, t *trial) []string {
 			builds = append(builds, gone...)
 		}
 	}
-	return each(builds, buildSpec)
+	return lists.Map(builds, buildSpec)
 }
 
 // titleOf says once what several rounds of a remedy do. A removal is named with
@@ -77,8 +77,8 @@ func titleOf(remedies []remedy, removed []string) string {
 		}
 		subjects[r.title] = append(subjects[r.title], r.subjects...)
 	}
-	title := strings.Join(each(titles, func(title string) string {
-		return strings.Replace(title, "%s", prose.List(sortedSet(subjects[title])), 1)
+	title := strings.Join(lists.Map(titles, func(title string) string {
+		return strings.Replace(title, "%s", prose.List(lists.Set(subjects[title])), 1)
 	}), ", and ")
 	return strings.ToUpper(title[:1]) + title[1:]
 }
@@ -87,15 +87,15 @@ func titleOf(remedies []remedy, removed []string) string {
 func shortfalls(fix plan.Fix) []string {
 	var sentences, stuck []string
 	if len(fix.Leaves) > 0 {
-		sentences = append(sentences, "It leaves "+prose.List(each(fix.Leaves, func(key plan.Key) string { return string(key) }))+".")
+		sentences = append(sentences, "It leaves "+prose.List(lists.Map(fix.Leaves, func(key plan.Key) string { return string(key) }))+".")
 	}
 	for _, a := range fix.Actions {
-		stuck = append(stuck, each(a.Irreversible, func(p plan.Package) string {
+		stuck = append(stuck, lists.Map(a.Irreversible, func(p plan.Package) string {
 			return p.Name() + "-" + strings.TrimSuffix(p.VersionRelease(), "-"+plan.AssumedRelease)
 		})...)
 	}
 	if len(stuck) > 0 {
-		sentences = append(sentences, "It cannot be undone: the repositories offer no way back for "+all(sortedSet(stuck))+".")
+		sentences = append(sentences, "It cannot be undone: the repositories offer no way back for "+all(lists.Set(stuck))+".")
 	}
 	return sentences
 }
@@ -130,7 +130,7 @@ func otherEnds(base, t *trial) []string {
 			list = all
 		}
 		if len(effects[form]) > 0 {
-			sentences = append(sentences, fmt.Sprintf(form, list(sortedSet(effects[form]))))
+			sentences = append(sentences, fmt.Sprintf(form, list(lists.Set(effects[form]))))
 		}
 	}
 	return sentences
@@ -152,7 +152,7 @@ func compareEnds(without, with *replay.Cohort, effects map[string][]string) {
 		}
 	}
 	gone, come := converge.Difference(old, now)
-	for _, p := range only(gone, func(p index.Package) bool { return len(now.Named(p.Name())) == 0 }) {
+	for _, p := range lists.Filter(gone, func(p index.Package) bool { return len(now.Named(p.Name())) == 0 }) {
 		if had := without.Moment().Start().Installed.Named(p.Name()); len(had) > 0 {
 			note(removes, buildSpec(had[0]))
 		} else {

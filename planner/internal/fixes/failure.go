@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
@@ -131,7 +132,7 @@ func (s *symptom) readFacts(facts []txn.Fact) {
 		for _, p := range f.Packages {
 			switch f.Kind {
 			case txn.Unavailable:
-				if b, ok := cause.Best(only(s.step.View().Builds(p.Name()), func(b txn.Build) bool { return b.Package == p })); ok && cause.Hidden(b) {
+				if b, ok := cause.Best(lists.Filter(s.step.View().Builds(p.Name()), func(b txn.Build) bool { return b.Package == p })); ok && cause.Hidden(b) {
 					s.withhold(b)
 				}
 			case txn.MustStay, txn.Requires, txn.Conflicts:
@@ -179,7 +180,7 @@ func (s *symptom) holdEither(suspects ...suspect) bool {
 
 // holdChain holds back a build that leads to a decision: the nearest, or the first.
 func (s *symptom) holdChain(decision int) {
-	chain := each(cause.Chain(s.step.Result, decision), func(d txn.Decision) suspect { return build(d.Package) })
+	chain := lists.Map(cause.Chain(s.step.Result, decision), func(d txn.Decision) suspect { return build(d.Package) })
 	slices.Reverse(chain)
 	s.holdEither(chain...)
 }
@@ -197,7 +198,7 @@ func (s *symptom) hold(c suspect) bool {
 	}
 	builds := cause.Visible(s.step.View().Builds(c.Name()))
 	bad := func(b txn.Build) bool { return b.Package.EVR() == c.EVR() || c.alike(b.Package) }
-	want, _ := cause.Newest(only(builds, func(b txn.Build) bool { return !bad(b) && (!pinned || pin.Holds(b.Package.NEVRA())) }))
+	want, _ := cause.Newest(lists.Filter(builds, func(b txn.Build) bool { return !bad(b) && (!pinned || pin.Holds(b.Package.NEVRA())) }))
 	for _, p := range s.step.Before.Installed.Named(c.Name()) {
 		if p.EVR().Compare(c.EVR()) < 0 && (want.Package.IsZero() || p.EVR().Compare(want.Package.EVR()) >= 0) {
 			want = txn.Build{Package: p}
@@ -211,7 +212,7 @@ func (s *symptom) hold(c suspect) bool {
 		t.want = want
 	}
 	t.turn = true
-	t.addStrays(only(builds, func(b txn.Build) bool {
+	t.addStrays(lists.Filter(builds, func(b txn.Build) bool {
 		return b.Package.EVR() == c.EVR() || bad(b) && (want.Package.IsZero() || b.Package.EVR().Compare(want.Package.EVR()) > 0)
 	}))
 	return true

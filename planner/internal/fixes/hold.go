@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo"
@@ -18,7 +19,7 @@ func (d *diagnosis) exclude() []remedy {
 			caveat: "The excluded builds stay hidden from every later update until the words are taken out.",
 			actions: d.onEach(func(_ *replay.Cohort, start *replay.State) []change {
 				c := addExcludes{place: excludePlace(start), option: start.Manager.Dialect().ExcludeOption}
-				c.values = only(words, func(word string) bool { return !slices.Contains(textsOf(start.Config.Exclude), word) })
+				c.values = lists.Filter(words, func(word string) bool { return !slices.Contains(textsOf(start.Config.Exclude), word) })
 				c.create = !slices.ContainsFunc(start.Config.Exclude, func(p repo.Pattern) bool { return p.At.Line > 0 })
 				return []change{c}
 			}),
@@ -38,12 +39,12 @@ func excludePlace(s *replay.State) place {
 }
 
 func textsOf(patterns []repo.Pattern) []string {
-	return each(patterns, func(p repo.Pattern) string { return p.Text })
+	return lists.Map(patterns, func(p repo.Pattern) string { return p.Text })
 }
 
 // strayNames returns the names, or a glob for each family, that have strays.
 func (d *diagnosis) strayNames() []string {
-	return each(familiesOf(d.targets), func(f family) string { return f.glob })
+	return lists.Map(familiesOf(d.targets), func(f family) string { return f.glob })
 }
 
 // strayRepos returns the repositories that offer strays and none of the wanted builds.
@@ -52,7 +53,7 @@ func (d *diagnosis) strayRepos() []string {
 	for _, t := range d.targets {
 		ids = append(ids, reposOf(t.strays)...)
 	}
-	return only(sortedSet(ids), func(id string) bool {
+	return lists.Filter(lists.Set(ids), func(id string) bool {
 		return !d.touched(id) && !slices.ContainsFunc(d.targets, func(t target) bool { return t.want.Repo == id && !cause.Hidden(t.want) })
 	})
 }
@@ -87,5 +88,5 @@ func switches(s *replay.State, enable bool, ids []string) []change {
 // defined returns those of some repositories that the host's own files define.
 // One that stands in for a host with no definitions cannot be changed there.
 func defined(s *replay.State, ids []string) []txn.Repo {
-	return only(s.Repos, func(r txn.Repo) bool { return r.At.File != "" && slices.Contains(ids, r.ID) })
+	return lists.Filter(s.Repos, func(r txn.Repo) bool { return r.At.File != "" && slices.Contains(ids, r.ID) })
 }

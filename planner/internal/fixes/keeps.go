@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
@@ -117,11 +118,11 @@ func obsoleted(s *replay.State, p index.Package) bool {
 // command must take no other held build than those that the remedy is for, and
 // what they need.
 func (t *trial) keepsHolds(without, with *replay.Cohort) bool {
-	overriding := only(t.remedies, func(r remedy) bool { return r.approach == byOverriding })
+	overriding := lists.Filter(t.remedies, func(r remedy) bool { return r.approach == byOverriding })
 	if len(overriding) == 0 {
 		return true
 	}
-	named := slices.Concat(each(overriding, func(r remedy) []string { return r.subjects })...)
+	named := slices.Concat(lists.Map(overriding, func(r remedy) []string { return r.subjects })...)
 	for _, step := range with.Moment().Steps() {
 		plain := step.Before.View()
 		for _, old := range without.Moment().Steps() {
@@ -133,7 +134,7 @@ func (t *trial) keepsHolds(without, with *replay.Cohort) bool {
 			if change.To.IsZero() || step.Result.Decisions[change.Decision].Kind != txn.Requested || len(step.Args()) == 0 {
 				continue
 			}
-			b, _ := cause.Best(only(plain.Builds(change.To.Name()), func(b txn.Build) bool { return b.Package.NEVRA() == change.To.NEVRA() }))
+			b, _ := cause.Best(lists.Filter(plain.Builds(change.To.Name()), func(b txn.Build) bool { return b.Package.NEVRA() == change.To.NEVRA() }))
 			held := b.Hidden.Kind == txn.Excluded || b.Hidden.Kind == txn.Locked
 			asked := slices.ContainsFunc(step.Asks(), func(spec string) bool { return step.Before.Spec(spec).Name == change.To.Name() })
 			if held && !asked && step.Task.Own && !slices.Contains(named, b.Hidden.Pattern.Text) {

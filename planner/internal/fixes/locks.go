@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
@@ -16,7 +17,7 @@ import (
 // release of the rest.
 func (d *diagnosis) lock() []remedy {
 	lock := func(turnsOnly bool) remedy {
-		targets := only(d.targets, func(t target) bool {
+		targets := lists.Filter(d.targets, func(t target) bool {
 			return (t.turn || !turnsOnly) && len(t.strays) > 0 && !t.want.Package.IsZero() && !cause.Written(t.want.Package).Assumed()
 		})
 		install, ok := d.needPlugin(func(s *replay.State) (txn.Plugin, bool) { return s.Manager.Dialect().Versionlock, s.Config.Versionlock })
@@ -25,12 +26,12 @@ func (d *diagnosis) lock() []remedy {
 		}
 		locks := d.onEach(func(_ *replay.Cohort, start *replay.State) []change {
 			dialect := start.Manager.Dialect()
-			lines := each(targets, func(t target) string { return dialect.LockLine(t.want.Package.NEVRA()) })
-			lines = only(lines, func(line string) bool { return !slices.Contains(textsOf(start.Config.Locks), line) })
+			lines := lists.Map(targets, func(t target) string { return dialect.LockLine(t.want.Package.NEVRA()) })
+			lines = lists.Filter(lines, func(line string) bool { return !slices.Contains(textsOf(start.Config.Locks), line) })
 			return []change{addLocks{lines, lockFile(start), confToSwitch(start, dialect.Versionlock, start.Config.Versionlock)}}
 		})
 		return remedy{
-			approach: byLocking, title: "lock %s with versionlock", subjects: each(targets, func(t target) string { return t.name }),
+			approach: byLocking, title: "lock %s with versionlock", subjects: lists.Map(targets, func(t target) string { return t.name }),
 			actions: slices.Concat(install, locks), caveat: "The locks block the next upgrade of those packages until they are taken out.",
 		}
 	}
@@ -46,7 +47,7 @@ func (d *diagnosis) unlock(c *replay.Cohort, start *replay.State) []change {
 		return nil
 	}
 	hiding := patternsOf(d.withheld(txn.Locked))
-	return []change{liftLocks{only(textsOf(start.Config.Locks), func(line string) bool {
+	return []change{liftLocks{lists.Filter(textsOf(start.Config.Locks), func(line string) bool {
 		n, err := index.ParseNEVRA(line)
 		pin, pinned := c.Pins.For(n.Name)
 		stale := err == nil && pinned && !pin.Holds(n) && !strings.HasPrefix(line, "!") &&

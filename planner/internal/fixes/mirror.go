@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -76,9 +77,9 @@ func (m mirror) withdraw(builds []index.Package) remedy {
 		approach: byHoldingBack, title: "keep %s off the mirror", withdrawn: m.withDependants(builds),
 		caveat: "Every host that uses the mirror goes without those builds, and the next sync must leave them out too.",
 	}
-	r.subjects = each(r.withdrawn, buildSpec)
+	r.subjects = lists.Map(r.withdrawn, buildSpec)
 	for _, repository := range m {
-		own := only(r.withdrawn, func(p index.Package) bool { return p.Index() == repository.index })
+		own := lists.Filter(r.withdrawn, func(p index.Package) bool { return p.Index() == repository.index })
 		slices.SortFunc(own, func(a, b index.Package) int {
 			return cmp.Or(strings.Compare(a.Name(), b.Name()), a.EVR().Compare(b.EVR()), strings.Compare(a.Arch(), b.Arch()))
 		})
@@ -98,7 +99,7 @@ func (m mirror) withDependants(builds []index.Package) []index.Package {
 	}
 	for i := 0; i < len(builds); i++ {
 		p := builds[i]
-		for _, name := range sortedSet(append(each(p.Provides(), func(c index.Capability) string { return c.Name }), p.Files()...)) {
+		for _, name := range lists.Set(append(lists.Map(p.Provides(), func(c index.Capability) string { return c.Name }), p.Files()...)) {
 			for _, repository := range m {
 				for q, need := range repository.index.Entries(index.Requires, name) {
 					if !gone[q] && q.Arch() != "src" && serves(p, need) && !m.serves(need, gone) {
@@ -138,11 +139,11 @@ func (q *search) fewest(ctx context.Context, cure *trial, goal func(t, base *tri
 		// A build can go back only once all that it needs has.
 		for before := -1; before != len(cure.withdrawn()); {
 			before = len(cure.withdrawn())
-			for _, back := range each(cure.withdrawn(), unit) {
+			for _, back := range lists.Map(cure.withdrawn(), unit) {
 				if needed[back] {
 					continue
 				}
-				r := m.withdraw(only(cure.withdrawn(), func(p index.Package) bool { return unit(p) != back }))
+				r := m.withdraw(lists.Filter(cure.withdrawn(), func(p index.Package) bool { return unit(p) != back }))
 				if len(r.withdrawn) == 0 || len(r.withdrawn) >= len(cure.withdrawn()) {
 					continue
 				}

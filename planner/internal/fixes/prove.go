@@ -8,6 +8,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/txn"
@@ -73,7 +74,7 @@ func (p *prover) fixes(ctx context.Context, mayResample bool) ([]plan.Fix, error
 	if err := p.tryTomorrow(ctx, found); err != nil {
 		return nil, err
 	}
-	found = only(found, func(t *trial) bool { return t.durable || !slices.Contains(t.approaches(), byExcludingForGood) })
+	found = lists.Filter(found, func(t *trial) bool { return t.durable || !slices.Contains(t.approaches(), byExcludingForGood) })
 	_, live := p.whole.scenario.Procedure.(replay.Transcript)
 	most := maxFixes
 	if live || p.members != nil {
@@ -192,5 +193,5 @@ func (d *diagnosis) atFault() []index.Package {
 	for _, s := range d.symptoms {
 		builds = append(builds, s.withheld...)
 	}
-	return each(builds, func(b txn.Build) index.Package { return b.Package })
+	return lists.Map(builds, func(b txn.Build) index.Package { return b.Package })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/prose"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/plan"
@@ -153,22 +154,8 @@ func valuesOf(actions []action) []string {
 	for _, a := range actions {
 		words = append(words, a.Values()...)
 	}
-	return sortedSet(words)
+	return lists.Set(words)
 }
-
-func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 
 // all lists words with none left out.
 func all(words []string) string { return prose.Few(words, len(words)) }
-
-func each[T, U any](list []T, f func(T) U) []U {
-	var mapped []U
-	for _, item := range list {
-		mapped = append(mapped, f(item))
-	}
-	return mapped
-}
-
-func only[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
-}

@@ -1,6 +1,9 @@
 package fixes
 
-import "github.com/updrift/updrift/planner/internal/replay"
+import (
+	"github.com/updrift/updrift/planner/internal/lists"
+	"github.com/updrift/updrift/planner/internal/replay"
+)
 
 // newPins asks a procedure whose pins are inventory variables for other ones.
 func (d *diagnosis) newPins() []remedy {
@@ -10,7 +13,7 @@ func (d *diagnosis) newPins() []remedy {
 	}
 	var remedies []remedy
 	for _, p := range repinner.Repins(d.Run) {
-		r := remedy{approach: bySharperPin, title: p.Title, actions: []action{{setVariables{p.Assignments, p.Edit}, sortedSet(d.scenario.Procedure.Hosts())}}}
+		r := remedy{approach: bySharperPin, title: p.Title, actions: []action{{setVariables{p.Assignments, p.Edit}, lists.Set(d.scenario.Procedure.Hosts())}}}
 		if p.Moves != "" {
 			r.approach, r.caveat = byMovingThePin, p.Moves
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo"
@@ -26,11 +27,11 @@ func (d *diagnosis) withheld(kinds ...txn.HidingKind) []txn.Build {
 }
 
 func reposOf(builds []txn.Build) []string {
-	return sortedSet(each(builds, func(b txn.Build) string { return b.Repo }))
+	return lists.Set(lists.Map(builds, func(b txn.Build) string { return b.Repo }))
 }
 
 func patternsOf(builds []txn.Build) []string {
-	return sortedSet(each(builds, func(b txn.Build) string { return b.Hidden.Pattern.Text }))
+	return lists.Set(lists.Map(builds, func(b txn.Build) string { return b.Hidden.Pattern.Text }))
 }
 
 // reveal lifts what hides the needed builds: a disabled repository, an exclude
@@ -61,7 +62,7 @@ func (d *diagnosis) unexclude(_ *replay.Cohort, start *replay.State) []change {
 			}
 		}
 		for _, file := range slices.Sorted(maps.Keys(byFile)) {
-			changes = append(changes, liftExcludes{sortedSet(byFile[file]), place{cmp.Or(file, opened), section, file != "" && file != opened}})
+			changes = append(changes, liftExcludes{lists.Set(byFile[file]), place{cmp.Or(file, opened), section, file != "" && file != opened}})
 		}
 	}
 	lift(mainSection, start.Manager.Dialect().Conf, start.Config.Exclude)
@@ -76,10 +77,10 @@ func (d *diagnosis) unexclude(_ *replay.Cohort, start *replay.State) []change {
 func (d *diagnosis) streams() []remedy {
 	filtered, inactive := d.withheld(txn.Modular), d.withheld(txn.InactiveStream)
 	hotfixes := d.onEach(func(_ *replay.Cohort, start *replay.State) []change {
-		return each(defined(start, reposOf(filtered)), func(r txn.Repo) change { return setHotfixes{values{r.ID}, r.At.File} })
+		return lists.Map(defined(start, reposOf(filtered)), func(r txn.Repo) change { return setHotfixes{values{r.ID}, r.At.File} })
 	})
 	set := func(title string, builds []txn.Build, enable bool) remedy {
-		streams := sortedSet(each(builds, func(b txn.Build) string { return b.Hidden.By }))
+		streams := lists.Set(lists.Map(builds, func(b txn.Build) string { return b.Hidden.By }))
 		actions := d.onEach(func(_ *replay.Cohort, start *replay.State) (changes []change) {
 			setStream := start.Manager.Dialect().SetStream
 			for _, s := range streams {
@@ -89,7 +90,7 @@ func (d *diagnosis) streams() []remedy {
 					to = pkgconf.ModuleState{Stream: stream}
 				}
 				if setStream != nil {
-					changes = append(changes, each(setStream(module, start.Modules.States[module], to), func(args []string) change { return runFirst{args} })...)
+					changes = append(changes, lists.Map(setStream(module, start.Modules.States[module], to), func(args []string) change { return runFirst{args} })...)
 				}
 			}
 			return changes

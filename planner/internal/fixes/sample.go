@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
@@ -89,7 +90,7 @@ func likenessOf(c *replay.Cohort, findings []plan.Finding, own []int) string {
 		fmt.Fprintln(&b, checks.IdentityOf(f))
 		names = append(append(names, f.Subject, f.Ground.Package.Name(), f.Ground.Other.Name()), f.Culprits...)
 	}
-	for _, name := range sortedSet(names) {
+	for _, name := range lists.Set(names) {
 		fmt.Fprint(&b, start.Installed.Named(name))
 	}
 	return b.String()
@@ -109,7 +110,7 @@ func (m *sample) own(findings []plan.Finding) []plan.Finding {
 	var kept []plan.Finding
 	for _, f := range findings {
 		general := len(f.Hosts) == 0
-		if f.Hosts = only(f.Hosts, func(host string) bool { return !m.dropped[host] }); general || len(f.Hosts) > 0 {
+		if f.Hosts = lists.Filter(f.Hosts, func(host string) bool { return !m.dropped[host] }); general || len(f.Hosts) > 0 {
 			kept = append(kept, f)
 		}
 	}
@@ -118,11 +119,11 @@ func (m *sample) own(findings []plan.Finding) []plan.Finding {
 
 // widen returns actions for all the hosts that theirs stand for.
 func (m *sample) widen(actions []action) []action {
-	return each(actions, func(a action) action {
+	return lists.Map(actions, func(a action) action {
 		hosts := slices.Clone(a.hosts)
 		for _, host := range a.hosts {
 			hosts = append(hosts, m.members[host]...)
 		}
-		return action{a.change, sortedSet(hosts)}
+		return action{a.change, lists.Set(hosts)}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/checks"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/plan"
 )
 
@@ -62,7 +63,7 @@ func (q *search) candidates(ctx context.Context) ([]*trial, error) {
 	}
 	slices.SortStableFunc(found, byHarm)
 	if len(found) > 0 && found[0].harm().gentle() {
-		found = only(found, func(t *trial) bool { return !t.takes(approach.lifts) })
+		found = lists.Filter(found, func(t *trial) bool { return !t.takes(approach.lifts) })
 	}
 	return found, nil
 }
@@ -128,7 +129,7 @@ func (q *search) pursue(ctx context.Context, from *trial, r remedy) (*trial, err
 		if best == nil || !worse(t.Judgement, best.Judgement) && t.helps(best) {
 			best = t
 		}
-		again := only(remediesFor(t), func(o remedy) bool {
+		again := lists.Filter(remediesFor(t), func(o remedy) bool {
 			_, known := q.tried[signature(append(slices.Clip(t.remedies), o))]
 			return o.approach == r.approach && o.variant == r.variant && !known && signature([]remedy{o}) != signature([]remedy{r})
 		})
@@ -143,7 +144,7 @@ func (q *search) pursue(ctx context.Context, from *trial, r remedy) (*trial, err
 func (q *search) keep(ctx context.Context, t *trial, goal func(t, base *trial) bool, kept *[]*trial) (err error) {
 	for _, skipped := range t.approaches() {
 		without := q.base
-		for _, r := range only(t.remedies, func(r remedy) bool { return r.approach != skipped }) {
+		for _, r := range lists.Filter(t.remedies, func(r remedy) bool { return r.approach != skipped }) {
 			if without, err = q.try(ctx, without, r); without == nil {
 				break
 			}
@@ -190,5 +191,5 @@ func signature(remedies []remedy) string {
 			parts = append(parts, a.Key()+"\n"+strings.Join(a.hosts, " "))
 		}
 	}
-	return strings.Join(sortedSet(parts), "\n")
+	return strings.Join(lists.Set(parts), "\n")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf"
 	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/tasks"
@@ -82,13 +83,13 @@ func (c oneCommand) Run(ctx context.Context, hosts replay.Hosts) (replay.Account
 }
 
 func (c oneCommand) Amend(_ string, a replay.Amendment) (replay.Amended, bool) {
-	c.args = append(each(c.args, func(arg string) string { return cmp.Or(a.Replace[arg], arg) }), a.Add...)
+	c.args = append(lists.Map(c.args, func(arg string) string { return cmp.Or(a.Replace[arg], arg) }), a.Add...)
 	return replay.Amended{Procedure: c, Hosts: c.hosts, Text: strings.Join(c.args, " ")}, true
 }
 
 // titles marks a durable fix with a plus.
 func titles(fixes []plan.Fix) []string {
-	return each(fixes, func(f plan.Fix) string { return f.Summary + map[bool]string{true: " +"}[f.Durable] })
+	return lists.Map(fixes, func(f plan.Fix) string { return f.Summary + map[bool]string{true: " +"}[f.Durable] })
 }
 
 func TestFixesInOrderOfHarm(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
@@ -58,7 +59,7 @@ func symptomsOf(t *trial, blamed side) []*symptom {
 			s.step = steps[len(steps)-1]
 		}
 		// A remedy must not undo an earlier one.
-		s.withheld = only(s.withheld, func(b txn.Build) bool {
+		s.withheld = lists.Filter(s.withheld, func(b txn.Build) bool {
 			return !t.touched(b.Hidden.Pattern.Text) && (b.Hidden.Pattern.Text != "" || !t.touched(b.Repo))
 		})
 		symptoms = append(symptoms, s)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/goal"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/plan"
 	"github.com/updrift/updrift/repo/index"
@@ -45,7 +46,7 @@ func (s *symptom) wantPin(name string, pin goal.Pin) *target {
 		s.withheld = append(s.withheld, t.want)
 	}
 	// A pin has no epoch, but a later one makes even an older version the newest.
-	t.strays = only(cause.Visible(builds), func(b txn.Build) bool {
+	t.strays = lists.Filter(cause.Visible(builds), func(b txn.Build) bool {
 		return pin.Behind(b.Package.NEVRA()) || ok && !pin.Holds(b.Package.NEVRA()) && b.Package.EVR().Compare(t.want.Package.EVR()) > 0
 	})
 	return t
@@ -93,7 +94,7 @@ func (d *diagnosis) addTargets(targets []target) {
 }
 
 func (t *target) addStrays(builds []txn.Build) {
-	t.strays = append(slices.Clip(t.strays), only(builds, func(b txn.Build) bool { return !slices.Contains(t.strays, b) })...)
+	t.strays = append(slices.Clip(t.strays), lists.Filter(builds, func(b txn.Build) bool { return !slices.Contains(t.strays, b) })...)
 }
 
 // offered reports whether the wanted build is one of a repository.

@@ -21,7 +21,7 @@ type trial struct {
 
 // approaches returns those of the trial's remedies, each once, least harmful first.
 func (t *trial) approaches() []approach {
-	return lists.Set(each(t.remedies, func(r remedy) approach { return r.approach }))
+	return lists.Set(lists.Map(t.remedies, func(r remedy) approach { return r.approach }))
 }
 
 func (t *trial) takes(kind func(approach) bool) bool {
@@ -105,7 +105,7 @@ func gains(findings, base []plan.Finding) bool {
 		if f.Rule.Verdict() == plan.Clean {
 			return false
 		}
-		same := only(base, func(b plan.Finding) bool { return b.Key == f.Key })
+		same := lists.Filter(base, func(b plan.Finding) bool { return b.Key == f.Key })
 		return len(same) == 0 || slices.ContainsFunc(f.Hosts, func(host string) bool {
 			return !slices.ContainsFunc(same, func(b plan.Finding) bool { return includes(b.Hosts, []string{host}) })
 		})

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/updrift/updrift/planner/internal/lists"
 )
 
 // family is some names that one exclude word can cover, with their targets.
@@ -57,7 +59,7 @@ func excludeWords(targets []target, lasting bool) []string {
 	for _, f := range familiesOf(targets) {
 		if lasting && !slices.ContainsFunc(f.targets, func(t target) bool { return t.offered() || t.pin.Version != "" }) {
 			// These names take no build of a repository at all.
-			words = words.and(each(f.targets, func(t target) string { return t.name }))
+			words = words.and(lists.Map(f.targets, func(t target) string { return t.name }))
 			continue
 		}
 		floor := f.targets[0].floor()
@@ -81,7 +83,7 @@ func excludeWords(targets []target, lasting bool) []string {
 				}
 			}
 		}
-		words = words.and(each(tails, func(tail string) string { return f.glob + "-" + tail }))
+		words = words.and(lists.Map(tails, func(tail string) string { return f.glob + "-" + tail }))
 	}
 	return words
 }
@@ -105,7 +107,7 @@ func (f family) tailsAbove(floor string) []string {
 		if i == 0 && isGlob(f.glob) && rest != "-*" {
 			rest += "-*" // or it would match a release
 		}
-		tails = append(tails, each(numbersAbove(segment), func(number string) string { return series + number + rest })...)
+		tails = append(tails, lists.Map(numbersAbove(segment), func(number string) string { return series + number + rest })...)
 	}
 	// Unless a pin is leading segments, 2.0.1 is past 2.0.
 	if len(segments) < 3 && (first.pin.Whole || first.pin.Version == "") {
