@@ -55,7 +55,3 @@ func recordInventory(p *plan.Plan, inv *inventory.Inventory, more ...plan.Input)
 	p.Inputs = slices.Concat(record.Files(plan.InputInventory, inv.Files()...), more, p.Inputs)
 	p.Basis.Invocation = record.Invocation(inv, p.Groups)
 }
-
-func fileInputs(kind plan.InputKind, files ...inventory.File) []plan.Input {
-	return record.Files(kind, files...)
-}

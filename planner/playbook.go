@@ -70,7 +70,7 @@ func Playbook(ctx context.Context, d Driver, o PlaybookOptions) (*plan.Plan, err
 	if err != nil {
 		return nil, err
 	}
-	p.Inputs = slices.Concat(fileInputs(plan.InputInventory, t.InventoryFiles...), fileInputs(plan.InputPlaybook, t.Files...), p.Inputs)
+	p.Inputs = slices.Concat(record.Files(plan.InputInventory, t.InventoryFiles...), record.Files(plan.InputPlaybook, t.Files...), p.Inputs)
 	p.Basis.Invocation = record.PlaybookInvocation(t.Command, t.Start.Hosts, p.Groups)
 	hideSecrets(p, c, t.Secrets)
 	return p, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/cause"
 	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/recipe"
+	"github.com/updrift/updrift/planner/internal/record"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/internal/shell"
@@ -62,7 +63,7 @@ func Recipe(ctx context.Context, c Cluster, r *inventory.Recipe, o RecipeOptions
 	}
 	var files []plan.Input
 	if r.Name != "" {
-		files = fileInputs(plan.InputRecipe, r.File)
+		files = record.Files(plan.InputRecipe, r.File)
 	}
 	recordInventory(p, c.Inventory, files...)
 	return p, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/openshift"
 	"github.com/updrift/updrift/planner/internal/openshift/excluder"
 	"github.com/updrift/updrift/planner/internal/openshift/images"
+	"github.com/updrift/updrift/planner/internal/record"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/scenario"
 	"github.com/updrift/updrift/planner/plan"
@@ -77,10 +78,10 @@ func Upgrade(ctx context.Context, c Cluster, o UpgradeOptions) (*plan.Plan, erro
 	}
 	recordInventory(p, c.Inventory)
 	if o.Nodes != nil {
-		p.Inputs = append(p.Inputs, fileInputs(plan.InputNodes, o.Nodes.File)...)
+		p.Inputs = append(p.Inputs, record.Files(plan.InputNodes, o.Nodes.File)...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(hooks.files)) {
-		p.Inputs = append(p.Inputs, fileInputs(plan.InputPlaybook, hooks.files[path].File)...)
+		p.Inputs = append(p.Inputs, record.Files(plan.InputPlaybook, hooks.files[path].File)...)
 	}
 	return p, ctx.Err()
 }

@@ -46,7 +46,7 @@ func StillOpen(c *replay.Cohort, wanted func(*index.Advisory) bool) ([]Open, err
 		return nil, err
 	}
 	var open []Open
-	places, steps, sight := map[string]int{}, c.Moment().Steps(), SightOf(c)
+	places, steps, views := map[string]int{}, c.Moment().Steps(), ViewsOf(c)
 	for p, e := range catalog.Applying(c.Installed()) {
 		i, seen := places[e.Advisory.ID]
 		if !wanted(e.Advisory) || seen && open[i].Step != nil && open[i].Cause.Kind != LeftOut {
@@ -56,7 +56,7 @@ func StillOpen(c *replay.Cohort, wanted func(*index.Advisory) bool) ([]Open, err
 		if seen && o.Step == nil {
 			continue
 		}
-		o.Cause = o.held(c, sight)
+		o.Cause = o.held(c, views)
 		o.Cause.Manager = c.Moment().State.Manager.Dialect().Name
 		if seen {
 			open[i] = o
@@ -84,15 +84,15 @@ func asking(steps []*replay.Step, p index.Package, advisory *index.Advisory) *re
 	return nil
 }
 
-func (o Open) held(c *replay.Cohort, sight Sight) Cause {
+func (o Open) held(c *replay.Cohort, views Views) Cause {
 	if c.Stopped() {
 		return Cause{Kind: RunStops}
 	}
 	if o.Step != nil {
-		sight = Sight{o.Step.View()}
+		views = Views{o.Step.View()}
 	}
 	name := o.Package.Name
-	fixed := slices.DeleteFunc(sight.Builds(name), func(b txn.Build) bool {
+	fixed := slices.DeleteFunc(views.Builds(name), func(b txn.Build) bool {
 		return b.Package.EVR().Compare(o.Package.EVR) < 0 || b.Package.Arch() != o.Package.Arch && b.Package.Arch() != "noarch"
 	})
 	best, ok := Best(fixed)

@@ -11,27 +11,27 @@ import (
 	"github.com/updrift/updrift/repo/index"
 )
 
-// Sight is what the manager sees on a host at the steps of a run, in order. The views
+// Views are what the manager sees on a host at the steps of a run, in order. They
 // differ as excludes are switched and as commands enable repositories.
-type Sight []txn.View
+type Views []txn.View
 
-// SightOf returns the views of a cohort's steps, or of its start if it has none.
-func SightOf(c *replay.Cohort) Sight {
-	var sight Sight
+// ViewsOf returns the views of a cohort's steps, or of its start if it has none.
+func ViewsOf(c *replay.Cohort) Views {
+	var views Views
 	for _, step := range c.Moment().Steps() {
-		sight = append(sight, step.View())
+		views = append(views, step.View())
 	}
-	if len(sight) == 0 {
-		return Sight{c.Moment().State.View()}
+	if len(views) == 0 {
+		return Views{c.Moment().State.View()}
 	}
-	return slices.Compact(sight)
+	return slices.Compact(views)
 }
 
 // Builds returns every build of a name, in any repository of the host. A build
 // is visible if any step sees it; otherwise the last step says what hides it.
-func (s Sight) Builds(name string) []txn.Build {
-	builds := s[len(s)-1].Builds(name)
-	for _, view := range s[:len(s)-1] {
+func (v Views) Builds(name string) []txn.Build {
+	builds := v[len(v)-1].Builds(name)
+	for _, view := range v[:len(v)-1] {
 		if !slices.ContainsFunc(builds, Hidden) {
 			break
 		}

@@ -47,7 +47,7 @@ func unexcused(run *replay.Run) []plan.Finding {
 // which yum does not see and does not pass over of its own accord.
 func excusedDrift(c *replay.Cohort, d cause.Drift) bool {
 	return excused(c) || len(lacking(c)) > 0 && (d.Step == nil || d.Turn.Kind == txn.Requested) &&
-		len(cause.Visible(cause.OnPin(cause.SightOf(c).Builds(d.Name()), d.Pin))) == 0
+		len(cause.Visible(cause.OnPin(cause.ViewsOf(c).Builds(d.Name()), d.Pin))) == 0
 }
 
 // excuses returns a bare finding for each excused failure and drift.

@@ -78,10 +78,10 @@ func unavailableAtEnd(c *replay.Cohort, pins *goal.Set) []unavailable {
 	if len(drifts) == 0 {
 		return nil
 	}
-	sight := cause.SightOf(c)
+	views := cause.ViewsOf(c)
 	settled := map[string]bool{}
 	for _, p := range cause.Judged(c.Moment().State, pins) {
-		if settled[p.Pin.Packages[0]] || p.Holds() || len(cause.Visible(cause.OnPin(sight.Builds(p.Name()), p.Pin))) > 0 {
+		if settled[p.Pin.Packages[0]] || p.Holds() || len(cause.Visible(cause.OnPin(views.Builds(p.Name()), p.Pin))) > 0 {
 			settled[p.Pin.Packages[0]] = true
 		}
 	}
@@ -90,7 +90,7 @@ func unavailableAtEnd(c *replay.Cohort, pins *goal.Set) []unavailable {
 		if settled[d.Pin.Packages[0]] {
 			continue
 		}
-		if u, ok := diagnose(d.Name(), sight.Builds(d.Name()), d.Pin); ok {
+		if u, ok := diagnose(d.Name(), views.Builds(d.Name()), d.Pin); ok {
 			settled[d.Pin.Packages[0]] = true
 			lost = append(lost, u)
 		}
@@ -103,7 +103,7 @@ func diagnose(name string, builds []txn.Build, pin goal.Pin) (unavailable, bool)
 	u := unavailable{pin: pin, why: "absent", source: pin.Source}
 	if best, ok := cause.Best(cause.OnPin(builds, pin)); ok {
 		hold := cause.Hold(best)
-		u.why, u.sentence = string(hold.Kind), "The pinned build is out of sight: "+hold.Sentence()
+		u.why, u.sentence = string(hold.Kind), "The pinned build is out of views: "+hold.Sentence()
 		u.ground = plan.Ground{Kind: plan.GroundKind(hold.Kind), Package: hold.Build, Need: hold.Pattern, Repo: hold.Repo}
 		return u, cause.Hidden(best)
 	}

@@ -22,7 +22,7 @@ func builds(groups []*group, outlooks []*outlook) map[string][]plan.Build {
 		var last []txn.Build
 		for _, o := range outlooks {
 			// Most outlooks differ in a few names alone.
-			if seen := slices.DeleteFunc(o.sight.Builds(name), cause.Unusable); !slices.Equal(seen, last) {
+			if seen := slices.DeleteFunc(o.views.Builds(name), cause.Unusable); !slices.Equal(seen, last) {
 				sightings, last = append(sightings, seen...), seen
 			}
 		}

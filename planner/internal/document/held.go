@@ -50,7 +50,7 @@ type waiting struct {
 }
 
 func appendPassedOver(all []waiting, c *replay.Cohort, o *outlook) []waiting {
-	sight, pins, start := o.sight, c.Pins, c.Moment().Start().Installed
+	views, pins, start := o.views, c.Pins, c.Moment().Start().Installed
 	skipped, end := skippedNames(c), c.Installed().Packages()
 	for i, p := range end {
 		for i+1 < len(end) && end[i+1].Name() == p.Name() {
@@ -60,7 +60,7 @@ func appendPassedOver(all []waiting, c *replay.Cohort, o *outlook) []waiting {
 		var ok bool
 		switch pin, pinned := pins.For(p.Name()); {
 		case pinned && !pin.Holds(p.NEVRA()):
-			w.Build, ok = cause.Best(cause.OnPin(sight.Builds(p.Name()), pin))
+			w.Build, ok = cause.Best(cause.OnPin(views.Builds(p.Name()), pin))
 			if start.Has(p) && pin.Behind(p.NEVRA()) {
 				w.kind = plan.HoldAlreadyNewer
 			} else if !start.Has(p) && !cause.Hidden(w.Build) {
@@ -76,7 +76,7 @@ func appendPassedOver(all []waiting, c *replay.Cohort, o *outlook) []waiting {
 			all = append(all, w)
 		}
 	}
-	return append(append(all, neverInstalled(c, sight, pins)...), keptOnPin(c, o, pins)...)
+	return append(append(all, neverInstalled(c, views, pins)...), keptOnPin(c, o, pins)...)
 }
 
 // keptOnPin returns the newer builds that an exclude or a lock hides from the pinned
@@ -105,7 +105,7 @@ func keptOnPin(c *replay.Cohort, o *outlook, pins *goal.Set) []waiting {
 
 // neverInstalled returns the hidden builds of names that a command asks for
 // and that the host still lacks at the end.
-func neverInstalled(c *replay.Cohort, sight cause.Sight, pins *goal.Set) []waiting {
+func neverInstalled(c *replay.Cohort, views cause.Views, pins *goal.Set) []waiting {
 	var all []waiting
 	for _, step := range c.Moment().Steps() {
 		for _, spec := range step.Asks() {
@@ -113,7 +113,7 @@ func neverInstalled(c *replay.Cohort, sight cause.Sight, pins *goal.Set) []waiti
 			if len(c.Installed().Named(name)) > 0 {
 				continue
 			}
-			builds := sight.Builds(name)
+			builds := views.Builds(name)
 			if pin, pinned := pins.For(name); pinned {
 				builds = cause.OnPin(builds, pin)
 			}

@@ -14,7 +14,7 @@ import (
 // outlook is what some groups see of the repositories. That turns on a host's manager,
 // architecture, settings and streams, and on its commands, not on its packages.
 type outlook struct {
-	sight  cause.Sight
+	views  cause.Views
 	repos  []txn.Repo
 	newest map[string]txn.Build
 	behind map[index.Package]bool
@@ -27,7 +27,7 @@ func shareOutlooks(groups []*group) []*outlook {
 	for _, g := range groups {
 		key := viewpoint(g, lists)
 		if known[key] == nil {
-			known[key] = &outlook{cause.SightOf(g.cohort), g.cohort.Moment().State.Repos, map[string]txn.Build{}, map[index.Package]bool{}}
+			known[key] = &outlook{cause.ViewsOf(g.cohort), g.cohort.Moment().State.Repos, map[string]txn.Build{}, map[index.Package]bool{}}
 			all = append(all, known[key])
 		}
 		g.outlook = known[key]
@@ -74,7 +74,7 @@ func (l repoLists) number(repos []txn.Repo) [2]int {
 func (o *outlook) newestOf(name string) (txn.Build, bool) {
 	b, known := o.newest[name]
 	if !known {
-		b, _ = cause.Newest(o.sight.Builds(name))
+		b, _ = cause.Newest(o.views.Builds(name))
 		o.newest[name] = b
 	}
 	return b, !b.Package.IsZero()

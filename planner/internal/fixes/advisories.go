@@ -46,7 +46,7 @@ func CloseAdvisories(ctx context.Context, s scenario.Scenario, j checks.Judgemen
 func revealingRemedies(t *trial) []remedy {
 	d := &diagnosis{trial: t}
 	for _, c := range t.Known() {
-		s := &symptom{Cohort: c, sight: cause.SightOf(c)}
+		s := &symptom{Cohort: c, views: cause.ViewsOf(c)}
 		for _, o := range checks.AskedInVain(c) {
 			if cause.Hidden(o.Cause.Build) && !slices.Contains(s.withheld, o.Cause.Build) {
 				s.step, s.withheld = o.Step, append(s.withheld, o.Cause.Build)

@@ -110,7 +110,8 @@ func (s *symptom) readUnmetNeed(p txn.Problem) {
 	meets, provided := cause.Newest(cause.Visible(view.Providers(p.Need)))
 	if _, pinned := s.Pins.For(meets.Package.Name()); provided && !pinned && s.blamed == provider {
 		s.wantBuild(meets).turn = true
-		// What asked for the newer build may have to go back too.
+		// If the manager took another build of what is needed, whatever asked for that
+		// build is a cause too, and may have to be held back with it.
 		s.readChain(cause.Chain(s.step.Result, cause.Rival(s.step.Result, p)))
 		return
 	}

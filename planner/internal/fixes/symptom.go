@@ -15,7 +15,7 @@ import (
 // symptom is what the record of a run says is wrong on one cohort.
 type symptom struct {
 	*replay.Cohort
-	sight  cause.Sight
+	views  cause.Views
 	blamed side
 
 	// targets are the names for which the manager takes a wrong build, or none.
@@ -41,7 +41,7 @@ func symptomsOf(t *trial, blamed side) []*symptom {
 		if len(drifts)+len(lost)+len(unmet) == 0 && failed == nil && !unavailable && !has(t.Judgement, plan.PinMalformed) {
 			continue
 		}
-		s := &symptom{Cohort: c, sight: cause.SightOf(c), blamed: blamed}
+		s := &symptom{Cohort: c, views: cause.ViewsOf(c), blamed: blamed}
 		for _, r := range unmet {
 			s.readRequest(r)
 		}
@@ -125,7 +125,7 @@ func (s *symptom) readChain(chain []txn.Decision) {
 				s.wantPin(name, pin).turn = true
 			}
 		} else if !s.agrees(d.Package) {
-			fitting := slices.DeleteFunc(cause.Visible(s.sight.Builds(name)), func(b txn.Build) bool { return !s.agrees(b.Package) })
+			fitting := slices.DeleteFunc(cause.Visible(s.views.Builds(name)), func(b txn.Build) bool { return !s.agrees(b.Package) })
 			if b, ok := cause.Newest(fitting); ok {
 				s.wantBuild(b).turn = true
 			}

@@ -39,7 +39,7 @@ func (s *symptom) wantPin(name string, pin goal.Pin) *target {
 	if t.pin.Version != "" {
 		return t
 	}
-	builds := s.sight.Builds(name)
+	builds := s.views.Builds(name)
 	t.pin = pin
 	var ok bool
 	if t.want, ok = cause.Best(cause.OnPin(builds, pin)); ok && cause.Hidden(t.want) {
@@ -55,7 +55,7 @@ func (s *symptom) wantPin(name string, pin goal.Pin) *target {
 func (s *symptom) wantBuild(want txn.Build) *target {
 	t := s.targetFor(want.Package.Name())
 	t.want = want
-	t.strays = slices.DeleteFunc(cause.Visible(s.sight.Builds(t.name)), func(b txn.Build) bool {
+	t.strays = slices.DeleteFunc(cause.Visible(s.views.Builds(t.name)), func(b txn.Build) bool {
 		return b.Package.EVR().Compare(want.Package.EVR()) <= 0
 	})
 	return t
@@ -71,7 +71,7 @@ func (s *symptom) agrees(p index.Package) bool {
 				return t.name == need.Name && !t.want.Package.IsZero() && !t.want.Package.Gives(need)
 			})
 		}
-		builds := cause.OnPin(s.sight.Builds(need.Name), pin)
+		builds := cause.OnPin(s.views.Builds(need.Name), pin)
 		return len(builds) > 0 && !slices.ContainsFunc(builds, func(b txn.Build) bool { return b.Package.Gives(need) })
 	})
 }

@@ -20,7 +20,7 @@ func (u *Upgrade) Repins(run *replay.Run) []replay.Repin {
 	pin := run.Stated.All()[slices.IndexFunc(run.Stated.All(), func(p goal.Pin) bool { return p.Whole })]
 	var builds []txn.Build
 	for _, c := range run.Known() {
-		builds = append(builds, cause.Visible(cause.SightOf(c).Builds(pin.Packages[0]))...)
+		builds = append(builds, cause.Visible(cause.ViewsOf(c).Builds(pin.Packages[0]))...)
 		if c.Stopped() {
 			// The run may end before it lifts the excluder that hides them.
 			builds = append(builds, c.View().Builds(pin.Packages[0])...)
