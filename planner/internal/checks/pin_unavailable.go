@@ -103,7 +103,7 @@ func diagnose(name string, builds []txn.Build, pin goal.Pin) (unavailable, bool)
 	u := unavailable{pin: pin, why: "absent", source: pin.Source}
 	if best, ok := cause.Best(cause.OnPin(builds, pin)); ok {
 		hold := cause.Hold(best)
-		u.why, u.sentence = string(hold.Kind), "The pinned build is out of views: "+hold.Sentence()
+		u.why, u.sentence = string(hold.Kind), "The pinned build is out of sight: "+hold.Sentence()
 		u.ground = plan.Ground{Kind: plan.GroundKind(hold.Kind), Package: hold.Build, Need: hold.Pattern, Repo: hold.Repo}
 		return u, cause.Hidden(best)
 	}
