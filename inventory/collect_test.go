@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 )
 
@@ -66,9 +67,7 @@ nodeName: n1
 
 func runTool(t *testing.T, name string, args ...string) string {
 	t.Helper()
-	if _, err := exec.LookPath(name); err != nil {
-		t.Skipf("%s is not installed", name)
-	}
+	repotest.Need(t, name)
 	cmd := exec.Command(name, args...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr

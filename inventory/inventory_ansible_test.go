@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 )
 
@@ -37,9 +38,7 @@ func ansibleAnswer[T any](t *testing.T, name string, ask func() T) (answer T) {
 	t.Helper()
 	path := filepath.Join("testdata", "ansible", name+".json")
 	if *recordAnsible {
-		if _, err := exec.LookPath("ansible"); err != nil {
-			t.Skip("ansible is not installed")
-		}
+		repotest.Need(t, "ansible")
 		encoded, err := json.MarshalIndent(ask(), "", " ")
 		if err == nil {
 			err = os.WriteFile(path, append(encoded, '\n'), 0o600)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/repo"
 )
 
@@ -190,9 +191,7 @@ func TestSnapshotOfYumsCache(t *testing.T) {
 }
 
 func TestDNFReadsASnapshot(t *testing.T) {
-	if _, err := exec.LookPath("dnf"); err != nil {
-		t.Skip("dnf is not installed")
-	}
+	repotest.Need(t, "dnf")
 	dir, root := t.TempDir(), t.TempDir()
 	takeSnapshot(t, dir, repo.Sources{}, enabledAt("base", startMirror(t, published("app", "lib"), nil).URL))
 	out, err := exec.Command("dnf", "-q", "--noplugins", "--config="+textFile(t, "[main]\n"), "--installroot="+root, "--releasever=7",
@@ -203,9 +202,7 @@ func TestDNFReadsASnapshot(t *testing.T) {
 }
 
 func TestCacheOfDNFIsASnapshot(t *testing.T) {
-	if _, err := exec.LookPath("dnf"); err != nil {
-		t.Skip("dnf is not installed")
-	}
+	repotest.Need(t, "dnf")
 	root := t.TempDir()
 	cached := func(name string) repo.Definition {
 		url := "file://" + saveTo(t, t.TempDir(), published(name))

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 )
 
 // stdoutOf returns the standard output of a command line that must succeed.
@@ -27,9 +29,7 @@ func stdoutOf(t *testing.T, args ...string) string {
 // toolOutput runs another program, or skips the test for the lack of it.
 func toolOutput(t *testing.T, program string, args ...string) string {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skipf("%s is not installed", program)
-	}
+	repotest.Need(t, program)
 	out, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", program, err, out)

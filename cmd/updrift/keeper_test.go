@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,11 +41,7 @@ func buildRPMs(t *testing.T, dir string, headers []index.Header) {
 
 // TestKeeperOfAMirror follows docs/ci.md, on a repository that real rpmbuild and createrepo_c have made.
 func TestKeeperOfAMirror(t *testing.T) {
-	for _, program := range []string{"rpmbuild", "createrepo_c", "jq"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skip(program + " is not installed")
-		}
-	}
+	repotest.Need(t, "rpmbuild", "createrepo_c", "jq")
 	_, page, _ := strings.Cut(string(must(os.ReadFile("../../docs/ci.md"))), "## From a failed gate")
 	blocks := fencedBlock.FindAllStringSubmatch(page, 3)
 	gate, holdBack, promote := blocks[0][1], blocks[1][1], blocks[2][1]

@@ -23,9 +23,7 @@ import (
 // the one that is installed, and those whose bin directories UPDRIFT_MORE_ANSIBLES lists.
 func ansibles(t *testing.T) map[string]string {
 	t.Helper()
-	if _, err := exec.LookPath("ansible-playbook"); err != nil {
-		t.Skip("ansible-playbook is not installed")
-	}
+	repotest.Need(t, "ansible-playbook")
 	all := map[string]string{"installed": ""}
 	for _, dir := range filepath.SplitList(os.Getenv("UPDRIFT_MORE_ANSIBLES")) {
 		all[filepath.Base(filepath.Dir(dir))] = dir + string(os.PathListSeparator)

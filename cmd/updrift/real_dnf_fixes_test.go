@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,11 +19,7 @@ type dnfRoot struct{ dir, root string }
 
 // newDNFRoot builds repositories of sketched packages, and installs some.
 func newDNFRoot(t *testing.T, repos map[string]string, install string, files map[string]string) dnfRoot {
-	for _, program := range []string{"dnf", "rpm", "rpmbuild", "createrepo_c"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skip(program + " is not installed")
-		}
-	}
+	repotest.Need(t, "dnf", "rpm", "rpmbuild", "createrepo_c")
 	dir := t.TempDir()
 	r := dnfRoot{dir, filepath.Join(dir, "hosts", "host")}
 	definitions := ""

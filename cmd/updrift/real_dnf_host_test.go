@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory"
 	"github.com/updrift/updrift/planner/plan"
 )
@@ -34,11 +35,7 @@ Obsoletes: old < 9
 // TestRealDNFHost takes a root that real dnf has filled through the collector and a plan,
 // lets real dnf carry the run out, and holds the plan against a second capture.
 func TestRealDNFHost(t *testing.T) {
-	for _, program := range []string{"dnf", "rpmbuild", "createrepo_c"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skipf("%s is not installed", program)
-		}
-	}
+	repotest.Need(t, "dnf", "rpmbuild", "createrepo_c")
 	dir := t.TempDir()
 	at := func(name string) string { return filepath.Join(dir, name) }
 	tool := func(args ...string) string {

@@ -7,14 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
 )
 
 // The playbook runs on a local connection, and edits only a scratch directory.
 func TestAnsibleRunsThePlaybook(t *testing.T) {
-	if _, err := exec.LookPath("ansible-playbook"); err != nil {
-		t.Skip("ansible-playbook is not installed")
-	}
+	repotest.Need(t, "ansible-playbook")
 	dir := t.TempDir()
 	conf, locks, file := filepath.Join(dir, "yum.conf"), filepath.Join(dir, "it's a list"), filepath.Join(dir, "fix.yml")
 	main := place{file: conf, section: mainSection}
