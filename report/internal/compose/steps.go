@@ -135,7 +135,7 @@ func command(manager plan.Manager, args []string) string {
 	if len(args) == 0 {
 		return ""
 	}
-	if args[0] != "yum" && args[0] != "dnf" && manager != "" {
+	if manager != "" && !slices.Contains([]string{"yum", "dnf", string(manager)}, args[0]) {
 		args = slices.Concat([]string{string(manager)}, args)
 	}
 	return strings.Join(each(args, quoted), " ")
