@@ -127,7 +127,11 @@ func (r *Recipe) readPins(pins Value) error {
 var firstSection = regexp.MustCompile(`(?m)^\[([\w.:-]+)\]`)
 
 func (r *Recipe) readStep(v Value) error {
-	if err := r.checkKeys(v, "a step", "hosts", "yum", "dnf", "repository", "name"); err != nil {
+	keys := []string{"hosts"}
+	for _, program := range pkgconf.Managers {
+		keys = append(keys, string(program))
+	}
+	if err := r.checkKeys(v, "a step", append(keys, "repository", "name")...); err != nil {
 		return err
 	}
 	name, _ := v.Get("name")

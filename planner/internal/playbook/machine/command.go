@@ -11,7 +11,6 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/shell"
 	"github.com/updrift/updrift/planner/internal/tasks"
@@ -144,8 +143,8 @@ func (m *Machine) managerCall(c call, run shell.Call, agreed bool) Result {
 	}
 	verb := slices.IndexFunc(run.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 	switch {
-	case run.Program == pkgconf.DNF && m.manager() == pkgconf.Yum:
-		return m.lose(c, "it calls dnf, and the host runs yum")
+	case run.Program != "" && !m.dialect().AnswersTo(run.Program):
+		return m.lose(c, "it calls %s, and the host runs %s", run.Program, m.dialect().Name)
 	case verb >= 0 && run.Args[verb] == "config-manager":
 		return m.configManager(c, slices.Delete(slices.Clone(run.Args), verb, verb+1))
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/tasks"
+	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -22,14 +22,14 @@ func (m *Machine) lockModule(c call) Result {
 	case !known:
 		return failure("state must be one of present, absent, excluded and clean")
 	case !config.Versionlock && m.files.settings.Stock:
-		return m.uncaptured(c, m.state().Manager.Dialect().Versionlock.Conf)
+		return m.uncaptured(c, m.dialect().Versionlock.Conf)
 	case !config.Versionlock:
 		return failure("the versionlock plugin is not installed, or is off")
 	case c.Check || !m.prepare(c, nil):
 		return Guessed()
 	case verb == "delete":
 		specs = slices.DeleteFunc(specs, func(spec string) bool { return !listed(spec) })
-	case m.manager() == pkgconf.Yum:
+	case m.dialect().Tools == txn.YumUtils:
 		specs = slices.DeleteFunc(specs, listed)
 	case verb != "clear":
 		if args = append(args, "--raw"); !c.flag("raw") {
@@ -65,7 +65,7 @@ func (m *Machine) lockLines(specs []string) []string {
 	})
 	var list []string
 	for _, p := range slices.Concat(installed, available) {
-		list = append(list, m.state().Manager.Dialect().LockLine(p.NEVRA()))
+		list = append(list, m.dialect().LockLine(p.NEVRA()))
 	}
 	return list
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/tasks"
@@ -21,8 +20,6 @@ var states = map[string]tasks.State{
 var packageArgs = strings.Fields(`name pkg state list use use_backend allow_downgrade allowerasing autoremove best nobest bugfix security cacheonly conf_file
 	disable_excludes disable_gpg_check disable_plugin enable_plugin disablerepo enablerepo download_only download_dir exclude installroot install_repoquery
 	install_weak_deps lock_timeout releasever skip_broken sslverify update_cache expire-cache update_only validate_certs`)
-
-func (m *Machine) manager() pkgconf.Manager { return m.state().Manager.Dialect().Name }
 
 func (m *Machine) dialect() *txn.Dialect { return m.state().Manager.Dialect() }
 
