@@ -17,6 +17,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/planner/plan"
+	"github.com/updrift/updrift/repo/index"
 )
 
 var (
@@ -110,9 +111,9 @@ func TestWindowUnderRealDNF(t *testing.T) {
 	counts := map[string]int{}
 	for _, raw := range generated {
 		c := raw.typed()
-		if raw["task"] != nil || raw["groups"] != nil || raw["environments"] != nil || raw["module_defaults"] != nil ||
+		if raw["task"] != nil || raw["groups"] != nil || raw["environments"] != nil || raw["module_defaults"] != nil || c.startsObsoleted() ||
 			slices.Contains([]string{"updateinfo", "repoquery", "check-update"}, c.Command[0]) {
-			continue // no command, or a state that dnfCase does not write
+			continue // no command, or a start that cannot be laid out
 		}
 		p := simulateIn(t, c.write(t), []string{"--no-cache", "--no-fixes", "--exact", "--backout"}, c.Command)
 		g := &p.Groups[0]
@@ -148,6 +149,21 @@ func TestWindowUnderRealDNF(t *testing.T) {
 	if t.Log(counts); counts["exact tried"] == 0 || counts["backout tried"] == 0 {
 		t.Error("too little was tried")
 	}
+}
+
+// startsObsoleted reports whether one installed package obsoletes another, which rpm drops as it builds the start.
+func (c dnfCase) startsObsoleted() bool {
+	for _, p := range c.Installed {
+		for _, obsoleted := range p.header().Relations[index.Obsoletes] {
+			if slices.ContainsFunc(c.Installed, func(q dnfPackage) bool {
+				n := q.header().NEVRA
+				return q.NEVRA != p.NEVRA && obsoleted.Meets(index.Capability{Name: n.Name, Op: index.Equal, EVR: n.EVR})
+			}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func enabledStreams(modules map[string]dnfModule) []string {

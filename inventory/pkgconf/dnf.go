@@ -15,6 +15,7 @@ type DNFConfig struct {
 	ExcludeFromWeak      []string
 	DisableExcludes      []string // repository ids, "main" or "all"
 	GroupPackageTypes    MemberTypes
+	RebootNames          []string // of needs-restarting.d
 
 	ModuleStreamSwitch bool
 	ModuleObsoletes    bool

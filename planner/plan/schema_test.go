@@ -48,10 +48,9 @@ func TestSchemasFollowTheTypes(t *testing.T) {
 	for name, document := range documents {
 		s := r.Reflect(document)
 		s.Title = "updrift " + name
-		if name == "plan" {
-			// Only a simulation has these.
-			s.Required = slices.DeleteFunc(s.Required, func(field string) bool { return field == "changes" || field == "order_dependent" })
-		}
+		// Only a simulation has the first, and only a check of downloads the last.
+		optional := map[string][]string{"plan": {"changes", "order_dependent"}, "downloads": {"missing"}}[name]
+		s.Required = slices.DeleteFunc(s.Required, func(field string) bool { return slices.Contains(optional, field) })
 		text, err := json.MarshalIndent(s, "", "  ")
 		if err != nil {
 			t.Fatal(err)

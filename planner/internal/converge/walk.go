@@ -61,8 +61,8 @@ func (w *walk) tryEach(commands [][]string) bool {
 	return false
 }
 
-// run returns the walk after a command, if that is sure to succeed, and to do
-// something for each of its arguments.
+// run returns the walk after a command, if that is sure to succeed, to do
+// something for each of its arguments, and to bring nothing else.
 func (w *walk) run(args []string) (walk, bool) {
 	after, step := w.End.Run(w.ctx, args)
 	if step.Failure != nil {
@@ -77,7 +77,9 @@ func (w *walk) run(args []string) (walk, bool) {
 	next := *w
 	next.Commands = append(slices.Clip(w.Commands), args)
 	next.arrive(after)
-	return next, true
+	// A build that comes unasked is one that nobody approved, and another once the mirror has moved on.
+	strays := slices.ContainsFunc(next.Extra, func(p index.Package) bool { return !w.End.Installed.Has(p) })
+	return next, !strays
 }
 
 // loses reports whether a wanted build has gone since an earlier point, or the

@@ -13,7 +13,7 @@ import (
 // reboot returns the names of the incoming packages that call for a reboot.
 func reboot(c *replay.Cohort, g *plan.Group) []string {
 	end := c.Moment().State
-	listed := slices.Clip(end.Manager.Dialect().RebootFor)
+	listed := slices.Concat(end.Manager.Dialect().RebootFor, end.Config.DNF.RebootNames)
 	if slices.ContainsFunc(end.Installed.Named("dbus"), func(p index.Package) bool { return strings.Contains(p.EVR().Release, ".el8") }) {
 		listed = append(listed, "zlib")
 	}

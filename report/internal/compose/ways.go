@@ -56,7 +56,7 @@ func (v *planView) waySection(title string, weight outline.Weight, blocksOf func
 		}
 		b.add(notes...)
 		s.Items = append(s.Items, outline.Item{
-			Title: outline.Count(len(groupHosts(alike)), "host"), Hosts: groupHosts(alike), Blocks: slices.Concat(b, commands),
+			Title: fmt.Sprint("Batch ", len(s.Items)+1), Hosts: groupHosts(alike), Blocks: slices.Concat(b, commands),
 			Gist: append(b, outline.Note("The commands are too long for this ticket; `updrift script` writes them.")),
 		})
 	}

@@ -17,6 +17,7 @@ const (
 	underName = "   "
 	// The last column wraps at spaces. It is given proseWidth, or its longest word up to wordWidth.
 	proseWidth, wordWidth = 24, 40
+	shortTable            = 6
 )
 
 // table writes aligned columns. A name that is too long for its column gets a line to itself,
@@ -62,14 +63,16 @@ func (t Terminal) alignRows(header []string, rows [][]string, indent string) []s
 	lines := make([]string, 1+len(rows))
 	room, most := t.Width-len(indent), (len(rows)+1)/2
 	widths, fitted := columnWidths(header, rows, room)
-	if fitted < most && len(header) > 1 { // most names go above their rows, so the other columns choose first
+	if fitted < len(rows) && len(header) > 1 {
 		rest := make([][]string, len(rows))
 		for i, row := range rows {
 			rest[i] = row[1:]
 		}
-		widths, fitted = columnWidths(header[1:], rest, room-len(underName))
-		if widths = slices.Insert(widths, 0, room-total(widths)-len(columnGap)); widths[0] < columns(header[0]) {
-			widths[0] = 0
+		// Names go above their rows, and the other columns choose first, if most must, or if that saves a short table whole.
+		if others, n := columnWidths(header[1:], rest, room-len(underName)); fitted < most || n == len(rows) && n <= shortTable && total(others) > total(widths[1:]) {
+			if widths, fitted = slices.Insert(others, 0, room-total(others)-len(columnGap)), n; widths[0] < columns(header[0]) {
+				widths[0] = 0
+			}
 		}
 	}
 	if fitted < most || fitted == 0 {
