@@ -57,7 +57,7 @@ func (f *repoFiles) Fetch(url string) (string, error) {
 
 func (f *repoFiles) Write(file, text string) (replay.Op, error) {
 	if f.later == nil {
-		return tasks.NotModelled("no source of repositories was given for " + file), nil
+		return tasks.NotModelled("it adds a repository, which only a plan of a fleet follows; use updrift plan"), nil
 	}
 	files := f.host.Files()
 	if files == nil {

@@ -174,6 +174,15 @@ func (v *Values) Strings(key, fallback string) []string {
 	return texts
 }
 
+// StringsIn returns the words of the standard files that match a pattern.
+func (v *Values) StringsIn(pattern string) []string {
+	var texts []string
+	for _, word := range v.wordsIn(pattern, pattern, repo.Position{}) {
+		texts = append(texts, word.Text)
+	}
+	return texts
+}
+
 // Fixed is a setting that changes the manager's answer, and of which one value is modelled.
 type Fixed struct{ Key, Value string }
 

@@ -95,7 +95,7 @@ func (r reader) readMain(main *conffile.Values) {
 	d.ProtectRunningKernel = main.Bool("protect_running_kernel", d.ProtectRunningKernel)
 	d.IncludePkgs = main.Patterns("includepkgs")
 	d.ExcludeFromWeak = main.Strings("exclude_from_weak", "")
-	d.RebootNames = main.Strings("", "glob:/etc/dnf/plugins/needs-restarting.d/*.conf") // which no option names
+	d.RebootNames = main.StringsIn("/etc/dnf/plugins/needs-restarting.d/*.conf")
 	d.DisableExcludes = main.Strings("disable_excludes", "")
 	d.ModuleStreamSwitch = main.Bool("module_stream_switch", false)
 	d.ModuleObsoletes = main.Bool("module_obsoletes", false)

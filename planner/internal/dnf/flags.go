@@ -166,7 +166,10 @@ func set(c *pkgconf.Config, key, value string) (err error) {
 		if slices.Contains(words, "test") {
 			err = cmdline.ErrNotModelled
 		}
-	case "optional_metadata_types", "skip_broken": // dnf 4 reads the second, and never uses it
+	case "skip_broken": // turns strict off, and never on
+		on, err = cmdline.Bool(value)
+		c.SkipBroken = c.SkipBroken || on
+	case "optional_metadata_types":
 	default:
 		err = cmdline.Harmless(key)
 	}

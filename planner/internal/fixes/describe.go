@@ -160,15 +160,18 @@ func compareEnds(without, with *replay.Cohort, effects map[string][]string) {
 		}
 	}
 	for _, p := range come {
-		was := old.Named(p.Name())
+		was, version := old.Named(p.Name()), p.EVR().Version
+		if slices.ContainsFunc(was, func(q index.Package) bool { return q.EVR().Version == version }) {
+			version += "-" + p.EVR().Release
+		}
 		switch pin, pinned := without.Pins.For(p.Name()); {
 		case pinned && pin.Holds(p.NEVRA()):
 		case len(was) == 0:
 			note(alsoInstalls, p.Name())
 		case was[len(was)-1].EVR().Compare(p.EVR()) > 0:
-			note(holdsBack, p.Name()+" at "+p.EVR().Version)
+			note(holdsBack, p.Name()+" at "+version)
 		default:
-			note(alsoUpdates, p.Name()+" to "+p.EVR().Version)
+			note(alsoUpdates, p.Name()+" to "+version)
 		}
 	}
 }
