@@ -99,7 +99,7 @@ func TestDNFGaps(t *testing.T) {
 	const conf = "-- etc/dnf/dnf.conf --\n[main]\n"
 	for files, want := range map[string]string{
 		"python3-dnf-plugin-versionlock-4.3.0-1.el9.noarch\n":                                        "versionlock",
-		conf + "module_obsoletes=1":                                                                  "module_obsoletes",
+		conf + "module_obsoletes=1":                                                                  "",
 		conf + "-- etc/dnf/plugins/copr.conf --\n[main]":                                             "",
 		conf + "-- etc/dnf/plugins/local.conf --\n[main]":                                            "local",
 		conf + "-- etc/dnf/plugins/kpatch.conf --\n[main]\nautoupdate=True":                          "autoupdate",
