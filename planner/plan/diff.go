@@ -78,8 +78,9 @@ func Compare(older, newer *Plan) *Diff {
 	}
 	hosts := pairHosts(older, newer)
 	d.compareHosts(hosts)
+	shelves := d.compareRepositories(older, newer)
 	d.compareFindings(hosts)
-	d.findCauses(hosts, d.compareRepositories(older, newer))
+	d.findCauses(hosts, shelves)
 	d.chooseFixes(newer.Fixes)
 	return d
 }

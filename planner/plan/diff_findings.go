@@ -108,7 +108,7 @@ func (d *Diff) listIdleWaivers(older, newer []IdleWaiver) {
 }
 
 // findResolved leaves out a finding that has only gone out of sight: behind a stop,
-// with its host or its pin, or because what it warned of has come true.
+// with its host, its pin or its errata, or because what it warned of has come true.
 func (d *Diff) findResolved(hosts *hostPairs) {
 	const drifts Key = "drifts"
 	open := occurrences{}
@@ -124,12 +124,13 @@ func (d *Diff) findResolved(hosts *hostPairs) {
 		open.add(drifts, "", u.Hosts)
 	}
 	allSeen := len(d.LostHosts) == 0 && !slices.ContainsFunc(hosts.pairs, func(p *groupPair) bool { return p.older != nil && !p.seesAsFar() })
+	errataLost := slices.ContainsFunc(d.Repositories, func(r RepositoryChange) bool { return slices.Contains(r.LostMetadata, errataFile) })
 	_, d.Resolved = splitFindings(hosts.older.Findings, func(f Finding, host string) bool {
 		cameTrue := f.Rule == PinFragile && (open.has(drifts, "", host) || host == "" && open.has(drifts, "anywhere", ""))
 		if pair := hosts.byHost[host]; pair != nil && !pair.seesAsFar() || host == "" && !allSeen {
 			return true
 		}
-		return cameTrue || open.has(f.Key, "", host)
+		return cameTrue || f.Rule == AdvisoryOpen && errataLost || open.has(f.Key, "", host)
 	})
 }
 

@@ -15,10 +15,17 @@ type RepositoryChange struct {
 	Builds map[Delta]int `json:"builds,omitempty"`
 	// Metadata are the types of the other files that have changed, such as updateinfo.
 	Metadata []string `json:"metadata,omitempty"`
+	// LostMetadata are those of them that the old plan read, and that are now absent or hold nothing.
+	LostMetadata []string `json:"lost_metadata,omitempty"`
 }
 
 // Lost reports whether the new plan lacks the repository's content.
-func (c RepositoryChange) Lost() bool { return c.Event == Left || c.Event == Emptied }
+func (c RepositoryChange) Lost() bool {
+	return c.Event == Left || c.Event == Emptied || len(c.LostMetadata) > 0
+}
+
+// errataFile is the type that repomd.xml gives to advisories.
+const errataFile = "updateinfo"
 
 // holding is all that a plan tells of the repositories with one id.
 type holding struct {
@@ -121,6 +128,9 @@ func (d *Diff) compareRepositories(older, newer *Plan) shelves {
 			c.ID, c.Event = from.id, Left
 		default:
 			c.ID, c.Metadata = to.id, changedMetadata(from.metadata, to.metadata)
+			c.LostMetadata = slices.DeleteFunc(slices.Clone(c.Metadata), func(kind string) bool {
+				return to.metadata[kind] != "" && (kind != errataFile || !hasErrata(older) || hasErrata(newer))
+			})
 			if emptied(from, to) {
 				c.Event = Emptied
 			} else if from.id != to.id {
@@ -132,6 +142,10 @@ func (d *Diff) compareRepositories(older, newer *Plan) shelves {
 		d.Repositories = append(d.Repositories, c)
 	}
 	return s
+}
+
+func hasErrata(p *Plan) bool {
+	return slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Advisories != nil })
 }
 
 // changedMetadata returns the types of the files that were read on both sides, and differ.

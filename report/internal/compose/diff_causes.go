@@ -14,7 +14,7 @@ func diffCause(d *plan.Diff) []outline.Block {
 	var causes []string
 	for _, same := range groupBy(d.Builds, func(c plan.BuildChange) plan.Delta { return c.Event }) {
 		repos := few(distinct(each(same, func(c plan.BuildChange) string { return c.Repo })), 60)
-		causes = append(causes, fmt.Sprintf("%s %s %s.", buildSummary(same), buildVerb(same[0].Event), repos))
+		causes = append(causes, fmt.Sprintf("%s %s %s.", buildSummary(same, d), buildVerb(same[0].Event), repos))
 	}
 	if len(d.Groups)+len(d.New)+len(d.Resolved)+len(d.Unpinned) > 0 {
 		for _, r := range only(d.Repositories, func(r plan.RepositoryChange) bool { return len(r.Metadata) > 0 }) {
@@ -54,9 +54,24 @@ func buildVerb(event plan.Delta) string {
 func buildName(c plan.BuildChange) string { return string(c.Package) }
 
 // buildSummary reads "3.10.149 of atomic-openshift-master and 5 more". The culprits come first.
-func buildSummary(builds []plan.BuildChange) string {
-	return few(each(groupBy(builds, func(c plan.BuildChange) string { return c.Package.Version() }), func(same []plan.BuildChange) string {
-		return same[0].Package.Version() + " of " + few(distinct(each(same, func(c plan.BuildChange) string { return c.Package.Name() })), 70)
+// A version has its release too where the two plans differ in nothing more.
+func buildSummary(builds []plan.BuildChange, d *plan.Diff) string {
+	rebuilt := map[string]bool{}
+	for _, g := range d.Groups {
+		for _, p := range g.Packages {
+			for _, old := range p.Old {
+				rebuilt[p.Name] = rebuilt[p.Name] || slices.ContainsFunc(p.New, func(q plan.Package) bool { return q.Version() == old.Version() })
+			}
+		}
+	}
+	version := func(c plan.BuildChange) string {
+		if rebuilt[c.Package.Name()] {
+			return c.Package.VersionRelease()
+		}
+		return c.Package.Version()
+	}
+	return few(each(groupBy(builds, version), func(same []plan.BuildChange) string {
+		return version(same[0]) + " of " + few(distinct(each(same, func(c plan.BuildChange) string { return c.Package.Name() })), 70)
 	}), 160)
 }
 
@@ -104,7 +119,11 @@ func repositoryText(r plan.RepositoryChange) string {
 		}
 	}
 	for _, kind := range r.Metadata {
-		parts = append(parts, "its "+kind+" file differs")
+		if slices.Contains(r.LostMetadata, kind) {
+			parts = append(parts, "its "+kind+" file is gone or empty")
+		} else {
+			parts = append(parts, "its "+kind+" file differs")
+		}
 	}
 	what := "has changed"
 	switch r.Event {
