@@ -40,6 +40,9 @@ func Script(w io.Writer, p *plan.Plan, o ScriptOptions) error {
 		return fmt.Errorf("%w: see the plan for %s", ErrPartial, strings.Join(short[:min(len(short), 5)], ", "))
 	}
 	head := "# " + title + "\n"
+	if caveat := ScriptCaveat(p); caveat != "" {
+		head += "# " + caveat + "\n"
+	}
 	if len(short) > 0 {
 		head += fmt.Sprintf("# It FALLS SHORT on %d of the hosts; see the plan.\n", len(short))
 	}
@@ -54,6 +57,14 @@ func Script(w io.Writer, p *plan.Plan, o ScriptOptions) error {
 		_, err = io.WriteString(w, text)
 	}
 	return err
+}
+
+// ScriptCaveat says why a plan's commands are not to be run unread, or returns "".
+func ScriptCaveat(p *plan.Plan) string {
+	if !p.Failed(plan.Error) && !p.Undecided() {
+		return ""
+	}
+	return "The plan is NOT CLEAN: its verdict is " + string(p.Verdict) + ". Read it before these commands are run."
 }
 
 // batchesOf also returns the hosts that the commands do not serve in full.

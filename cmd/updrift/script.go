@@ -53,5 +53,8 @@ func runScript(c *cli.Context) error {
 		fmt.Fprintf(c.App.ErrWriter, "updrift: %s; --partial writes them all the same\n", printable(err.Error()))
 		return gate{failOn: plan.Error}.exit(true, false)
 	}
+	if caveat := report.ScriptCaveat(p); err == nil && caveat != "" {
+		fmt.Fprintln(c.App.ErrWriter, "updrift:", caveat)
+	}
 	return err
 }

@@ -28,6 +28,8 @@ type ending struct {
 	// builds holds the version-releases of each name, and changed the names that the run moves.
 	builds  map[string][]string
 	changed map[string]bool
+	// doubt is why that plan is not sure of this end, if it is not.
+	doubt string
 }
 
 // NewLike reads the ends of a plan's captured hosts on which its run finishes.
@@ -44,14 +46,25 @@ func NewLike(p *plan.Plan, source *plan.Source) (*Like, error) {
 		}
 		s := systemOf(g.Manager, start)
 		if l.ends[s] == nil {
-			l.ends[s] = &ending{map[string][]string{}, map[string]bool{}}
+			l.ends[s] = &ending{builds: map[string][]string{}, changed: map[string]bool{}}
 		}
+		l.ends[s].doubt = cmp.Or(l.ends[s].doubt, doubtOn(p, g))
 		l.ends[s].add(p.End(g), g.Changes)
 	}
 	if len(l.ends) == 0 {
 		return nil, fmt.Errorf("%s has no captured host on which its run finishes, so there is no end to be like", source)
 	}
 	return l, nil
+}
+
+// doubtOn returns the first thing that a plan does not know about a group, and that nobody has waived.
+func doubtOn(p *plan.Plan, g *plan.Group) string {
+	for _, f := range p.Findings {
+		if f.Rule.Unknown() && f.Waived == nil && (len(f.Hosts) == 0 || slices.ContainsFunc(f.Hosts, func(host string) bool { return slices.Contains(g.Hosts, host) })) {
+			return f.Message
+		}
+	}
+	return ""
 }
 
 func nevraOf(p plan.Package) index.NEVRA {
@@ -122,7 +135,7 @@ func commonest(counts map[string]int) (word string) {
 	return word
 }
 
-// apply pins a run's cohorts, and returns a doubt for each that has no counterpart.
+// apply pins a run's cohorts, and returns a doubt for each whose counterpart is missing or unknown.
 func (l *Like) apply(run *replay.Run) (doubts []plan.Finding) {
 	systems, changed := map[*replay.Cohort]system{}, map[system]map[string]bool{}
 	for _, c := range run.Known() {
@@ -138,6 +151,11 @@ func (l *Like) apply(run *replay.Run) (doubts []plan.Finding) {
 			f.Advice = "Add such a host to that plan, or leave these out with --limit."
 			doubts = append(doubts, f)
 			continue
+		}
+		if why := l.ends[s].doubt; why != "" {
+			f := plan.NewFinding(plan.InputIncomplete, "like", c.Names, fmt.Sprintf("%s is itself unsure of where its hosts end. %s", l.source, why))
+			f.Advice = "Supply what that plan lacks, or waive it there, and make that plan again."
+			doubts = append(doubts, f)
 		}
 		if systems[c] = s; changed[s] == nil {
 			changed[s] = maps.Clone(l.ends[s].changed)
