@@ -72,6 +72,9 @@ func (v *verifier) compareRepositories(ctx context.Context) {
 			v.unknown("repository "+in.Name, "The repository "+in.Name+" is not at hand. Give it with --snapshot or --repo.")
 		default:
 			v.compareRepository(in, today[in.Name])
+			if used[in.Name] {
+				v.compareCaches(in, today[in.Name])
+			}
 		}
 	}
 	for _, r := range v.Repos.All() {
