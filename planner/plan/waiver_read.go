@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -61,6 +62,22 @@ func (r *waiverReader) errorf(n *yaml.Node, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %s", r.file, n.Line, fmt.Sprintf(format, args...))
 }
 
+// oddBlank matches a line with a blank that YAML does not take for one: a tab that indents, or a special space.
+var oddBlank = regexp.MustCompile(`(?m)^[ -]*(\t)[ \t]*[^\s#]|^(?:[ -]*|[^#"'\n]*:)[\x{a0}\x{2000}-\x{200b}\x{202f}\x{3000}]`)
+
+// syntaxError names what the eye cannot see, which the parser's message does not.
+func (r *waiverReader) syntaxError(data []byte, err error) error {
+	at := oddBlank.FindSubmatchIndex(data)
+	if at == nil {
+		return fmt.Errorf("%s: %w", r.file, err)
+	}
+	cause := "the line has a no-break or other special space; type a plain one"
+	if at[2] >= 0 {
+		cause = "the line is indented with a tab; use spaces"
+	}
+	return fmt.Errorf("%s:%d: not valid YAML: %s", r.file, 1+bytes.Count(data[:at[0]], []byte("\n")), cause)
+}
+
 func (r *waiverReader) entries(data []byte) ([]*yaml.Node, error) {
 	var entries []*yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
@@ -68,7 +85,7 @@ func (r *waiverReader) entries(data []byte) ([]*yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return entries, nil
 		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", r.file, err)
+			return nil, r.syntaxError(data, err)
 		}
 		list := document.Content[0]
 		if list.Kind == yaml.MappingNode && len(list.Content) == 2 && list.Content[0].Value == "waivers" {
