@@ -22,7 +22,7 @@ func TestRecipeFindings(t *testing.T) {
 		},
 		"a step that is only tried": {
 			sketch{hosts: one("app-1.0-1"), repos: one("app-2.0-1"), pins: `app: "2.0"`, steps: []string{"install --assumeno app-2.0"}},
-			plan.Drift, []plan.Key{"package-drift:app"},
+			plan.Drift, []plan.Key{"package-drift:app", "input-incomplete:yum install app-2.0"},
 		},
 		"a pin that holds only today": {
 			sketch{hosts: one(trapHost), repos: one("app-2.0-1"), pins: `app: "2.0"`, steps: []string{"remove addon", "update"}},

@@ -93,6 +93,13 @@ func (rs *Repositories) Add(s *Section) {
 	rs.first[d.ID], rs.Repos = d.At, append(rs.Repos, d)
 }
 
+// Reserved reports a section that is written as a repository, under an id that the manager keeps for itself.
+func (rs *Repositories) Reserved(s *Section) {
+	if v := rs.Values(s); slices.ContainsFunc([]string{"baseurl", "mirrorlist", "metalink"}, v.Has) && v.Bool("enabled", true) {
+		rs.Gap("repositories", "Give the repository another id on the host.", "%s: %s skips the repository %s, since that id is reserved", s.At, rs.Manager, s.Name)
+	}
+}
+
 // trustedExpiry is dnf's default. A cache that may be older is not taken for the repository.
 const trustedExpiry = 48 * time.Hour
 

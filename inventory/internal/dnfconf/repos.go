@@ -30,6 +30,8 @@ func (r reader) readRepos(mainFile string, main *conffile.Values) error {
 		for _, s := range ini.Sections {
 			if s.Name != "main" {
 				repos.Add(s)
+			} else {
+				repos.Reserved(s)
 			}
 		}
 	}

@@ -60,6 +60,10 @@ func removalOf(step *replay.Step, change txn.Change) Removal {
 		}
 	default:
 		r.Cause.Kind, r.Cause.Other = TakenAlong, r.Chain[0].Subject()
+		// A chain that starts with an install goes on from the first package that has to go.
+		if i := slices.IndexFunc(r.Chain[:len(r.Chain)-1], func(d txn.Decision) bool { return d.Package.IsZero() && !d.Old.IsZero() }); i >= 0 {
+			r.Cause.Other = r.Chain[i].Old
+		}
 	}
 	return r
 }

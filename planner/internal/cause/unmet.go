@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/planner/internal/replay"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
@@ -15,6 +16,7 @@ const (
 	NotInstalled  Kind = "not-installed"
 	NoOtherBuild  Kind = "no-other-build"
 	Superseded    Kind = "obsoleted"
+	Unremoved     Kind = "unremoved"
 )
 
 // Request is a spec of one of the user's own steps that the manager passes over.
@@ -32,11 +34,17 @@ func Unmet(c *replay.Cohort) []Request {
 		if !step.Task.Own || step.Failure != nil || !step.Applies() {
 			continue
 		}
-		for _, spec := range step.Asks() {
-			if cause := unmet(c, step, spec); cause.Kind != "" {
+		add := func(spec string, cause Cause) {
+			if cause.Kind != "" {
 				cause.Manager = step.Before.Manager.Dialect().Name
 				requests = append(requests, Request{spec, step, cause})
 			}
+		}
+		for _, spec := range step.Asks() {
+			add(spec, unmet(c, step, spec))
+		}
+		for _, spec := range step.Command.Drops() {
+			add(spec, unremoved(c, step, spec))
 		}
 	}
 	return requests
@@ -58,8 +66,10 @@ func unmet(c *replay.Cohort, step *replay.Step, spec string) Cause {
 		}
 	}
 	i := slices.IndexFunc(r.Unchanged, func(u txn.Unchanged) bool { return u.Spec == spec })
-	if i < 0 || slices.ContainsFunc(r.Decisions, func(d txn.Decision) bool { return d.Argument == spec && !d.Subject().IsZero() }) {
+	if slices.ContainsFunc(r.Decisions, func(d txn.Decision) bool { return d.Argument == spec && !d.Subject().IsZero() }) {
 		return Cause{}
+	} else if i < 0 {
+		return heldBack(c, step, spec)
 	}
 	switch u := r.Unchanged[i]; u.Why {
 	case txn.NotInstalled:
@@ -97,8 +107,11 @@ func heirOf(step *replay.Step, spec, name string) index.Package {
 // An install asks only that the name be there, and a glob for whatever is due.
 func heldBack(c *replay.Cohort, step *replay.Step, spec string) Cause {
 	installed := step.Before.Installed.Named(spec)
-	if _, pinned := c.Pins.For(spec); pinned || !step.Command.Upgrades() || len(installed) == 0 {
+	if _, pinned := c.Pins.For(spec); pinned || !step.Command.Upgrades() && !step.Latest || len(installed) == 0 {
 		return Cause{}
+	}
+	if !step.Command.Errata().Filter.IsZero() {
+		return Cause{} // it asks only for some updates, and advisory-open tells of those
 	}
 	current := installed[len(installed)-1]
 	builds := slices.DeleteFunc(step.View().Builds(spec), func(b txn.Build) bool {
@@ -110,7 +123,36 @@ func heldBack(c *replay.Cohort, step *replay.Step, spec string) Cause {
 	return Cause{}
 }
 
+// unremoved finds the exclude for which a removal does nothing: dnf's hide installed packages too.
+func unremoved(c *replay.Cohort, step *replay.Step, spec string) Cause {
+	r := step.Result
+	if !slices.Contains(r.Unmatched, spec) && !slices.ContainsFunc(r.Unchanged, func(u txn.Unchanged) bool { return u.Spec == spec && u.Why == txn.NotInstalled }) {
+		return Cause{}
+	}
+	for _, p := range step.Before.Installed.Packages() {
+		spells := func(pattern string) bool {
+			name, evr := p.Name(), p.EVR()
+			build := name + "-" + evr.Version + "-" + evr.Release
+			return slices.ContainsFunc([]string{name, name + "." + p.Arch(), name + "-" + evr.Version, build, build + "." + p.Arch(), p.String()},
+				func(spelling string) bool { return glob.Match(pattern, spelling) })
+		}
+		if !spells(spec) || !c.Installed().Has(p) {
+			continue
+		}
+		for _, pattern := range step.Before.Config.Exclude {
+			if spells(pattern.Text) {
+				return Cause{Kind: Unremoved, Package: p, Build: txn.Build{Package: p, Hidden: txn.Hiding{Kind: txn.Excluded, Pattern: pattern}}}
+			}
+		}
+	}
+	return Cause{}
+}
+
 var requestSentences = map[Kind]sentence{
+	Unremoved: func(c Cause, _ []string) string {
+		pattern := c.Build.Hidden.Pattern
+		return fmt.Sprintf("%s stays installed: the exclude %q (%s) hides it from a removal too, unless --disableexcludes=main is given.", Build(c.Package), pattern.Text, pattern.At)
+	},
 	Uninstallable: func(c Cause, _ []string) string {
 		return fmt.Sprintf("%s cannot be installed, and %s is told to skip what is broken.", Build(c.Package), c.Manager)
 	},

@@ -16,7 +16,7 @@ func errataAbsent(run *replay.Run) []plan.Finding {
 	var findings []plan.Finding
 	for c, step := range transactions(run) {
 		filter := step.Command.Errata().Filter
-		if filter.IsZero() || !step.Applies() || len(lacking(c)) > 0 {
+		if filter.IsZero() && !step.Command.Errata().Minimal || !step.Applies() || len(lacking(c)) > 0 {
 			continue
 		}
 		catalog, err := step.View().Errata()

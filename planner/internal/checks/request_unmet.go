@@ -21,8 +21,12 @@ func requestUnmet(run *replay.Run) []plan.Finding {
 			if r.Cause.Kind == cause.NotInstalled && installedSomewhere(run, r.Spec) {
 				continue // an update of a package that only some hosts have
 			}
+			wish := "asks for"
+			if r.Cause.Kind == cause.Unremoved {
+				wish = "asks to remove"
+			}
 			f := plan.NewFinding(plan.RequestUnmet, r.Step.Before.Spec(r.Spec).Name, c.Names,
-				fmt.Sprintf("The step %q asks for %s, and %s passes over it and exits 0.", r.Step.Task.Name, r.Spec, r.Cause.Manager))
+				fmt.Sprintf("The step %q %s %s, and %s passes over it and exits 0.", r.Step.Task.Name, wish, r.Spec, r.Cause.Manager))
 			f.Expected, f.Actual, f.Source = r.Spec, string(r.Cause.Kind), r.Step.Task.Source
 			if r.Cause.Kind == cause.Withholds {
 				f.Actual = string(cause.Hold(r.Cause.Build).Kind)

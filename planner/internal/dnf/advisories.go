@@ -25,7 +25,7 @@ func (w *world) Errata() (errata.Catalog, error) {
 // Errata implements txn.Command. distro-sync takes no notice of a filter.
 func (c *command) Errata() errata.Ask {
 	if c.Upgrades() || c.task != nil && c.task.State == txn.Latest {
-		return errata.Ask{Updates: true, Specs: c.specs, Filter: c.flags.errata}
+		return errata.Ask{Updates: true, Minimal: c.verb.name == "upgrade-minimal", Specs: c.specs, Filter: c.flags.errata}
 	}
 	return errata.Ask{Updates: c.verb.name == "distro-sync", Specs: c.specs}
 }

@@ -11,6 +11,8 @@ import (
 type Ask struct {
 	// Updates is false for a command that brings no fix but by chance, such as install.
 	Updates bool
+	// Minimal is set for a command that takes only what advisories name, even with no filter.
+	Minimal bool
 	// Specs narrow it to some packages, and Filter, unless it is zero, to some advisories.
 	Specs  []string
 	Filter Filter

@@ -58,7 +58,7 @@ type Upgrade struct {
 }
 
 // ErrNoMasters says that an inventory is not that of an OpenShift cluster.
-var ErrNoMasters = errors.New("the inventory has no host in the group masters; for a cluster that is not OpenShift 3, give --recipe")
+var ErrNoMasters = errors.New("the inventory has no host in the group masters; for a cluster that is not OpenShift 3, give --recipe, --playbook FILE.yml, or a command after --")
 
 // Prepare reads the inventory. Any error but ErrNoMasters is the options' fault.
 func Prepare(c Cluster, o Options) (*Upgrade, error) {

@@ -12,6 +12,8 @@ type Step struct {
 	// Before is the state that the task met.
 	Before  *State
 	Failure *Failure
+	// Latest says that the task wants the newest build of what it asks for, whatever its command's verb.
+	Latest bool
 
 	view txn.View
 }

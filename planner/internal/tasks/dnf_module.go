@@ -29,7 +29,9 @@ func (m dnfModule) Apply(ctx context.Context, s *replay.State) (*replay.State, *
 	if err != nil {
 		return s.Fail(replay.Failure{Kind: replay.NotModelled, Message: err.Error()})
 	}
-	return s.RunCommand(ctx, c)
+	after, step := s.RunCommand(ctx, c)
+	step.Latest = m.State == StateLatest
+	return after, step
 }
 
 func (m dnfModule) task() txn.DNFTask {

@@ -30,16 +30,20 @@ func YumModule(t PackageTask) []replay.Op {
 	if t.AllowDowngrade && t.State == StatePresent && !t.UpdateOnly {
 		return []replay.Op{yumModule{PackageTask: t, downgrades: true}, yumModule{PackageTask: t}}
 	}
-	return []replay.Op{yumModule{PackageTask: t}}
+	return []replay.Op{yumModule{PackageTask: t, own: true}}
 }
 
 type yumModule struct {
 	PackageTask
 	// downgrades makes it the call that comes first under allow_downgrade.
 	downgrades bool
+	// own is set for a task of the user's, whose wishes are judged.
+	own bool
 }
 
-func (m yumModule) Key() string { return fmt.Sprint("yum module ", m.downgrades, m.PackageTask.Key()) }
+func (m yumModule) Key() string {
+	return fmt.Sprint("yum module ", m.downgrades, m.own, m.PackageTask.Key())
+}
 
 func (m yumModule) Apply(ctx context.Context, s *replay.State) (*replay.State, *replay.Step) {
 	if _, dnf := s.Manager.(txn.TaskRunner); dnf && !m.downgrades {
@@ -63,7 +67,9 @@ func (m yumModule) Apply(ctx context.Context, s *replay.State) (*replay.State, *
 		view = s.Manager.View(s.Host, c)
 	}
 	run := func(verb string, specs ...string) (*replay.State, *replay.Step) {
-		return s.Run(ctx, slices.Concat([]string{verb}, options, specs))
+		after, step := s.Run(ctx, slices.Concat([]string{verb}, options, specs))
+		step.Latest = m.State == StateLatest
+		return after, step
 	}
 	switch {
 	case upgrades && slices.Contains(m.Names, "*"):
@@ -92,10 +98,24 @@ func (m yumModule) Apply(ctx context.Context, s *replay.State) (*replay.State, *
 	case upgrades && (len(missing) > 0 || slices.ContainsFunc(installed, func(spec string) bool { return due(view, spec) })):
 		specs = append(missing, installed...)
 	}
-	if len(specs) == 0 {
-		return s, nil
+	if len(specs) > 0 {
+		return run(verb, specs...)
 	}
-	return run(verb, specs...)
+	// The module has asked check-update, and found nothing. Where a hold is why, that is kept as a step.
+	if held := slices.DeleteFunc(installed, func(spec string) bool { return !withheld(view, spec) }); m.own && m.State == StateLatest && len(held) > 0 {
+		if _, step := run("update", held...); step.Result != nil && step.Result.Outcome == txn.Nothing {
+			return s, step
+		}
+	}
+	return s, nil
+}
+
+// withheld reports whether an exclude or a lock hides a newer build of an installed name.
+func withheld(v txn.View, name string) bool {
+	installed := v.Installed(name)
+	return slices.ContainsFunc(v.Builds(name), func(b txn.Build) bool {
+		return (b.Hidden.Kind == txn.Excluded || b.Hidden.Kind == txn.Locked) && b.Package.EVR().CompareAsYum(installed[len(installed)-1].EVR()) > 0
+	})
 }
 
 func (m yumModule) remove(s *replay.State, view txn.View, run func(string, ...string) (*replay.State, *replay.Step)) (*replay.State, *replay.Step) {

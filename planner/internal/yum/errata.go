@@ -16,7 +16,7 @@ import (
 // Errata implements txn.Command. The arguments of update-minimal may name
 // advisories as well as packages, so they ask for nothing in particular.
 func (c command) Errata() errata.Ask {
-	ask := errata.Ask{Updates: c.Upgrades() || c.Verb == VerbDistroSync, Specs: c.Specs}
+	ask := errata.Ask{Updates: c.Upgrades() || c.Verb == VerbDistroSync, Minimal: c.Verb == VerbUpdateMinimal, Specs: c.Specs}
 	if ask.Updates {
 		ask.Filter = c.flags.errata.AsYum()
 	}
