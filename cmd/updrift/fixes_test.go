@@ -120,7 +120,7 @@ func TestEachHostGetsItsOwnUndo(t *testing.T) {
 	for _, a := range planSketch(t, dir).Fixes[0].Actions {
 		got = append(got, strings.Join(slices.Concat(a.Hosts, a.Undo), " "))
 	}
-	want := []string{"a c yum -y install --setopt=obsoletes=0 app-0:2.1-1.x86_64", "b yum -y install --setopt=obsoletes=0 app-0:2.2-1.x86_64"}
+	want := []string{"a c yum -y install --setopt=obsoletes=0 --setopt=skip_missing_names_on_install=0 app-0:2.1-1.x86_64", "b yum -y install --setopt=obsoletes=0 --setopt=skip_missing_names_on_install=0 app-0:2.2-1.x86_64"}
 	if !slices.Equal(got, want) {
 		t.Errorf("hosts and undo: %q", got)
 	}

@@ -100,3 +100,12 @@ func TestLatestOfAHeldPackageIsUnmet(t *testing.T) {
 		})
 	}
 }
+
+func TestExactCommandsFailForABuildThatHasLeft(t *testing.T) {
+	s := sketch{hosts: one("app-1-1; lib-1-1"), repos: one("app-2-1; lib-2-1"), steps: []string{"update"}}
+	exact := planSketch(t, s.write(t), "--exact").Groups[0].Exact.Commands[0]
+	s.repos, s.steps = one("app-2-1"), []string{strings.Join(exact, " ")}
+	if g := planSketch(t, s.write(t), "--no-fixes").Groups[0]; g.Status != plan.StatusFails {
+		t.Errorf("yum %s %s, with %v", s.steps[0], g.Status, g.Changes)
+	}
+}

@@ -19,14 +19,15 @@ var dialect = txn.Dialect{
 	InstalledRepo: "installed",
 	RebootFor:     strings.Fields("kernel kernel-rt glibc linux-firmware systemd udev openssl-libs gnutls dbus"),
 
-	Conf:           "/etc/yum.conf",
-	Versionlock:    txn.Plugin{Package: "yum-plugin-versionlock", Conf: "/etc/yum/pluginconf.d/versionlock.conf"},
-	ExcludeOption:  "exclude",
-	Priorities:     txn.Plugin{Package: "yum-plugin-priorities", Conf: "/etc/yum/pluginconf.d/priorities.conf"},
-	LockList:       "/etc/yum/pluginconf.d/versionlock.list",
-	LockLine:       func(n index.NEVRA) string { return n.Epoch + ":" + n.Name + "-" + n.Version + "-" + n.Release + ".*" },
-	Reveal:         reveal,
-	InstallExactly: []string{"--setopt=obsoletes=0"},
+	Conf:          "/etc/yum.conf",
+	Versionlock:   txn.Plugin{Package: "yum-plugin-versionlock", Conf: "/etc/yum/pluginconf.d/versionlock.conf"},
+	ExcludeOption: "exclude",
+	Priorities:    txn.Plugin{Package: "yum-plugin-priorities", Conf: "/etc/yum/pluginconf.d/priorities.conf"},
+	LockList:      "/etc/yum/pluginconf.d/versionlock.list",
+	LockLine:      func(n index.NEVRA) string { return n.Epoch + ":" + n.Name + "-" + n.Version + "-" + n.Release + ".*" },
+	Reveal:        reveal,
+	// By default yum passes over a build that has left the mirror, and exits 0.
+	InstallExactly: []string{"--setopt=obsoletes=0", "--setopt=skip_missing_names_on_install=0"},
 	Swap: func(remove, install []string) []string {
 		return slices.Concat([]string{"swap", "--", "remove"}, remove, []string{"--", "install"}, install)
 	},
