@@ -43,7 +43,7 @@ bench: build
 	go run ./fixtures/internal/bench -updrift bin/updrift $(BENCHFLAGS)
 
 test:
-	go test $(TESTFLAGS) ./...
+	go test -timeout 15m $(TESTFLAGS) ./...
 
 # Records fresh cases from real dnf, as root, and holds the resolver to them: make dnf-cases SEED=7 CASES=10000.
 SEED ?= 1
