@@ -2,6 +2,7 @@ package dnf
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -80,20 +81,32 @@ func (r *request) solve() [][]solv.Rule {
 	if len(r.jobs) == 0 {
 		return nil
 	}
-	r.solver = solv.NewSolver(r.pool)
-	return r.solveWithin(r.solver, r.policy())
+	solver, problems := r.solveUnder(r.policy())
+	r.solver = solver
+	return problems
+}
+
+// solveUnder tries the solver's short cut first.
+func (r *request) solveUnder(q solv.Request) (*solv.Solver, [][]solv.Rule) {
+	s, jobs := solv.NewPresumingSolver(r.pool), len(r.jobs)
+	problems, err := r.solveWithin(s, q)
+	if errors.Is(err, solv.ErrPresumed) {
+		s, r.jobs, r.origins = solv.NewSolver(r.pool), r.jobs[:jobs], r.origins[:jobs]
+		problems, err = r.solveWithin(s, q)
+	}
+	r.err = cmp.Or(r.err, err)
+	return s, problems
 }
 
 // solveWithin solves and then, if install-only packages pile up past their limit, solves again with erasing allowed.
-func (r *request) solveWithin(s *solv.Solver, q solv.Request) [][]solv.Rule {
+func (r *request) solveWithin(s *solv.Solver, q solv.Request) ([][]solv.Rule, error) {
 	q.Jobs = r.jobs
 	problems, err := s.Solve(r.ctx, q)
 	if err == nil && problems == nil && r.addLimitJobs(s) {
 		q.Jobs, q.Erasable = r.jobs, r.unprotected()
-		problems, err = s.Solve(r.ctx, q)
+		return s.Solve(r.ctx, q)
 	}
-	r.err = cmp.Or(r.err, err)
-	return problems
+	return problems, err
 }
 
 func (r *request) addLimitJobs(s *solv.Solver) (added bool) {
@@ -160,5 +173,6 @@ func (r *request) skipped() (*request, [][]solv.Rule) {
 	}
 	q := r.policy()
 	q.NoWeakDeps = false
-	return &strict, strict.solveWithin(solv.NewSolver(r.pool), q)
+	_, problems := strict.solveUnder(q)
+	return &strict, problems
 }

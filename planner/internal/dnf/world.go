@@ -100,8 +100,8 @@ func (w *world) noteGap(subject, message, advice string) {
 
 func (w *world) visible(id solv.ID) bool   { return !w.pool.Hidden[id] }
 func (w *world) available(id solv.ID) bool { return !w.pool.Installed(id) }
-func (w *world) name(id solv.ID) string    { return w.pool.Package(id).Name() }
-func (w *world) arch(id solv.ID) string    { return w.pool.Package(id).Arch() }
+func (w *world) name(id solv.ID) string    { return w.pool.Name(id) }
+func (w *world) arch(id solv.ID) string    { return w.pool.Arch(id) }
 
 func (w *world) repoOf(id solv.ID) txn.Repo { return w.repos[w.pool.RepoOf(id)] }
 
@@ -143,20 +143,26 @@ func (w *world) byName(ids []solv.ID) [][]solv.ID { return groupBy(ids, w.name) 
 func groupBy[T any, K comparable](list []T, key func(T) K) [][]T {
 	var groups [][]T
 	places := map[K]int{}
-	for _, item := range list {
-		k := key(item)
+	for len(list) > 0 {
+		k, n := key(list[0]), 1
+		for n < len(list) && key(list[n]) == k {
+			n++
+		}
 		if _, seen := places[k]; !seen {
 			places[k], groups = len(groups), append(groups, nil)
 		}
-		groups[places[k]] = append(groups[places[k]], item)
+		groups[places[k]], list = append(groups[places[k]], list[:n]...), list[n:]
 	}
 	return groups
 }
 
 func filter[T any](list []T, test func(T) bool) []T {
 	var kept []T
-	for _, item := range list {
+	for n, item := range list {
 		if test(item) {
+			if kept == nil {
+				kept = make([]T, 0, min(len(list)-n, 32))
+			}
 			kept = append(kept, item)
 		}
 	}

@@ -40,6 +40,7 @@ type Catalog struct {
 	obsoleters   map[string][]int // by the name that they obsolete
 	supplementer []int            // those with Supplements or Enhances
 	lastRules    int              // room for the package rules of the last host, which the next is much like
+	stamps       int              // presumptions so far
 	err          error
 }
 
@@ -56,6 +57,9 @@ type family struct {
 	name    string
 	ordinal int
 	numbers []int
+	// versions are those of the builds, ascending, once a second host has asked for them.
+	versions []*index.EVR
+	asked    bool
 }
 
 // build is a package with what the search asks of it again and again.
@@ -65,6 +69,8 @@ type build struct {
 	evr    *index.EVR // equal ones are the same pointer
 	arch   string
 	rank   int // 1 for the best arch
+	age    int // see family.age; 0 if not known yet
+	stamp  int // of the last presumption that had it for a favourite
 	colour uint8
 	lists  [relations][]*Dep
 	listed [relations]bool
@@ -143,6 +149,28 @@ func (c *Catalog) family(name string) *family {
 		c.families[name] = f
 	}
 	return f
+}
+
+// orderVersions makes later comparisons within a family those of two numbers.
+func (c *Catalog) orderVersions(f *family) {
+	f.versions = make([]*index.EVR, len(f.numbers))
+	for i, n := range f.numbers {
+		f.versions[i] = c.available(n).evr
+	}
+	slices.SortFunc(f.versions, compareEVRs)
+}
+
+func compareEVRs(a, b *index.EVR) int { return a.Compare(*b) }
+
+// age places a build among the family's versions. It is even if it equals one, and odd if it lies between.
+func (f *family) age(b *build) int {
+	if b.age == 0 {
+		at, found := slices.BinarySearchFunc(f.versions, b.evr, compareEVRs)
+		if b.age = 2*at + 1; found {
+			b.age++
+		}
+	}
+	return b.age
 }
 
 func (c *Catalog) shelf(x *index.Index) *shelf {

@@ -17,8 +17,9 @@ type Dep struct {
 	left, right, otherwise *Dep
 	complex                bool // it cannot be read as one list of providers
 
-	family *family // of its name, once asked for
-	givers []givers
+	family    *family // of its name, once asked for
+	givers    []givers
+	favourite *build // the last that was presumed to provide it
 }
 
 // operator joins the parts of a rich dependency, two at a time.

@@ -25,7 +25,7 @@ type offer struct {
 }
 
 func (s *Solver) addPackageRules() {
-	m := ruleMaker{Solver: s, made: make([]Rule, 0, max(16*len(s.host), s.lastRules)), byEnds: map[[3]ID][]*offer{}}
+	m := ruleMaker{Solver: s, made: make([]Rule, 0, max(4*len(s.host), s.lastRules)), byEnds: map[[3]ID][]*offer{}}
 	for i := range s.installed {
 		m.reach(i)
 		m.reach(s.standing[i].loose...)
@@ -173,6 +173,9 @@ func (m *ruleMaker) emit(kind RuleKind, p ID, d *Dep, rest ...ID) {
 }
 
 func (m *ruleMaker) addFor(p ID) {
+	if m.is(p, isSuperseded) {
+		return
+	}
 	if !m.Installed(p) && !m.installable(p) {
 		m.emit(Uninstallable, p, nil)
 	}
@@ -185,6 +188,9 @@ func (m *ruleMaker) addFor(p ID) {
 	}
 	rank := m.at(p).rank
 	for q := range m.namesakes(p) {
+		if m.is(q, isPassedOver) {
+			continue
+		}
 		if other := m.at(q).rank; other > 0 && other < rank && m.sameEVR(p, q) {
 			m.reach(q)
 		}
@@ -209,7 +215,7 @@ func (m *ruleMaker) addRequires(p ID) {
 			m.addRich(Requires, p, d)
 			continue
 		}
-		if m.Installed(p) && !slices.ContainsFunc(m.providers(d), m.Installed) {
+		if m.favoured(d) || m.Installed(p) && !slices.ContainsFunc(m.providers(d), m.Installed) {
 			continue
 		}
 		if o := m.reachProviders(d); o.lastFor != p && (len(o.providers) > 0 || !m.alwaysMet(d)) {
@@ -235,7 +241,7 @@ func (m *ruleMaker) addExclusions(p ID) {
 
 func (m *ruleMaker) exclude(kind RuleKind, p ID, d *Dep, others []ID) {
 	for _, q := range others {
-		if q != p && (!m.Installed(p) || !m.Installed(q)) {
+		if q != p && (!m.Installed(p) || !m.Installed(q)) && !m.is(q, isPassedOver) {
 			m.emit(kind, p, d, -q)
 		}
 	}

@@ -84,7 +84,7 @@ func (s *Solver) addArchRulesOf(group []ID, best int) {
 		return keep(s.members(s.at(p).family), func(q ID) bool { return leads(q) && s.sameEVR(p, q) })
 	}
 	for _, p := range group {
-		if leads(p) {
+		if leads(p) || s.is(p, isPassedOver) {
 			continue
 		}
 		own := mates(p)

@@ -1,6 +1,7 @@
 package solv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -82,6 +83,12 @@ func (p *Pool) Package(id ID) index.Package {
 	return p.Catalog.Package(p.Number(id))
 }
 
+// Name returns a package's name.
+func (p *Pool) Name(id ID) string { return p.at(id).family.name }
+
+// Arch returns a package's arch.
+func (p *Pool) Arch(id ID) string { return p.at(id).arch }
+
 // RepoOf returns the position in Repos of an available package's repository.
 func (p *Pool) RepoOf(id ID) int { return p.Catalog.RepoOf(p.Number(id)) }
 
@@ -93,6 +100,10 @@ func (p *Pool) members(f *family) []ID {
 		p.named = append(p.named, make([][]ID, len(p.families)+64-len(p.named))...)
 	}
 	if p.named[f.ordinal] == nil {
+		if f.asked && f.versions == nil {
+			p.orderVersions(f)
+		}
+		f.asked = true
 		first, _ := slices.BinarySearchFunc(p.host[1:], f.name, func(b *build, name string) int { return strings.Compare(b.family.name, name) })
 		ids := make([]ID, 0, len(f.numbers)+1)
 		for i := first + 1; i < len(p.host) && p.host[i].family == f; i++ {
@@ -144,6 +155,11 @@ func (p *Pool) Compare(a, b ID) int {
 	x, y := p.at(a), p.at(b)
 	if x.evr == y.evr {
 		return 0
+	}
+	if f := x.family; f == y.family && f.versions != nil {
+		if m, n := f.age(x), f.age(y); m != n || m%2 == 0 {
+			return cmp.Compare(m, n)
+		}
 	}
 	return x.evr.Compare(*y.evr)
 }
@@ -242,8 +258,11 @@ func (p *Pool) installedVictims(id ID) []ID {
 // keep returns, in a new slice, the IDs that pass a test.
 func keep(ids []ID, test func(ID) bool) []ID {
 	var kept []ID
-	for _, id := range ids {
+	for n, id := range ids {
 		if test(id) {
+			if kept == nil {
+				kept = make([]ID, 0, min(len(ids)-n, 64))
+			}
 			kept = append(kept, id)
 		}
 	}

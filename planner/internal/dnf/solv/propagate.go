@@ -41,7 +41,7 @@ func (s *Solver) spend(work int) {
 	}
 }
 
-func (s *Solver) over() bool { return s.err != nil || len(s.problems) >= maxProblems }
+func (s *Solver) over() bool { return s.err != nil || len(s.problems) >= maxProblems || s.refuted() }
 
 // value is positive for a true literal, negative for a false one, and 0 for an undecided one.
 func (s *Solver) value(literal ID) int32 {

@@ -57,9 +57,10 @@ func (p *Pool) installedNamesakes(id ID) []ID {
 }
 
 func (s *Solver) addTargets(job Job) {
+	var aims []ID
 	for _, p := range job.Members {
 		namesakes := s.installedNamesakes(p)
-		aims := []ID{p}
+		aims = append(aims[:0], p)
 		aimed := namesakes
 		if !s.Installed(p) {
 			aimed = append(aimed, s.installedVictims(p)...)
@@ -67,6 +68,9 @@ func (s *Solver) addTargets(job Job) {
 		}
 		for _, i := range aimed {
 			st := &s.standing[i]
+			if st.targets == nil {
+				st.targets = make([]ID, 0, len(st.loose)+2)
+			}
 			st.targets = append(st.targets, aims...)
 			st.toBeUpdated = true
 			st.toBeBest = st.toBeBest || job.Best && !s.Installed(p)

@@ -216,7 +216,9 @@ func (s *Solver) replacementsNow(i ID) []ID {
 	if s.rules[st.update].off {
 		literals = s.featureLiterals(i)
 	}
-	return s.rank(s.onTarget(i, s.open(literals)))
+	candidates := s.onTarget(i, s.open(literals))
+	s.doubtHeirs(candidates)
+	return s.rank(candidates)
 }
 
 // settleDependencies satisfies the open rules: first those that leave one good candidate, and then the rest.

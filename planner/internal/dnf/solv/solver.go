@@ -1,6 +1,7 @@
 package solv
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -29,12 +30,13 @@ type Solver struct {
 
 	downgrades bool
 	unwelcome  map[ID]bool
+	presumed   presumption
 	search
 	cleanup
 }
 
 // mark is a set of facts about a package.
-type mark uint8
+type mark uint16
 
 const (
 	isReached mark = 1 << iota
@@ -43,6 +45,9 @@ const (
 	isApproved
 	isRecommended
 	isSuggested
+	isFavourite
+	isPassedOver
+	isSuperseded // installed, and its favourite is another
 )
 
 func (s *Solver) is(id ID, m mark) bool { return s.marks[id]&m != 0 }
@@ -71,6 +76,9 @@ func NewSolver(p *Pool) *Solver {
 func (s *Solver) Solve(ctx context.Context, r Request) (problems [][]Rule, err error) {
 	s.Request, s.ctx = r, ctx
 	s.prepare()
+	if err := s.presume(); err != nil {
+		return nil, err
+	}
 	if s.rules == nil {
 		s.addPackageRules()
 	}
@@ -84,10 +92,11 @@ func (s *Solver) Solve(ctx context.Context, r Request) (problems [][]Rule, err e
 	s.addChoiceRules()
 	s.firstLearnt = ruleID(len(s.rules))
 	s.applyWaivers()
+	s.narrowRules()
 	s.watchAll()
 	s.run()
-	if s.err != nil {
-		return nil, s.err
+	if err := cmp.Or(s.err, s.vouch()); err != nil {
+		return nil, err
 	}
 	return s.problems, s.Err()
 }

@@ -118,6 +118,7 @@ func (s *Solver) settleWeak() bool {
 	}
 	s.spend(len(s.trail))
 	survivors := s.prune(all)
+	s.doubtRivals(incoming, survivors)
 	survived := func(p ID) bool { return slices.Contains(survivors, p) }
 	if supplementing = keep(supplementing, survived); len(supplementing) > 1 {
 		s.orderByVersions(supplementing)
