@@ -76,7 +76,7 @@ func platformOf(entries []*pkglist.Entry) platform {
 		if strings.Contains(n.Name, "-plugin-") {
 			p.noticePlugin(n.Name)
 		}
-		if isReleasePackage(n.Name) || p.system.Name == "" && strings.Contains(n.Release, ".el") && dnfRelease.MatchString(n.Release) {
+		if isReleasePackage(n.Name) || p.system.Name == "" && strings.Contains(n.Release, ".el") && !strings.Contains(n.Release, ".el7") && dnfRelease.MatchString(n.Release) {
 			p.system = n
 		}
 		p.notice(n)

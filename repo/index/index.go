@@ -2,13 +2,22 @@ package index
 
 import (
 	"iter"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
 
 	"github.com/updrift/updrift/repo/internal/flat"
 )
 
 // Index is a read-only collection of packages, safe for concurrent use. Lookups
 // return packages in the index's own order, in slices that the caller may keep.
-type Index struct{ table *flat.Table }
+type Index struct {
+	table *flat.Table
+
+	sorting     sync.Once
+	sortedNames []string
+}
 
 // NewIndex indexes headers, keeping their order and that of their lists. A package
 // that does not provide its own name and version is made to.
@@ -17,7 +26,7 @@ func NewIndex(headers []Header) *Index {
 	for _, h := range headers {
 		addHeader(&b, h, "", "")
 	}
-	return &Index{b.Table()}
+	return &Index{table: b.Table()}
 }
 
 func addHeader(b *flat.Builder, h Header, pkgID, location string) {
@@ -108,6 +117,14 @@ func (x *Index) Reversed() bool { return x.table.Reversed() }
 
 // Names yields each package name once, in no meaningful order.
 func (x *Index) Names() iter.Seq[string] { return x.table.Names() }
+
+// NamesFrom returns the sorted package names that begin with a text, in a slice that must not be changed.
+func (x *Index) NamesFrom(prefix string) []string {
+	x.sorting.Do(func() { x.sortedNames = slices.Sorted(x.Names()) })
+	first, _ := slices.BinarySearch(x.sortedNames, prefix)
+	rest := x.sortedNames[first:]
+	return slices.Clip(rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i], prefix) })])
+}
 
 // ProvideNames yields each provided name once, in no meaningful order.
 func (x *Index) ProvideNames() iter.Seq[string] { return x.table.Mentioned(flat.Provides) }

@@ -51,7 +51,7 @@ type Stored struct {
 
 // FromStored makes a repository of its metadata.
 func FromStored(id string, s Stored) *Repository {
-	index := &Index{s.Table}
+	index := &Index{table: s.Table}
 	x := &extras{modules: extra[Modules]{read: s.Modules}, groups: extra[Groups]{read: s.Groups}, advisories: extra[[]Advisory]{read: s.Advisories}}
 	if s.HasFileLists {
 		x.fileLists.read = func() (struct{}, Checksum, error) { return struct{}{}, SHA256(s.Table.Sum()), nil }

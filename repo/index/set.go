@@ -13,8 +13,25 @@ import (
 // a host. It is a view: relations are looked up in the indexes, never copied.
 // Every method returns packages sorted by name, then age, then architecture.
 type Set struct {
-	sorted []Package
+	sorted []member
+	// shares are in the order in which they joined. One may have become empty.
 	shares []share
+}
+
+// member is a package as a position in shares. Without a pointer, the many sets of a fleet cost the garbage collector nothing.
+type member struct{ share, id uint32 }
+
+func (s *Set) at(m member) Package { return Package{s.shares[m.share].index, m.id} }
+
+func (s *Set) packages(members []member) []Package {
+	if len(members) == 0 {
+		return nil
+	}
+	pkgs := make([]Package, len(members))
+	for i, m := range members {
+		pkgs[i] = s.at(m)
+	}
+	return pkgs
 }
 
 // share is the part of a Set that lies in one index.
@@ -28,21 +45,16 @@ func NewSet(pkgs []Package) *Set { return new(Set).With(pkgs, nil) }
 
 // With returns a set that has the packages of s less remove, and add.
 func (s *Set) With(add, remove []Package) *Set {
-	kept, shares := s.sorted, slices.Clone(s.shares)
-	if gone := splitByIndex(remove); len(gone) > 0 {
-		leaving := Set{shares: gone}
-		kept = slices.DeleteFunc(s.Packages(), leaving.Has)
-		for i, part := range shares {
-			if ids := leaving.idsIn(part.index); len(ids) > 0 {
-				shares[i].ids = slices.DeleteFunc(slices.Clone(part.ids), func(id uint32) bool { return holds(ids, id) })
-			}
+	next := &Set{shares: slices.Clone(s.shares)}
+	leaving := Set{shares: splitByIndex(remove)}
+	for i, part := range next.shares {
+		if ids := leaving.idsIn(part.index); len(ids) > 0 {
+			next.shares[i].ids = slices.DeleteFunc(slices.Clone(part.ids), func(id uint32) bool { return holds(ids, id) })
 		}
 	}
-
-	staying := Set{shares: shares}
 	added, seen := make([]Package, 0, len(add)), make(map[Package]bool, len(add))
 	for _, p := range add {
-		if !seen[p] && !staying.Has(p) {
+		if !seen[p] && !next.Has(p) {
 			seen[p] = true
 			added = append(added, p)
 		}
@@ -50,28 +62,41 @@ func (s *Set) With(add, remove []Package) *Set {
 	if !slices.IsSortedFunc(added, comparePackages) {
 		slices.SortStableFunc(added, comparePackages)
 	}
+	for _, more := range splitByIndex(added) {
+		part := &next.shares[next.join(more.index)]
+		part.ids = slices.Concat(part.ids, more.ids)
+		slices.Sort(part.ids)
+	}
 
-	merged := make([]Package, 0, len(kept)+len(added))
+	size := 0
+	for _, part := range next.shares {
+		size += len(part.ids)
+	}
+	next.sorted = make([]member, 0, size)
+	keep := func(members []member) {
+		for _, m := range members {
+			if !leaving.Has(s.at(m)) {
+				next.sorted = append(next.sorted, m)
+			}
+		}
+	}
+	rest := s.sorted
 	for _, p := range added {
-		n := sort.Search(len(kept), func(i int) bool { return comparePackages(kept[i], p) > 0 })
-		merged, kept = append(append(merged, kept[:n]...), p), kept[n:]
+		n := sort.Search(len(rest), func(i int) bool { return comparePackages(s.at(rest[i]), p) > 0 })
+		keep(rest[:n])
+		next.sorted, rest = append(next.sorted, member{uint32(next.join(p.index)), p.id}), rest[n:]
 	}
-	merged = append(merged, kept...)
-
-	// The shares stand in the order of their first packages, which settles ties in look-ups.
-	next, arriving := &Set{sorted: merged}, Set{shares: splitByIndex(added)}
-	for _, p := range merged {
-		if next.idsIn(p.index) != nil {
-			continue
-		}
-		ids := staying.idsIn(p.index)
-		if more := arriving.idsIn(p.index); len(more) > 0 {
-			ids = slices.Concat(ids, more)
-			slices.Sort(ids)
-		}
-		next.shares = append(next.shares, share{p.index, ids})
-	}
+	keep(rest)
 	return next
+}
+
+// join returns the position of an index's share, which it adds if there is none.
+func (s *Set) join(x *Index) int {
+	at := slices.IndexFunc(s.shares, func(part share) bool { return part.index == x })
+	if at < 0 {
+		at, s.shares = len(s.shares), append(s.shares, share{index: x})
+	}
+	return at
 }
 
 func (s *Set) idsIn(x *Index) []uint32 {
@@ -114,32 +139,40 @@ func splitByIndex(pkgs []Package) []share {
 func (s *Set) Len() int { return len(s.sorted) }
 
 // Packages returns every package.
-func (s *Set) Packages() []Package { return slices.Clone(s.sorted) }
+func (s *Set) Packages() []Package { return s.packages(s.sorted) }
 
 // All yields every package, without copying them.
-func (s *Set) All() iter.Seq[Package] { return slices.Values(s.sorted) }
+func (s *Set) All() iter.Seq[Package] {
+	return func(yield func(Package) bool) {
+		for _, m := range s.sorted {
+			if !yield(s.at(m)) {
+				return
+			}
+		}
+	}
+}
 
 // Has reports whether p itself is in the set. The same build from another index is not p.
 func (s *Set) Has(p Package) bool { return holds(s.idsIn(p.index), p.id) }
 
 // Named returns the builds of a name.
 func (s *Set) Named(name string) []Package {
-	var pkgs []Package
-	i := sort.Search(len(s.sorted), func(i int) bool { return s.sorted[i].Name() >= name })
-	for ; i < len(s.sorted) && s.sorted[i].Name() == name; i++ {
-		pkgs = append(pkgs, s.sorted[i])
-	}
-	return pkgs
+	return s.from(name, func(other string) bool { return other == name })
 }
 
-// Prefixed returns the packages whose names begin with a text, in a slice that must not be changed.
+// Prefixed returns the packages whose names begin with a text.
 func (s *Set) Prefixed(prefix string) []Package {
-	rest := s.sorted[sort.Search(len(s.sorted), func(i int) bool { return s.sorted[i].Name() >= prefix }):]
+	return s.from(prefix, func(name string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// from returns the packages from a name on, for as long as their names pass a test.
+func (s *Set) from(first string, test func(name string) bool) []Package {
+	rest := s.sorted[sort.Search(len(s.sorted), func(i int) bool { return s.at(s.sorted[i]).Name() >= first }):]
 	n := 0
-	for n < len(rest) && strings.HasPrefix(rest[n].Name(), prefix) {
+	for n < len(rest) && test(s.at(rest[n]).Name()) {
 		n++
 	}
-	return rest[:n:n]
+	return s.packages(rest[:n])
 }
 
 // Providing returns the packages that provide a name, at any version.

@@ -29,13 +29,14 @@ const maxObject = 128 << 20
 type Store struct {
 	dir    string
 	builds *pkglist.Builds
-	read   sync.Map        // by object: func() ([]*pkglist.Entry, error)
+	mu     sync.RWMutex
+	read   map[object]func() ([]*pkglist.Entry, error)
 	sound  map[string]bool // objects found whole on disk; only Save uses it
 }
 
 // NewStore returns the store of the capture in dir. What it reads goes into builds.
 func NewStore(dir string, builds *pkglist.Builds) *Store {
-	return &Store{dir: dir, builds: builds, sound: map[string]bool{}}
+	return &Store{dir: dir, builds: builds, sound: map[string]bool{}, read: map[object]func() ([]*pkglist.Entry, error){}}
 }
 
 // Entries returns the packages of a host's Facts.Relations. The error is
@@ -51,12 +52,19 @@ type object struct {
 }
 
 func (s *Store) once(o object) ([]*pkglist.Entry, error) {
-	load, known := s.read.Load(o)
-	if !known {
+	s.mu.RLock()
+	load := s.read[o]
+	s.mu.RUnlock()
+	if load == nil {
 		own := object{strings.Clone(o.name), o.set}
-		load, _ = s.read.LoadOrStore(own, sync.OnceValues(func() ([]*pkglist.Entry, error) { return s.parse(own) }))
+		s.mu.Lock()
+		if s.read[own] == nil {
+			s.read[own] = sync.OnceValues(func() ([]*pkglist.Entry, error) { return s.parse(own) })
+		}
+		load = s.read[own]
+		s.mu.Unlock()
 	}
-	return load.(func() ([]*pkglist.Entry, error))()
+	return load()
 }
 
 func (s *Store) parse(o object) (all []*pkglist.Entry, err error) {
@@ -71,6 +79,7 @@ func (s *Store) parse(o object) (all []*pkglist.Entry, err error) {
 		}
 		return all, err
 	}
+	all = make([]*pkglist.Entry, 0, min(strings.Count(content, "\n"), pkglist.MaxPackages))
 	for line := range strings.Lines(content) {
 		entries, err := s.once(object{name: strings.TrimSpace(line)})
 		if err != nil {

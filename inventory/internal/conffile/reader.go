@@ -15,6 +15,8 @@ const (
 	MaxLines     = 200_000
 	MaxWords     = 50_000
 	maxExpansion = 1 << 20
+	// maxAlikeGlobs bounds the globs of one list that begin alike, since each is tried on the same packages.
+	maxAlikeGlobs = 200
 )
 
 // Recollect is the advice for whatever a fresh capture settles.

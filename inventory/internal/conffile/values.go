@@ -154,6 +154,15 @@ func (v *Values) split(lines []repo.Pattern) (words []repo.Pattern) {
 // that is left is a variable that was not captured, or that the environment sets.
 func (v *Values) Patterns(key string) []repo.Pattern {
 	words := v.Words(key, "")
+	alike := map[string]int{}
+	for _, word := range words {
+		if end := strings.IndexAny(word.Text, "*?["); end >= 0 {
+			if alike[word.Text[:end]]++; alike[word.Text[:end]] > maxAlikeGlobs {
+				v.Err = cmp.Or(v.Err, fmt.Errorf("%s: %s has more than the limit of %d globs that begin with %.40q", word.At, key, maxAlikeGlobs, word.Text[:end+1]))
+				return nil
+			}
+		}
+	}
 	for _, word := range words {
 		if name := unknownVariable.FindString(word.Text); name != "" {
 			v.r.Gap(key, fmt.Sprintf("Capture the host again, or put the variable's file into its capture, under etc/%s/vars.", v.r.Manager),

@@ -62,7 +62,9 @@ type parser struct {
 
 // Parse reads a decoded listing. Relations go into builds.
 func Parse(listing string, builds *Builds) (List, error) {
-	listing = colour.ReplaceAllString(listing, "")
+	if strings.Contains(listing, "\x1b") { // or else the text would be copied for nothing
+		listing = colour.ReplaceAllString(listing, "")
+	}
 	lines := strings.Count(listing, "\n")
 	if lines > maxLines {
 		return List{}, fmt.Errorf("more than the limit of %d lines", maxLines)

@@ -83,7 +83,7 @@ func (f form) in(x *index.Index) []index.Package {
 		return filter(x.Named(f.name), f.matches)
 	}
 	var found []index.Package
-	for name := range x.Names() {
+	for _, name := range x.NamesFrom(f.name[:strings.IndexAny(f.name+"*", "*?[")]) {
 		if glob.Match(f.name, name) {
 			found = append(found, filter(x.Named(name), f.matches)...)
 		}
@@ -108,5 +108,13 @@ func spelledIn(x *index.Index, pattern string) []index.Package {
 	if !isGlob(pattern) {
 		return nil
 	}
-	return filter(slices.Collect(x.All()), func(p index.Package) bool { return spells(pattern, p) })
+	var found []index.Package
+	stem := pattern[:strings.IndexAny(pattern+"*", "*?[")]
+	for _, name := range x.NamesFrom(stemOf(pattern)) {
+		if strings.HasPrefix(stem, name) || strings.HasPrefix(name, stem) {
+			found = append(found, filter(x.Named(name), func(p index.Package) bool { return spells(pattern, p) })...)
+		}
+	}
+	slices.SortFunc(found, func(a, b index.Package) int { return a.Ordinal() - b.Ordinal() })
+	return found
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
@@ -51,24 +52,34 @@ func (w *world) findNamed(spec string) match {
 	if strings.ContainsAny(spec, "(/=<> ") || !isGlob(spec) {
 		return match{}
 	}
-	return match{ids: w.combine(func(p index.Package) bool { return spells(spec, p) }, w.stock.spelled(spec))}
+	return match{ids: w.combine(spec, func(p index.Package) bool { return spells(spec, p) }, w.stock.spelled(spec))}
 }
 
 func (w *world) matching(f form) []solv.ID {
 	if isGlob(f.name) {
-		return w.combine(f.matches, w.stock.matching(f))
+		return w.combine(f.name, f.matches, w.stock.matching(f))
 	}
 	return filter(w.named(f.name), func(id solv.ID) bool { return f.matches(w.pool.Package(id)) })
 }
 
-// combine returns the visible ones of the installed packages that pass a test, and of some available ones.
-func (w *world) combine(test func(index.Package) bool, numbers []int) []solv.ID {
-	ids := filter(w.installed(), func(id solv.ID) bool { return test(w.pool.Package(id)) })
+// combine returns the visible ones of the installed packages that pass a glob's test, and of some available ones.
+func (w *world) combine(pattern string, test func(index.Package) bool, numbers []int) []solv.ID {
+	stem, count := stemOf(pattern), int(w.pool.FirstAvailable())-1
+	var ids []solv.ID
+	first := 1 + sort.Search(count, func(i int) bool { return w.name(solv.ID(i+1)) >= stem })
+	for id := solv.ID(first); w.pool.Installed(id) && strings.HasPrefix(w.name(id), stem); id++ {
+		if test(w.pool.Package(id)) {
+			ids = append(ids, id)
+		}
+	}
 	for _, n := range numbers {
 		ids = append(ids, w.pool.Numbered(n))
 	}
 	return filter(ids, func(id solv.ID) bool { return w.visible(id) && !isSource(w.arch(id)) })
 }
+
+// stemOf returns how the name of every package begins that a glob matches, in any spelling.
+func stemOf(pattern string) string { return pattern[:strings.IndexAny(pattern+"*", `*?[\-`)] }
 
 // dependency is libdnf's grammar, in which an operator needs a space before it.
 var dependency = regexp.MustCompile(`^(\S+)(?:\s+(<=|>=|<|>|==?)\s*(\S+))?$`)
@@ -128,7 +139,7 @@ func (w *world) owning(pattern string) []solv.ID {
 		}
 		return found
 	})
-	return w.combine(func(p index.Package) bool { return listed[p] || owns(p) }, numbers)
+	return w.combine("", func(p index.Package) bool { return listed[p] || owns(p) }, numbers)
 }
 
 // obsoleters returns the visible packages that obsolete any of some.

@@ -50,10 +50,10 @@ func (m *memo) count(host *index.Set) *census {
 		if !slices.Contains(c.indexes, p.Index()) {
 			c.indexes = append(c.indexes, p.Index())
 		}
-		if f.conflicts {
+		if len(f.conflicts) > 0 {
 			c.conflicting = append(c.conflicting, p)
 		}
-		if f.obsoletes {
+		if len(f.obsoletes) > 0 {
 			c.obsoleting = append(c.obsoleting, p)
 		}
 	}

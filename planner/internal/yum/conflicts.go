@@ -27,7 +27,7 @@ func (r *resolver) clashes() []clash {
 			found = append(found, c)
 		}
 	}
-	for _, i := range r.staying(r.census().conflicting) {
+	for _, i := range r.staying(r.mayOppose(arrivals)) {
 		for _, conflict := range i.Conflicts() {
 			for _, e := range r.incomingGiving(conflict) {
 				note(clash{i, e.pkg, conflict, e.why})
@@ -88,7 +88,7 @@ func (r *resolver) settle(c clash) bool {
 // dropObsolete withdraws the entries that a staying or incoming package obsoletes, even
 // with obsoletes=0, and reports whether there were any (_checkObsoletes).
 func (r *resolver) dropObsolete() (progress bool) {
-	for _, p := range r.census().obsoleting {
+	for _, p := range r.mayObsolete() {
 		if i := r.onHost(p); i.staying() {
 			// RHEL 7 does not skip leaving entries here.
 			progress = r.dropObsoletedBy(i, func(*entry) bool { return true }) || progress

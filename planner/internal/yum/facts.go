@@ -14,8 +14,11 @@ type facts struct {
 	needs                []*need
 	paths                []*requiredPath
 	rich                 []string
-	conflicts, obsoletes bool
-	handovers            []handover
+	conflicts, obsoletes []index.Capability
+	// oddConflicts says that one of conflicts is a path, which no list of provides tells of.
+	oddConflicts bool
+	opponents    []indexHolders
+	handovers    []handover
 }
 
 // need is a requirement, with the build that met it last on any host. Hosts of a
@@ -47,11 +50,15 @@ type handover struct {
 }
 
 func (m *memo) factsOf(p index.Package) *facts {
-	all := m.facts.get(p.Index(), func() []*facts { return make([]*facts, p.Index().Len()) })
+	if m.lastIndex != p.Index() {
+		m.lastIndex, m.lastFacts = p.Index(), m.facts.get(p.Index(), func() []*facts { return make([]*facts, p.Index().Len()) })
+	}
+	all := m.lastFacts
 	if f := all[p.Ordinal()]; f != nil {
 		return f
 	}
-	f := &facts{requires: p.Requires(), conflicts: len(p.Conflicts()) > 0, obsoletes: len(p.Obsoletes()) > 0}
+	f := &facts{requires: p.Requires(), conflicts: p.Conflicts(), obsoletes: p.Obsoletes()}
+	f.oddConflicts = slices.ContainsFunc(f.conflicts, func(c index.Capability) bool { return isPath(c.Name) })
 	for _, c := range f.requires {
 		if isPath(c.Name) {
 			f.paths = append(f.paths, m.paths.get(c.Name, func() *requiredPath { return &requiredPath{name: c.Name} }))
@@ -113,6 +120,48 @@ func (m *memo) bereft(old, heir index.Package, idx *index.Index) []index.Package
 	}
 	f.handovers = append(f.handovers, handover{heir, idx, pkgs})
 	return pkgs
+}
+
+// opponents returns the packages of an index that conflict with a name that p provides.
+func (m *memo) opponents(p index.Package, idx *index.Index) []index.Package {
+	f := m.factsOf(p)
+	for _, known := range f.opponents {
+		if known.index == idx {
+			return known.pkgs
+		}
+	}
+	var pkgs []index.Package
+	for _, provide := range p.Provides() {
+		pkgs = append(pkgs, idx.Mentioning(index.Conflicts, provide.Name)...)
+	}
+	f.opponents = append(f.opponents, indexHolders{idx, pkgs})
+	return pkgs
+}
+
+// mayOppose returns, in package order, the installed packages that could conflict with some of the arrivals.
+func (r *resolver) mayOppose(arrivals []*entry) []index.Package {
+	c, suspects := r.census(), map[index.Package]bool{}
+	if len(c.conflicting) == 0 {
+		return nil
+	}
+	for _, e := range arrivals {
+		for _, idx := range c.indexes {
+			for _, p := range r.memo.opponents(e.pkg.Package, idx) {
+				suspects[p] = true
+			}
+		}
+	}
+	return filter(c.conflicting, func(p index.Package) bool { return suspects[p] || r.memo.factsOf(p).oddConflicts })
+}
+
+// mayObsolete returns the installed packages that obsolete a name which is in the transaction.
+func (r *resolver) mayObsolete() []index.Package {
+	return filter(r.census().obsoleting, func(p index.Package) bool {
+		return slices.ContainsFunc(r.memo.factsOf(p).obsoletes, func(o index.Capability) bool {
+			f := r.families[o.Name]
+			return f != nil && len(f.entries) > 0
+		})
+	})
 }
 
 // meets is met for a need that many hosts have.

@@ -2,7 +2,6 @@ package yum
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/updrift/updrift/repo/index"
 )
@@ -11,11 +10,12 @@ import (
 // and the command, so that a fleet's thousands of resolutions work it out once. It changes
 // no answer. The zero value is ready to use, by one goroutine. Its slices are read-only.
 type memo struct {
-	names      table[*index.Index, []string]
 	matching   table[indexSpec, []string]
 	obsoleting table[*index.Index, map[string][]string]
 	matchers   table[spec, *matcher]
 	providing  table[indexName, []string]
+	lastIndex  *index.Index // and its row of facts
+	lastFacts  []*facts
 	facts      table[*index.Index, []*facts]
 	needs      table[index.Capability, *need]
 	paths      table[string, *requiredPath]
@@ -55,9 +55,7 @@ func (m *memo) namesMatching(idx *index.Index, s spec) []string {
 	return m.matching.get(indexSpec{idx, s}, func() []string {
 		names := s.leadingNames()
 		if s.glob() {
-			all := m.names.get(idx, func() []string { return slices.Collect(idx.Names()) })
-			stem := s.stem()
-			names = append(names, filter(all, func(name string) bool { return strings.HasPrefix(name, stem) })...)
+			names = append(names, idx.NamesFrom(s.stem())...)
 		}
 		return filter(names, func(name string) bool {
 			return slices.ContainsFunc(idx.Named(name), func(p index.Package) bool { return s.matches(p.NEVRA()) })

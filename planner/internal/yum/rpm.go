@@ -108,7 +108,7 @@ func (r *resolver) recheckObsoletes() {
 			})
 		}
 	}
-	obsoleters := r.staying(r.census().obsoleting)
+	obsoleters := r.staying(r.mayObsolete())
 	for _, e := range r.arrivals() {
 		for _, i := range filter(r.obsoletedOnHost(e.pkg), (*pkg).staying) {
 			refuse(i, e.pkg, e.why)

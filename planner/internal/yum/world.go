@@ -39,7 +39,7 @@ type world struct {
 
 // source is a repository at hand, with its patterns prepared.
 type source struct {
-	txn.Repo
+	*txn.Repo
 	index    *index.Index
 	excludes ruleLists // yum.conf's, the command line's and its own, less those turned off
 	includes ruleLists
@@ -62,7 +62,9 @@ func newWorld(h txn.Host, c command, m *memo) *world {
 	if !turnsOff(w.disableExcludes, "main") {
 		common = m.rules(w.Exclude)
 	}
-	for _, r := range c.configure(h.Repos) {
+	repos := c.configure(h.Repos)
+	for i := range repos {
+		r := &repos[i]
 		if r.Content == nil {
 			continue
 		}
