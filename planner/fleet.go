@@ -23,6 +23,8 @@ type fleet struct {
 	catalog  *repo.Catalog
 	options  replay.Options
 	managers managers
+	// crews holds a set of managers for each core that the fleet is worth.
+	crews []managers
 
 	starts   replay.Starts
 	settings map[string]*inventory.Settings
@@ -48,6 +50,7 @@ func newFleet(names []string, captured map[string]*inventory.Host, catalog *repo
 		hosts:    map[string]*inventory.Host{}, states: map[machine]*replay.State{},
 		repos: map[*inventory.Settings][]txn.Repo{}, notes: map[string][]string{},
 	}
+	f.crews = crewsFor(len(names), f.managers)
 	captured = settleManagers(captured, "", catalog)
 	installed := f.relate(captured)
 	for _, name := range names {
@@ -96,7 +99,7 @@ func (f *fleet) relate(captured map[string]*inventory.Host) map[*inventory.Listi
 
 func (f *fleet) add(name string, m machine, capture document.Capture) {
 	if f.states[m] == nil {
-		f.states[m] = replay.NewState(f.managers[m.settings.Manager], m.host(f.reposOf(m.settings)), f.options)
+		f.states[m] = replay.NewState(f.nextManager(m.settings.Manager), m.host(f.reposOf(m.settings)), f.options)
 		f.captures[f.states[m]] = capture
 	}
 	f.starts[name], f.settings[name] = f.states[m], m.settings

@@ -3,6 +3,7 @@ package planner
 import (
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,22 @@ import (
 type managers map[pkgconf.Manager]txn.Manager
 
 func newManagers() managers { return managers{pkgconf.Yum: yum.New(), pkgconf.DNF: dnf.New()} }
+
+// crewsFor returns sets of managers that can work side by side. Each works out
+// the same about the repositories, which pays only for some hundred hosts.
+func crewsFor(hosts int, first managers) []managers {
+	const hostsEach, most = 200, 8
+	crews := []managers{first}
+	for len(crews) < min(hosts/hostsEach, runtime.GOMAXPROCS(0), most) {
+		crews = append(crews, newManagers())
+	}
+	return crews
+}
+
+// nextManager deals the crews' managers out in turn.
+func (f *fleet) nextManager(name pkgconf.Manager) txn.Manager {
+	return f.crews[len(f.states)%len(f.crews)][name]
+}
 
 // of returns the manager that a host runs. Yum reads the commands of a host that
 // is not captured or not modelled.

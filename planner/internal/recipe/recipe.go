@@ -56,14 +56,13 @@ func (r Recipe) Run(ctx context.Context, hosts replay.Hosts) (replay.Account, er
 		for i, call := range step.Line {
 			ops[i] = cmp.Or(step.Ops[i], tasks.Command(call.Args...))
 		}
-		for _, name := range step.Hosts {
-			h := hosts[name]
+		hosts.Each(step.Hosts, func(h *replay.Host) {
 			if h.Covered = true; step.Op != nil {
 				h.Do(ctx, step.Tasks[0], step.Op)
 			} else {
 				step.run(ctx, h, ops)
 			}
-		}
+		})
 	}
 	return replay.Account{Stated: r.Pins}, nil
 }

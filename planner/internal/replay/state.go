@@ -84,6 +84,9 @@ func (s *State) resolve(ctx context.Context, c txn.Command) (*txn.Result, error)
 	if result, ok := s.answers[c.Key()]; ok {
 		return result, nil
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	result, err := s.Manager.Resolve(ctx, s.Host, c, txn.Options{Trace: s.options.Trace})
 	if err != nil {
 		return nil, err
