@@ -7,7 +7,7 @@ var failureSentences = map[Kind]sentence{
 		return fmt.Sprintf("The host has a duplicate: both %s and %s are installed, as an interrupted run leaves them.", Exactly(c.Package), c.Other.EVR())
 	},
 	Withholds: func(c Cause, _ []string) string {
-		if c.Package.IsZero() {
+		if c.Package.IsZero() || c.Need == "" {
 			return Hold(c.Build).Sentence()
 		}
 		return fmt.Sprintf("%s requires %s, but %s", c.Package.Name(), c.Need, Hold(c.Build).Sentence())
