@@ -122,7 +122,7 @@ func (w *world) applyLocks() {
 // loadModules pools the module metadata of the repositories and the host.
 func (w *world) loadModules() {
 	own := w.host.Modules
-	if len(w.repos) == 0 || len(own.FailSafe) == 0 && !slices.ContainsFunc(w.repos, func(r txn.Repo) bool { return r.Content.Has(index.ModulesKind) }) {
+	if len(w.repos) == 0 || len(own.FailSafe) == 0 && !slices.ContainsFunc(w.repos, hasModules) {
 		return
 	}
 	sources := streams.Sources{Platform: w.platform(), Arches: w.stock.Arches}

@@ -60,7 +60,7 @@ func (m *manager) View(h txn.Host, c txn.Command) txn.View {
 	if !ok {
 		own = new(command)
 	}
-	return &view{world: m.newWorld(context.Background(), h, own, true)}
+	return &view{world: m.bareWorld(context.Background(), h, own, true)}
 }
 
 // attempt is one run of a command, under one reading of what the inputs leave open.

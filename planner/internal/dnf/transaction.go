@@ -122,7 +122,8 @@ func (t *transaction) checkLabels() (problems []txn.Problem) {
 }
 
 func (t *transaction) changes() []txn.Change {
-	var changes []txn.Change
+	changes := slices.Grow([]txn.Change(nil), len(t.incoming))
+	t.decisions = slices.Grow(t.decisions, len(t.incoming)+len(t.incoming)/32)
 	for _, id := range t.incoming {
 		c := txn.Change{Action: txn.Install, To: t.pool.Package(id), Repo: t.repoOf(id).ID, Decision: t.decide(id)}
 		c.Dependency = t.decisions[c.Decision].Parent >= 0

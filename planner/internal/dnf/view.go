@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/errata"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -13,10 +14,14 @@ import (
 // view is a txn.View.
 type view struct{ *world }
 
-func (v *view) Installed(spec string) []index.Package { return v.matches(spec, v.pool.Installed) }
+func (v *view) Installed(spec string) []index.Package {
+	return v.matches(spec, func(id solv.ID) bool { return !v.available(id) })
+}
+
 func (v *view) Available(spec string) []index.Package { return v.matches(spec, v.available) }
 
 func (v *view) matches(spec string, side func(solv.ID) bool) []index.Package {
+	v.fill()
 	ids := filter(v.find(spec).ids, side)
 	if ids == nil {
 		ids = filter(filter(v.providing(spec), v.visible), side)
@@ -25,6 +30,7 @@ func (v *view) matches(spec string, side func(solv.ID) bool) []index.Package {
 }
 
 func (v *view) Updates(name string) []index.Package {
+	v.fill()
 	return inOrder(v.packages(v.updates(v.named(name))))
 }
 
@@ -65,6 +71,7 @@ func (v *view) Providers(need index.Capability) []txn.Build {
 }
 
 func (v *view) builds(find func(*index.Repository) []index.Package) (builds []txn.Build) {
+	v.fill()
 	for i, r := range slices.Concat(v.repos, filter(v.all, func(r txn.Repo) bool { return !r.Enabled && r.Content != nil })) {
 		for _, p := range find(r.Content) {
 			b := txn.Build{Package: p, Repo: r.ID, Hidden: txn.Hiding{Kind: txn.Disabled}}
@@ -80,4 +87,14 @@ func (v *view) builds(find func(*index.Repository) []index.Package) (builds []tx
 	return builds
 }
 
-func (v *view) Err() error { return cmp.Or(v.err, v.pool.Err()) }
+// Errata needs the pool only to know the active streams.
+func (v *view) Errata() (errata.Catalog, error) {
+	if catalog, _ := v.stock.errata(); !catalog.Empty() && slices.ContainsFunc(v.repos, hasModules) || len(v.host.Modules.FailSafe) > 0 {
+		v.fill()
+	}
+	return v.world.Errata()
+}
+
+func hasModules(r txn.Repo) bool { return r.Content.Has(index.ModulesKind) }
+
+func (v *view) Err() error { return cmp.Or(v.err, v.stock.Err()) }

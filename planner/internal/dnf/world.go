@@ -35,6 +35,13 @@ type world struct {
 }
 
 func (m *manager) newWorld(ctx context.Context, h txn.Host, c *command, load bool) *world {
+	w := m.bareWorld(ctx, h, c, load)
+	w.fill()
+	return w
+}
+
+// bareWorld has the settings and the repositories, and no pool yet.
+func (m *manager) bareWorld(ctx context.Context, h txn.Host, c *command, load bool) *world {
 	w := &world{
 		ctx: ctx, host: h, conf: c.settings(h.Config), all: c.configure(h.Repos),
 		excluded: map[solv.ID]txn.Hiding{}, states: h.Modules.States,
@@ -54,13 +61,20 @@ func (m *manager) newWorld(ctx context.Context, h txn.Host, c *command, load boo
 		sources.Repos = append(sources.Repos, solv.Repo{Content: r.Content, Priority: r.Priority, Cost: r.Cost, Withdrawn: r.Withdrawn})
 	}
 	w.stock = m.stockOf(sources)
-	w.pool = solv.NewPool(w.stock.Catalog, inDatabaseOrder(h))
+	return w
+}
+
+// fill makes the pool, unless that is done. It is the size of the repositories, and most views need none.
+func (w *world) fill() {
+	if w.pool != nil {
+		return
+	}
+	w.pool = solv.NewPool(w.stock.Catalog, inDatabaseOrder(w.host))
 	w.applyExcludes()
 	w.loadModules()
 	w.endObsoleteStreams()
 	w.filterModules()
 	w.applyLocks()
-	return w
 }
 
 // inDatabaseOrder returns the installed packages by name, and those of one name as rpm holds them.

@@ -41,6 +41,7 @@ type entry struct {
 }
 
 func (e *entry) incoming() bool { return e.state == upgrading || e.state == adding }
+func (e *entry) arriving() bool { return !e.withdrawn && e.incoming() }
 func (e *entry) leaving() bool  { return !e.incoming() }
 
 // neededBy notes a requirer, which may be nil.
@@ -89,9 +90,7 @@ func (t *transaction) live() []*entry {
 	return filter(t.history, func(e *entry) bool { return !e.withdrawn })
 }
 
-func (t *transaction) arrivals() []*entry {
-	return filter(t.history, func(e *entry) bool { return !e.withdrawn && e.incoming() })
-}
+func (t *transaction) arrivals() []*entry { return filter(t.history, (*entry).arriving) }
 
 func (t *transaction) enqueue(e *entry) {
 	if !e.pending {
@@ -219,7 +218,7 @@ func (r *resolver) incomingGiving(need index.Capability) []*entry {
 			}
 		}
 	}
-	if len(found) == 0 && needsFileLists(need.Name) && len(r.arrivals()) > 0 {
+	if len(found) == 0 && needsFileLists(need.Name) && slices.ContainsFunc(r.history, (*entry).arriving) {
 		for _, p := range r.poolOwners(need.Name) {
 			found = append(found, filter(p.entries(), (*entry).incoming)...)
 		}
