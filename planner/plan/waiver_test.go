@@ -109,7 +109,7 @@ func TestReadWaiversRefuses(t *testing.T) {
 		{"- {reason: A, key: k, expires: }", "expires needs one value"},
 		{"- {reason: A, key: k, expires: 01/02/2030}", "YYYY-MM-DD"},
 		{"- {reason: A, key: k, expires: 2030-02-30}", "YYYY-MM-DD"},
-		{"- key: a\n\treason: A", "w.yml: yaml: line 2"},
+		{"- key: a\n\treason: A", "w.yml:2: not valid YAML: the line is indented with a tab"},
 		{strings.Repeat("#", 2<<20), "limit of 1 MiB"},
 		{"- &w {key: k, reason: A, hosts: [" + strings.Repeat("a,", 60_000) + "]}\n- *w", "limit of 100000 hosts"},
 	} {
