@@ -32,12 +32,25 @@ var (
 	yumRelease = regexp.MustCompile(`\.(el[5-7]|amzn[12])(\D|$)`)
 )
 
-// BuiltFor counts builds by the manager of the system that their release names, such
-// as el7 or el9. The zero value is ready for use.
-type BuiltFor struct{ yum, dnf int }
+// ManagerOf returns the manager of the system that most of the repositories' builds
+// are for, or "" if they do not tell.
+func ManagerOf(repos []*index.Repository) pkgconf.Manager {
+	var builds buildCount
+	for _, r := range repos {
+		const sample = 200 // of each repository, evenly spread
+		for i, idx := 0, r.Index(); i < idx.Len(); i += 1 + idx.Len()/sample {
+			builds.add(idx.At(i).EVR().Release)
+		}
+	}
+	return builds.manager()
+}
 
-// Add counts a build.
-func (b *BuiltFor) Add(release string) {
+// buildCount counts builds by the manager of the system that their release names, such
+// as el7 or el9. The zero value is ready for use.
+type buildCount struct{ yum, dnf int }
+
+// add counts a build.
+func (b *buildCount) add(release string) {
 	switch {
 	case strings.Contains(release, ".el7") || yumRelease.MatchString(release):
 		b.yum++
@@ -46,8 +59,8 @@ func (b *BuiltFor) Add(release string) {
 	}
 }
 
-// Manager returns the manager of most builds, or "" if they do not tell.
-func (b BuiltFor) Manager() pkgconf.Manager {
+// manager returns the manager of most builds, or "" if they do not tell.
+func (b buildCount) manager() pkgconf.Manager {
 	switch {
 	case b.dnf > b.yum:
 		return pkgconf.DNF
@@ -59,10 +72,10 @@ func (b BuiltFor) Manager() pkgconf.Manager {
 
 func platformOf(entries []*pkglist.Entry) platform {
 	var p platform
-	var builds BuiltFor
+	var builds buildCount
 	for _, e := range entries {
 		n := e.NEVRA
-		builds.Add(n.Release)
+		builds.add(n.Release)
 		if n.Arch != "noarch" && n.Arch != "src" && !slices.Contains(p.arches, n.Arch) {
 			p.arches = append(p.arches, n.Arch)
 		}
@@ -81,7 +94,7 @@ func platformOf(entries []*pkglist.Entry) platform {
 		}
 		p.notice(n)
 	}
-	p.builtFor = builds.Manager()
+	p.builtFor = builds.manager()
 	return p
 }
 

@@ -47,26 +47,17 @@ func (m managers) of(h *inventory.Host) txn.Manager {
 	return m[h.Manager]
 }
 
-// modelled holds the versions and architectures that each manager is held to.
-var modelled = map[pkgconf.Manager]struct {
-	version string
-	arches  []string
-}{
-	pkgconf.Yum: {"3.4", []string{"x86_64"}},
-	pkgconf.DNF: {"4", []string{"x86_64", "aarch64", "ppc64le", "s390x"}},
-}
-
 // lack says why nothing can be predicted for a host, if that is so.
 func (m managers) lack(h *inventory.Host) (gap pkgconf.Gap, lacks bool) {
 	gap = pkgconf.Gap{Subject: string(h.Manager), Advice: "Check the run there by other means, and leave such hosts out with --limit."}
-	switch model := modelled[h.Manager]; {
+	switch model := m.of(h).Dialect(); {
 	case m[h.Manager] == nil:
 		gap.Message = fmt.Sprintf("the host's package manager is %s, which is not modelled", h.Manager)
-	case h.ManagerVersion != "" && !strings.HasPrefix(h.ManagerVersion+".", model.version+"."):
-		gap.Message = fmt.Sprintf("the host has %s %s, and only %[1]s %[3]s is modelled", h.Manager, h.ManagerVersion, model.version)
-	case !slices.Contains(model.arches, h.Arch):
+	case h.ManagerVersion != "" && !strings.HasPrefix(h.ManagerVersion+".", model.Version+"."):
+		gap.Message = fmt.Sprintf("the host has %s %s, and only %[1]s %[3]s is modelled", h.Manager, h.ManagerVersion, model.Version)
+	case !slices.Contains(model.Arches, h.Arch):
 		gap.Subject = "architecture"
-		gap.Message = fmt.Sprintf("the host's architecture is %s, and %s is modelled only on %s", h.Arch, h.Manager, strings.Join(model.arches, ", "))
+		gap.Message = fmt.Sprintf("the host's architecture is %s, and %s is modelled only on %s", h.Arch, h.Manager, strings.Join(model.Arches, ", "))
 	}
 	return gap, gap.Message != ""
 }
@@ -78,14 +69,7 @@ func settleManagers(hosts map[string]*inventory.Host, word pkgconf.Manager, cata
 		if word != "" || catalog == nil {
 			return word
 		}
-		var builds inventory.BuiltFor
-		for _, r := range catalog.All() {
-			const sample = 200 // of each repository, evenly spread
-			for i, idx := 0, r.Index(); i < idx.Len(); i += 1 + idx.Len()/sample {
-				builds.Add(idx.At(i).EVR().Release)
-			}
-		}
-		return builds.Manager()
+		return inventory.ManagerOf(catalog.All())
 	})
 	settled := maps.Clone(hosts)
 	for name, h := range hosts {

@@ -69,6 +69,7 @@ type Settings struct {
 type Reader struct {
 	Settings
 	Facts
+	Parser Parser
 
 	tree                   *hostfs.Tree
 	lines, words, expanded int // counted against the limits
@@ -76,8 +77,8 @@ type Reader struct {
 }
 
 // NewReader returns a reader of a manager's files.
-func NewReader(m pkgconf.Manager, tree *hostfs.Tree, facts Facts) *Reader {
-	return &Reader{Settings: Settings{Manager: m, Positions: map[Key]repo.Position{}}, Facts: facts, tree: tree, said: map[string]bool{}}
+func NewReader(m pkgconf.Manager, parser Parser, tree *hostfs.Tree, facts Facts) *Reader {
+	return &Reader{Settings: Settings{Manager: m, Positions: map[Key]repo.Position{}}, Facts: facts, Parser: parser, tree: tree, said: map[string]bool{}}
 }
 
 // Finish returns the settings, unless a limit was passed where errors are passed over.

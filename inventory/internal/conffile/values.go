@@ -9,8 +9,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/repo"
+)
+
+// Parser is the library with which a manager types its options.
+type Parser int
+
+// The parsers.
+const (
+	YumConfig Parser = iota
+	Libdnf
 )
 
 // Values types the options of one section.
@@ -25,8 +33,8 @@ func (r *Reader) Values(s *Section) *Values { return &Values{Section: s, r: r} }
 
 // Fail reports a value that is not valid. Yum refuses it; dnf warns, and keeps the default.
 func (v *Values) Fail(key, want string) {
-	if v.r.Manager == pkgconf.DNF {
-		v.r.Note("%s: dnf passes over %s, which must be %s", v.Where(key), key, want)
+	if v.r.Parser == Libdnf {
+		v.r.Note("%s: %s passes over %s, which must be %s", v.Where(key), v.r.Manager, key, want)
 		return
 	}
 	v.Err = cmp.Or(v.Err, fmt.Errorf("%s: %s must be %s", v.Where(key), key, want))
@@ -43,9 +51,9 @@ func (v *Values) Text(key, fallback string) string {
 // Bool returns a switch.
 func (v *Values) Bool(key string, fallback bool) bool {
 	switch word := strings.ToLower(v.Text(key, strconv.FormatBool(fallback))); {
-	case word == "1" || word == "yes" || word == "true" || word == "on" && v.r.Manager == pkgconf.DNF:
+	case word == "1" || word == "yes" || word == "true" || word == "on" && v.r.Parser == Libdnf:
 		return true
-	case word == "0" || word == "no" || word == "false" || word == "off" && v.r.Manager == pkgconf.DNF:
+	case word == "0" || word == "no" || word == "false" || word == "off" && v.r.Parser == Libdnf:
 		return false
 	}
 	v.Fail(key, "0, 1, yes, no, true or false")
@@ -58,7 +66,7 @@ var leadingNumber = regexp.MustCompile(`^[-+]?\d+`)
 func (v *Values) Int(key string, fallback int) int {
 	text := v.Text(key, strconv.Itoa(fallback))
 	n, err := strconv.Atoi(text)
-	if err != nil && v.r.Manager == pkgconf.DNF {
+	if err != nil && v.r.Parser == Libdnf {
 		n, err = strconv.Atoi(leadingNumber.FindString(text))
 	}
 	if err != nil {
@@ -103,11 +111,11 @@ func (v *Values) Words(key, fallback string) []repo.Pattern {
 	}
 	var words []repo.Pattern
 	for _, word := range v.split(o) {
-		if pattern, isGlob := strings.CutPrefix(word.Text, "glob:"); isGlob && (v.r.Manager == pkgconf.Yum || key == "protected_packages") {
+		if pattern, isGlob := strings.CutPrefix(word.Text, "glob:"); isGlob && (v.r.Parser == YumConfig || key == "protected_packages") {
 			words = append(words, v.wordsIn(pattern, key, word.At)...)
 			continue
 		}
-		if strings.Contains(word.Text, "%(") && v.r.Manager == pkgconf.Yum {
+		if strings.Contains(word.Text, "%(") && v.r.Parser == YumConfig {
 			v.unexpanded(key, word.At)
 		}
 		words = append(words, word)

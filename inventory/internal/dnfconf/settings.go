@@ -24,7 +24,7 @@ type reader struct {
 
 // Read returns the configuration in a host's files. What dnf itself would refuse is an error.
 func Read(tree *hostfs.Tree, facts conffile.Facts) (*conffile.Settings, error) {
-	r := reader{conffile.NewReader(pkgconf.DNF, tree, facts), map[string]string{
+	r := reader{conffile.NewReader(pkgconf.DNF, conffile.Libdnf, tree, facts), map[string]string{
 		"arch": facts.Arch, "basearch": cmp.Or(index.BaseArch(facts.Arch), facts.Arch),
 	}}
 	r.Config = pkgconf.DNFDefaults()
