@@ -5,6 +5,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/errata"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -56,12 +57,12 @@ func (r *request) fixing(ids []solv.ID, upgrade bool) []solv.ID {
 			chosen = append(chosen, group[at])
 		}
 	}
-	return sortedSet(chosen)
+	return lists.Set(chosen)
 }
 
 // counterparts returns the installed packages of a package's name and arch.
 func (w *world) counterparts(id solv.ID) []solv.ID {
-	return filter(w.pool.Named(w.name(id)), func(i solv.ID) bool { return w.pool.Installed(i) && w.arch(i) == w.arch(id) })
+	return lists.Filter(w.pool.Named(w.name(id)), func(i solv.ID) bool { return w.pool.Installed(i) && w.arch(i) == w.arch(id) })
 }
 
 func (w *world) crossesNoarch(id solv.ID) bool {
@@ -70,8 +71,8 @@ func (w *world) crossesNoarch(id solv.ID) bool {
 
 // replacing keeps the packages that have an installed counterpart, or obsolete an installed package or an upgrade.
 func (w *world) replacing(ids []solv.ID) []solv.ID {
-	heirs := w.obsoleters(append(w.installed(), filter(ids, w.upgrades)...))
-	return filter(ids, func(id solv.ID) bool {
+	heirs := w.obsoleters(append(w.installed(), lists.Filter(ids, w.upgrades)...))
+	return lists.Filter(ids, func(id solv.ID) bool {
 		return w.counterparts(id) != nil || w.available(id) && has(heirs, id) || w.conf.DNF.Release.NoarchErrata && w.crossesNoarch(id)
 	})
 }

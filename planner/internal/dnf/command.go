@@ -10,6 +10,7 @@ import (
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/cmdline"
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
@@ -156,11 +157,11 @@ func isGroup(spec string) bool { return strings.HasPrefix(spec, "@") }
 
 // packageSpecs returns the specs that name packages, and groupSpecs the others, without their "@".
 func (c *command) packageSpecs() []string {
-	return filter(c.specs, func(spec string) bool { return !isGroup(spec) })
+	return lists.Filter(c.specs, func(spec string) bool { return !isGroup(spec) })
 }
 
 func (c *command) groupSpecs() []string {
-	specs := filter(c.specs, isGroup)
+	specs := lists.Filter(c.specs, isGroup)
 	for i := range specs {
 		specs[i] = specs[i][1:]
 	}
@@ -184,7 +185,7 @@ func (c *command) Title() string {
 }
 
 func (c *command) Key() string {
-	key := strings.Join(filter(c.args, func(arg string) bool { return arg != "--downloadonly" }), "\x00")
+	key := strings.Join(lists.Filter(c.args, func(arg string) bool { return arg != "--downloadonly" }), "\x00")
 	if t := c.task; t != nil {
 		key += fmt.Sprint("\x00", t.Core, t.State, t.AllowDowngrade, t.UpdateOnly, t.Autoremove)
 	}
@@ -194,7 +195,7 @@ func (c *command) Key() string {
 func (c *command) Asks() []string {
 	switch {
 	case c.verb.specs == exactlyTwo:
-		return filter(c.specs[1:], func(spec string) bool { return !isGroup(spec) })
+		return lists.Filter(c.specs[1:], func(spec string) bool { return !isGroup(spec) })
 	case c.verb.brings:
 		return c.packageSpecs()
 	}
@@ -204,7 +205,7 @@ func (c *command) Asks() []string {
 func (c *command) Drops() []string {
 	switch {
 	case c.verb.specs == exactlyTwo:
-		return filter(c.specs[:1], func(spec string) bool { return !isGroup(spec) })
+		return lists.Filter(c.specs[:1], func(spec string) bool { return !isGroup(spec) })
 	case c.verb.drops:
 		return c.packageSpecs()
 	}

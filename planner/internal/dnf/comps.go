@@ -7,6 +7,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -26,7 +27,7 @@ func (w *world) loadComps() *comps {
 		all, err := r.Content.Groups()
 		w.readable(err, "groups")
 		for _, g := range all.Groups {
-			kept := filter(c.groups[g.ID].Members, func(old index.Member) bool {
+			kept := lists.Filter(c.groups[g.ID].Members, func(old index.Member) bool {
 				return !slices.ContainsFunc(g.Members, func(m index.Member) bool { return m.Name == old.Name })
 			})
 			g.Members = append(kept, g.Members...)
@@ -34,7 +35,7 @@ func (w *world) loadComps() *comps {
 		}
 		for _, e := range all.Environments {
 			old := c.environments[e.ID]
-			e.Groups, e.Options = sortedSet(old.Groups, e.Groups), sortedSet(old.Options, e.Options)
+			e.Groups, e.Options = lists.Set(old.Groups, e.Groups), lists.Set(old.Options, e.Options)
 			c.environments[e.ID] = e
 		}
 	}
@@ -44,11 +45,11 @@ func (w *world) loadComps() *comps {
 // idsLike returns the ids of the entries with a pattern as their id or name, or else of those that it matches in any case.
 func idsLike[T any](entries map[string]T, name func(T) string, pattern string) []string {
 	ids := slices.Sorted(maps.Keys(entries))
-	if exact := filter(ids, func(id string) bool { return id == pattern || name(entries[id]) == pattern }); exact != nil {
+	if exact := lists.Filter(ids, func(id string) bool { return id == pattern || name(entries[id]) == pattern }); exact != nil {
 		return exact
 	}
 	like := func(text string) bool { return glob.Match(strings.ToLower(pattern), strings.ToLower(text)) }
-	return filter(ids, func(id string) bool { return like(id) || like(name(entries[id])) })
+	return lists.Filter(ids, func(id string) bool { return like(id) || like(name(entries[id])) })
 }
 
 func (c *comps) like(pattern string) (groups, environments []string) {
@@ -66,5 +67,5 @@ var memberTypes = map[index.MemberType]pkgconf.MemberTypes{
 }
 
 func membersOf(g index.Group, types pkgconf.MemberTypes) []index.Member {
-	return filter(g.Members, func(m index.Member) bool { return memberTypes[m.Type]&types != 0 })
+	return lists.Filter(g.Members, func(m index.Member) bool { return memberTypes[m.Type]&types != 0 })
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/repo/index"
@@ -96,7 +97,7 @@ func differ(what string, want, got []string) error {
 		for _, item := range from {
 			count[item]++
 		}
-		return filter(list, func(item string) bool { count[item]--; return count[item] < 0 })
+		return lists.Filter(list, func(item string) bool { count[item]--; return count[item] < 0 })
 	}
 	if lacks, extra := absent(want, got), absent(got, want); lacks != nil || extra != nil {
 		return fmt.Errorf("%s lacks %d %q, and has %d too many %q", what, len(lacks), lacks[:min(len(lacks), 6)], len(extra), extra[:min(len(extra), 6)])
@@ -114,8 +115,8 @@ func (e expectation) compareEnds(h txn.Host, got txn.Result) error {
 	}
 	want := e.After
 	if want == nil {
-		kept := filter(txntest.NEVRAs(h.Installed.Packages()), func(p string) bool { return !slices.Contains(e.Removed, p) })
-		want = sortedSet(kept, slices.Collect(maps.Keys(e.Incoming)))
+		kept := lists.Filter(txntest.NEVRAs(h.Installed.Packages()), func(p string) bool { return !slices.Contains(e.Removed, p) })
+		want = lists.Set(kept, slices.Collect(maps.Keys(e.Incoming)))
 	}
 	if e.Outcome == txn.Error {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
@@ -101,7 +102,7 @@ func (t *transaction) whyComes(id solv.ID) txn.Decision {
 	if cause := t.solver.Cause(id); cause.Step == solv.ForWeakDep {
 		by := []solv.ID{cause.Rule.Package}
 		if by[0] == id {
-			by = filter(t.pool.Providers(cause.Rule.Dep), t.solver.Present)
+			by = lists.Filter(t.pool.Providers(cause.Rule.Dep), t.solver.Present)
 		}
 		return txn.Decision{Kind: txn.Weak, Requirer: t.pool.Package(cause.Rule.Package), Need: cause.Rule.Dep.Capability, Parent: t.blame(by...)}
 	}
@@ -136,12 +137,12 @@ func (t *transaction) whyComes(id solv.ID) txn.Decision {
 
 func (t *transaction) whyGoes(id solv.ID) txn.Decision {
 	if j := t.jobOf(id); j >= 0 && t.origins[j].kind == txn.InstallOnlyLimit {
-		return txn.Decision{Kind: txn.InstallOnlyLimit, Parent: t.blame(filter(t.pool.Named(t.name(id)), t.comes)...)}
+		return txn.Decision{Kind: txn.InstallOnlyLimit, Parent: t.blame(lists.Filter(t.pool.Named(t.name(id)), t.comes)...)}
 	} else if j >= 0 {
 		return txn.Decision{Kind: t.origins[j].kind, Argument: t.origins[j].argument, Parent: -1}
 	}
 	if t.solver.Cause(id).Step == solv.CleanedUp {
-		users := filter(t.leaving, func(i solv.ID) bool { return i != id && t.solver.Supports(id, i) })
+		users := lists.Filter(t.leaving, func(i solv.ID) bool { return i != id && t.solver.Supports(id, i) })
 		return txn.Decision{Kind: txn.Unneeded, Parent: t.blame(users...)}
 	}
 	d := t.obstacle(id)

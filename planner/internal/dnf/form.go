@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -80,12 +81,12 @@ func sameVersion(pattern, text string) bool {
 
 func (f form) in(x *index.Index) []index.Package {
 	if !isGlob(f.name) {
-		return filter(x.Named(f.name), f.matches)
+		return lists.Filter(x.Named(f.name), f.matches)
 	}
 	var found []index.Package
 	for _, name := range x.NamesFrom(f.name[:strings.IndexAny(f.name+"*", "*?[")]) {
 		if glob.Match(f.name, name) {
-			found = append(found, filter(x.Named(name), f.matches)...)
+			found = append(found, lists.Filter(x.Named(name), f.matches)...)
 		}
 	}
 	return found
@@ -112,7 +113,7 @@ func spelledIn(x *index.Index, pattern string) []index.Package {
 	stem := pattern[:strings.IndexAny(pattern+"*", "*?[")]
 	for _, name := range x.NamesFrom(stemOf(pattern)) {
 		if strings.HasPrefix(stem, name) || strings.HasPrefix(name, stem) {
-			found = append(found, filter(x.Named(name), func(p index.Package) bool { return spells(pattern, p) })...)
+			found = append(found, lists.Filter(x.Named(name), func(p index.Package) bool { return spells(pattern, p) })...)
 		}
 	}
 	slices.SortFunc(found, func(a, b index.Package) int { return a.Ordinal() - b.Ordinal() })

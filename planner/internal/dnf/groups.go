@@ -7,6 +7,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -80,7 +81,7 @@ func (r *request) installGroup(spec, id string, types pkgconf.MemberTypes) {
 // recordEnvironment returns the environment's groups that exist.
 func (r *request) recordEnvironment(e index.Environment, types pkgconf.MemberTypes) (mandatory, optional []string) {
 	exists := func(id string) bool { return r.comps().groups[id].ID != "" }
-	mandatory, optional = filter(e.Groups, exists), filter(e.Options, exists)
+	mandatory, optional = lists.Filter(e.Groups, exists), lists.Filter(e.Options, exists)
 	r.groups.Environments = withRecord(r.groups.Environments, e.ID, &pkgconf.GroupRecord{Name: e.Name, Types: types, Installed: mandatory, Absent: optional})
 	return mandatory, optional
 }
@@ -111,7 +112,7 @@ func (r *request) upgradeGroups(specs []string) {
 	}
 }
 
-func lists(record pkgconf.GroupRecord, name string) bool {
+func records(record pkgconf.GroupRecord, name string) bool {
 	return slices.Contains(record.Installed, name) || slices.Contains(record.Absent, name)
 }
 
@@ -124,7 +125,7 @@ func (r *request) upgradeGroup(spec, id string) bool {
 	}
 	r.recordGroup(g, record.Types)
 	for _, m := range membersOf(g, record.Types) {
-		if lists(record, m.Name) {
+		if records(record, m.Name) {
 			r.toUpgrade = append(r.toUpgrade, member{m, spec})
 		} else {
 			r.toInstall = append(r.toInstall, member{m, spec})
@@ -147,7 +148,7 @@ func (r *request) upgradeEnvironment(spec, id string) bool {
 	}
 	mandatory, optional := r.recordEnvironment(e, record.Types)
 	for _, group := range slices.Concat(mandatory, optional) {
-		if lists(record, group) {
+		if records(record, group) {
 			r.upgradeGroup(spec, group)
 		} else if slices.Contains(mandatory, group) {
 			r.installGroup(spec, group, record.Types)
@@ -177,7 +178,7 @@ func (r *request) removeGroups(specs []string) {
 func (r *request) removeGroup(spec, id string) {
 	record := r.groups.Groups[id]
 	r.groups.Groups = withRecord(r.groups.Groups, id, nil)
-	for _, name := range filter(slices.Concat(record.Installed, record.Absent), r.onlyForGroup) {
+	for _, name := range lists.Filter(slices.Concat(record.Installed, record.Absent), r.onlyForGroup) {
 		r.toRemove = append(r.toRemove, member{index.Member{Name: name}, spec})
 	}
 }
@@ -241,7 +242,7 @@ func (r *request) addGroupJobs() {
 		case r.conf.MultilibPolicy == pkgconf.MultilibAll:
 			r.installEachArch(o, ids)
 		case r.conf.Obsoletes:
-			r.addInstall(o, sortedSet(ids, r.obsoleters(ids)))
+			r.addInstall(o, lists.Set(ids, r.obsoleters(ids)))
 		default:
 			r.addInstall(o, ids)
 		}
@@ -266,11 +267,11 @@ func (r *request) addGroupJobs() {
 // dnf does so only if rpm has run, and otherwise leaves them all absent.
 func (r *request) groupsAfter(installed *index.Set, rpmRan bool) pkgconf.Groups {
 	present := func(name string) bool { return rpmRan && len(installed.Named(name)) > 0 }
-	for _, id := range sortedSet(r.rewritten) {
+	for _, id := range lists.Set(r.rewritten) {
 		record := r.groups.Groups[id]
-		names := sortedSet(record.Absent)
-		record.Installed = filter(names, present)
-		record.Absent = filter(names, func(name string) bool { return !present(name) })
+		names := lists.Set(record.Absent)
+		record.Installed = lists.Filter(names, present)
+		record.Absent = lists.Filter(names, func(name string) bool { return !present(name) })
 		r.groups.Groups[id] = record
 	}
 	return r.groups

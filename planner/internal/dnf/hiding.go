@@ -7,6 +7,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/dnf/streams"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo"
 	"github.com/updrift/updrift/repo/index"
@@ -44,7 +45,7 @@ func (w *world) applyExcludes() {
 	excluded, included := map[solv.ID]repo.Pattern{}, map[solv.ID]repo.Pattern{}
 	collect := func(into map[solv.ID]repo.Pattern, patterns []repo.Pattern, within func(solv.ID) bool) {
 		for _, pattern := range slices.Backward(patterns) {
-			for _, id := range filter(w.findNamed(pattern.Text).ids, within) {
+			for _, id := range lists.Filter(w.findNamed(pattern.Text).ids, within) {
 				into[id] = pattern
 			}
 		}
@@ -148,7 +149,7 @@ func (w *world) loadModules() {
 	key := strings.Join(slices.Concat([]string{sources.Platform}, orphans, saved, own.Defaults), "\x00")
 	if w.stock.modules[key] == nil {
 		sources.Defaults = w.parseModules(own.Defaults).Defaults
-		sources.Saved = filter(w.parseModules(saved).Builds, func(b index.ModuleBuild) bool { return slices.Contains(orphans, b.Name+":"+b.Stream) })
+		sources.Saved = lists.Filter(w.parseModules(saved).Builds, func(b index.ModuleBuild) bool { return slices.Contains(orphans, b.Name+":"+b.Stream) })
 		w.stock.modules[key] = streams.NewCatalog(sources)
 	}
 	w.modules = w.stock.modules[key]
@@ -169,8 +170,8 @@ func (w *world) platform() string {
 	if id := w.conf.DNF.ModulePlatformID; id != "" {
 		return id
 	}
-	releases := filter(w.providing("system-release"), w.visible)
-	for _, among := range [][]solv.ID{filter(releases, w.available), filter(releases, w.pool.Installed)} {
+	releases := lists.Filter(w.providing("system-release"), w.visible)
+	for _, among := range [][]solv.ID{lists.Filter(releases, w.available), lists.Filter(releases, w.pool.Installed)} {
 		var ids []string
 		for _, p := range w.packages(w.newest(among)) {
 			for _, provide := range p.Provides() {
@@ -179,7 +180,7 @@ func (w *world) platform() string {
 				}
 			}
 		}
-		if ids = sortedSet(ids); len(ids) == 1 {
+		if ids = lists.Set(ids); len(ids) == 1 {
 			return ids[0]
 		}
 	}

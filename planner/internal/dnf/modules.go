@@ -9,6 +9,7 @@ import (
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/dnf/streams"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -88,7 +89,7 @@ func (r *request) oneStreamEach(spec, profile string, builds []*streams.Build) (
 	for _, group := range groupBy(builds, func(b *streams.Build) string { return b.Name }) {
 		if name := group[0].Name; slices.ContainsFunc(group, func(b *streams.Build) bool { return b.Stream != group[0].Stream }) {
 			stream := cmp.Or(r.states[name].Stream, r.modules.DefaultStream(name))
-			if group = filter(group, func(b *streams.Build) bool { return b.Stream == stream }); group == nil {
+			if group = lists.Filter(group, func(b *streams.Build) bool { return b.Stream == stream }); group == nil {
 				r.refuseModule(spec, "%s matches several streams of %s, and none of them is enabled or the default", spec, name)
 				return picks
 			}
@@ -188,7 +189,7 @@ func (r *request) enableImplied(incoming []solv.ID) {
 		if r.modules == nil {
 			return
 		}
-		for _, b := range r.active.WithRequired(filter(r.modules.Listing(p.NEVRA()), func(b *streams.Build) bool { return r.states[b.Name].Stream != b.Stream })) {
+		for _, b := range r.active.WithRequired(lists.Filter(r.modules.Listing(p.NEVRA()), func(b *streams.Build) bool { return r.states[b.Name].Stream != b.Stream })) {
 			if r.states[b.Name].Stream != b.Stream {
 				r.enable(b)
 				r.enabledFor[b.Name] = p
@@ -199,9 +200,9 @@ func (r *request) enableImplied(incoming []solv.ID) {
 
 func (r *request) streamChanges() (changes []txn.StreamChange) {
 	before := r.host.Modules.States
-	for _, name := range sortedSet(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(r.states))) {
+	for _, name := range lists.Set(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(r.states))) {
 		from, to := before[name], r.states[name]
-		if from.Stream != to.Stream || from.Disabled != to.Disabled || !slices.Equal(sortedSet(from.Profiles), sortedSet(to.Profiles)) {
+		if from.Stream != to.Stream || from.Disabled != to.Disabled || !slices.Equal(lists.Set(from.Profiles), lists.Set(to.Profiles)) {
 			changes = append(changes, txn.StreamChange{Module: name, From: from, To: to, For: r.enabledFor[name]})
 		}
 	}

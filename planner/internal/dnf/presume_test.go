@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn/txntest"
 )
 
@@ -90,7 +91,7 @@ func TestPresumingChangesNoSolution(t *testing.T) {
 			for _, literal := range s.Moves() {
 				moves = append(moves, fmt.Sprint(literal > 0, r.pool.Package(max(literal, -literal))))
 			}
-			return fmt.Sprint(len(problems), sortedSet(moves)), err
+			return fmt.Sprint(len(problems), lists.Set(moves)), err
 		}
 		got, err := solve(solv.NewPresumingSolver)
 		if errors.Is(err, solv.ErrPresumed) {

@@ -8,6 +8,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/dnf/streams"
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
@@ -63,7 +64,7 @@ func (r *request) installProfiles(picks []pick, usual func(pick) []string) (own 
 		}
 		state := r.states[p.module()]
 		for _, profile := range profiles {
-			state.Profiles = sortedSet(state.Profiles, []string{profile.Name})
+			state.Profiles = lists.Set(state.Profiles, []string{profile.Name})
 			for _, name := range profile.Packages {
 				if _, seen := askedBy[name]; !seen {
 					names, askedBy[name] = append(names, name), p
@@ -73,14 +74,14 @@ func (r *request) installProfiles(picks []pick, usual func(pick) []string) (own 
 		r.setState(p.module(), state)
 		for _, b := range builds {
 			for _, artifact := range b.Artifacts {
-				own = append(own, filter(r.named(artifact.Name), func(id solv.ID) bool { return r.pool.Package(id).NEVRA() == artifact })...)
+				own = append(own, lists.Filter(r.named(artifact.Name), func(id solv.ID) bool { return r.pool.Package(id).NEVRA() == artifact })...)
 			}
 		}
 	}
 	for _, name := range names {
-		own = append(own, filter(r.named(name), func(id solv.ID) bool { return r.available(id) && r.repoOf(id).ModuleHotfixes })...)
+		own = append(own, lists.Filter(r.named(name), func(id solv.ID) bool { return r.available(id) && r.repoOf(id).ModuleHotfixes })...)
 	}
-	own = sortedSet(own)
+	own = lists.Set(own)
 	for _, name := range names {
 		if ids := r.namedPreferring(name, own); ids != nil {
 			r.members[name] = true
@@ -94,7 +95,7 @@ func (r *request) installProfiles(picks []pick, usual func(pick) []string) (own 
 
 // namedPreferring returns the visible packages of a name that are in a set or, if none is, all of them.
 func (r *request) namedPreferring(name string, set []solv.ID) []solv.ID {
-	if ids := filter(r.named(name), func(id solv.ID) bool { return has(set, id) }); ids != nil {
+	if ids := lists.Filter(r.named(name), func(id solv.ID) bool { return has(set, id) }); ids != nil {
 		return ids
 	}
 	return r.named(name)
@@ -108,7 +109,7 @@ func (r *request) moduleSwitch() {
 	picks, unknown := r.enableStreams(r.specs)
 	from := map[string]pick{} // the argument behind each name of the old and the new stream
 	for _, p := range picks {
-		for _, b := range r.active.Among(filter(r.modules.Builds, func(b *streams.Build) bool { return b.Name == p.module() })) {
+		for _, b := range r.active.Among(lists.Filter(r.modules.Builds, func(b *streams.Build) bool { return b.Name == p.module() })) {
 			for _, name := range b.Names() {
 				from[name] = p
 			}
@@ -116,7 +117,7 @@ func (r *request) moduleSwitch() {
 	}
 	r.settleStreams(picks)
 	own, missing := r.installProfiles(picks, func(p pick) []string {
-		return filter(r.host.Modules.States[p.module()].Profiles, func(name string) bool { return !slices.Contains(r.states[p.module()].Profiles, name) })
+		return lists.Filter(r.host.Modules.States[p.module()].Profiles, func(name string) bool { return !slices.Contains(r.states[p.module()].Profiles, name) })
 	})
 	r.refuseUnknownModules(append(unknown, missing...))
 	kept := map[string]bool{}
@@ -165,11 +166,11 @@ func (r *request) updateModules(specs []string) (unknown []string) {
 			}
 		}
 		var ids []solv.ID
-		for _, name := range sortedSet(names) {
+		for _, name := range lists.Set(names) {
 			ids = append(ids, r.named(name)...)
 		}
 		if ids != nil {
-			r.add(origin{spec, txn.Member}, solv.Job{Kind: solv.Update, Members: sortedSet(ids)})
+			r.add(origin{spec, txn.Member}, solv.Job{Kind: solv.Update, Members: lists.Set(ids)})
 		}
 	}
 	return unknown
@@ -215,9 +216,9 @@ func (r *request) removeProfiles(specs []string) (unknown []string) {
 			goes := func(name string) bool {
 				return profile == "" || glob.Match(profile, name) && len(latest.ProfilesLike(name)) > 0
 			}
-			names = append(names, profilePackages(latest, filter(state.Profiles, goes))...)
+			names = append(names, profilePackages(latest, lists.Filter(state.Profiles, goes))...)
 			if state.Stream == latest.Stream {
-				state.Profiles = filter(state.Profiles, func(name string) bool { return !goes(name) })
+				state.Profiles = lists.Filter(state.Profiles, func(name string) bool { return !goes(name) })
 				r.setState(p.module(), state)
 			}
 		}
@@ -227,13 +228,13 @@ func (r *request) removeProfiles(specs []string) (unknown []string) {
 	}
 	var kept []string
 	for module, state := range r.states {
-		builds := filter(r.modules.Builds, func(b *streams.Build) bool { return b.Name == module && b.Stream == state.Stream })
+		builds := lists.Filter(r.modules.Builds, func(b *streams.Build) bool { return b.Name == module && b.Stream == state.Stream })
 		if latest := cmp.Or(streams.Latest(r.active.Among(builds)), streams.Latest(builds)); latest != nil {
 			kept = append(kept, profilePackages(latest, state.Profiles)...)
 		}
 	}
 	var ids []solv.ID
-	for _, name := range filter(names, func(name string) bool { return !slices.Contains(kept, name) }) {
+	for _, name := range lists.Filter(names, func(name string) bool { return !slices.Contains(kept, name) }) {
 		ids = append(ids, r.installedNamed(name)...)
 	}
 	r.removeIfUnneeded(origin{specs[0], txn.Member}, ids)

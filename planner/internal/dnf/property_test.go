@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/repo/index"
@@ -101,7 +102,7 @@ func TestAnswersAreConsistent(t *testing.T) {
 			changed++
 		}
 		before := faults(h.Installed.Packages())
-		if fresh := filter(faults(r.After.Installed.Packages()), func(f string) bool { return !slices.Contains(before, f) }); fresh != nil {
+		if fresh := lists.Filter(faults(r.After.Installed.Packages()), func(f string) bool { return !slices.Contains(before, f) }); fresh != nil {
 			return fmt.Errorf("%q", fresh)
 		}
 		return txntest.CheckRecord(h, c, r)
@@ -113,8 +114,8 @@ func TestAnswersAreConsistent(t *testing.T) {
 
 // allows reports whether a fact is true of a system. Relations are read from the packages anew.
 func allows(f txn.Fact, system []index.Package) bool {
-	here := filter(f.Packages, func(p index.Package) bool { return slices.Contains(system, p) })
-	others := filter(f.Others, func(p index.Package) bool { return slices.Contains(system, p) })
+	here := lists.Filter(f.Packages, func(p index.Package) bool { return slices.Contains(system, p) })
+	others := lists.Filter(f.Others, func(p index.Package) bool { return slices.Contains(system, p) })
 	anyEntry := func(r index.Relation, broken func(index.Package, index.Capability) bool) bool {
 		return slices.ContainsFunc(here, func(p index.Package) bool {
 			return slices.ContainsFunc(p.Related(r), func(c index.Capability) bool { return c.Name == f.Need.Name && broken(p, c) })
@@ -159,7 +160,7 @@ func TestExplanationsAreUnsatisfiable(t *testing.T) {
 			}
 			tried++
 			for subset := range 1 << len(named) {
-				system := filter(named, func(p index.Package) bool { return subset>>slices.Index(named, p)&1 == 1 })
+				system := lists.Filter(named, func(p index.Package) bool { return subset>>slices.Index(named, p)&1 == 1 })
 				if !slices.ContainsFunc(problem.Because, func(f txn.Fact) bool { return !allows(f, system) }) {
 					return fmt.Errorf("%s satisfies %+v", txntest.Short(system...), problem.Because)
 				}

@@ -10,6 +10,7 @@ import (
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/errata"
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/repo/index"
@@ -20,7 +21,7 @@ import (
 func query(t *testing.T, m *manager, h txn.Host, args []string) []string {
 	c := new(command)
 	var mode, references string
-	options := filter(c.flags.options(), func(o cmdline.Option) bool { return o.Long != "all" })
+	options := lists.Filter(c.flags.options(), func(o cmdline.Option) bool { return o.Long != "all" })
 	for _, name := range []string{"all", "installed", "updates", "available"} {
 		options = append([]cmdline.Option{{Long: name, Apply: func(string) error { mode = name; return nil }}}, options...)
 	}
@@ -31,7 +32,7 @@ func query(t *testing.T, m *manager, h txn.Host, args []string) []string {
 	r := newRequest(m.newWorld(t.Context(), h, c, true), c)
 	switch words[0] {
 	case "repoquery":
-		return sortedSet(txntest.NEVRAs(r.packages(filter(r.namedBy(words[1:]), r.available))))
+		return lists.Set(txntest.NEVRAs(r.packages(lists.Filter(r.namedBy(words[1:]), r.available))))
 	case "check-update":
 		return r.checkUpdate(r.namedBy(words[1:]))
 	}
@@ -60,7 +61,7 @@ func (w *world) namedBy(specs []string) (ids []solv.ID) {
 	for _, spec := range specs {
 		ids = append(ids, w.findNamed(spec).ids...)
 	}
-	return sortedSet(ids)
+	return lists.Set(ids)
 }
 
 func (r *request) checkUpdate(ids []solv.ID) (lines []string) {
@@ -77,7 +78,7 @@ func (r *request) checkUpdate(ids []solv.ID) (lines []string) {
 		}
 		return r.fixing(ids, true)
 	}
-	for _, id := range r.newest(selected(filter(r.atBestPriority(ids), r.upgrades))) {
+	for _, id := range r.newest(selected(lists.Filter(r.atBestPriority(ids), r.upgrades))) {
 		lines = append(lines, line(id))
 	}
 	header := []string{"Obsoleting Packages"}
@@ -92,28 +93,28 @@ func (r *request) checkUpdate(ids []solv.ID) (lines []string) {
 }
 
 func (r *request) listed(mode, references string, specs []string) (entries []errata.Entry) {
-	catalog, installed := r.advisories(), filter(r.installed(), r.visible)
+	catalog, installed := r.advisories(), lists.Filter(r.installed(), r.visible)
 	subjects := installed
 	switch kernel := r.runningKernel(); mode {
 	case "", "available":
-		subjects = append(r.newest(installed), filter(installed, func(id solv.ID) bool {
+		subjects = append(r.newest(installed), lists.Filter(installed, func(id solv.ID) bool {
 			return kernel != 0 && r.pool.Package(id).SourceRPM() == r.pool.Package(kernel).SourceRPM()
 		})...)
 	case "updates":
-		subjects = filter(installed, func(id solv.ID) bool {
+		subjects = lists.Filter(installed, func(id solv.ID) bool {
 			return slices.ContainsFunc(r.named(r.name(id)), func(p solv.ID) bool { return r.upgrades(p) && slices.Contains(r.newest(r.counterparts(p)), id) })
 		})
 	}
 	for _, p := range r.packages(subjects) {
 		found := catalog.Open(p.NEVRA())
 		if mode == "all" || mode == "installed" {
-			found = filter(catalog.Entries(p.Name()), func(e errata.Entry) bool {
+			found = lists.Filter(catalog.Entries(p.Name()), func(e errata.Entry) bool {
 				return e.Package.Arch == p.Arch() && (mode == "all" || e.Package.Compare(p.EVR()) <= 0)
 			})
 		}
 		entries = append(entries, found...)
 	}
-	return filter(entries, func(e errata.Entry) bool {
+	return lists.Filter(entries, func(e errata.Entry) bool {
 		return r.flags.errata.IsZero() && len(specs) == 0 && references == "" || r.flags.errata.Selects(e.Advisory) ||
 			slices.ContainsFunc(specs, func(spec string) bool { return glob.Match(spec, e.Advisory.ID) || glob.Match(spec, e.Package.Name) }) ||
 			slices.ContainsFunc(e.Advisory.References, func(ref index.Reference) bool { return ref.Type == references })
@@ -134,7 +135,7 @@ func (r *request) lines(entries []errata.Entry, mode, references string) (lines 
 		ids := []string{a.ID}
 		if references != "" {
 			ids = nil
-			for _, ref := range filter(a.References, func(ref index.Reference) bool {
+			for _, ref := range lists.Filter(a.References, func(ref index.Reference) bool {
 				return ref.Type == references || ref.Type != "cve" && ref.Type != "bugzilla"
 			}) {
 				ids = append(ids, ref.ID)
@@ -144,7 +145,7 @@ func (r *request) lines(entries []errata.Entry, mode, references string) (lines 
 			lines = append(lines, fmt.Sprintf("%s%s %s %s-%s.%s", mark, id, label, e.Package.Name, e.Package.EVR, e.Package.Arch))
 		}
 	}
-	return sortedSet(lines)
+	return lists.Set(lines)
 }
 
 func severity(a *index.Advisory) string {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/updrift/updrift/fixtures/testdata/repotest"
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/planner/internal/txn/txntest"
 	"github.com/updrift/updrift/repo"
@@ -249,7 +250,7 @@ func moduleStates(modules map[string]recordedModule) map[string]pkgconf.ModuleSt
 	states := map[string]pkgconf.ModuleState{}
 	for name, m := range modules {
 		if m.State != "" {
-			states[name] = pkgconf.ModuleState{Stream: m.Stream, Profiles: sortedSet(m.Profiles), Disabled: m.State == "disabled"}
+			states[name] = pkgconf.ModuleState{Stream: m.Stream, Profiles: lists.Set(m.Profiles), Disabled: m.State == "disabled"}
 		}
 	}
 	return states

@@ -5,6 +5,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -29,7 +30,7 @@ func (r *request) removeAll(groups, packages []string) {
 
 func (r *request) removeSpec(spec string) {
 	m := r.find(spec)
-	installed := filter(m.ids, r.pool.Installed)
+	installed := lists.Filter(m.ids, r.pool.Installed)
 	if installed == nil {
 		r.pass(spec, txn.NotInstalled, m.ids)
 	}
@@ -58,7 +59,7 @@ func (w *world) installOnly() []solv.ID {
 	for _, d := range w.installOnlyDeps() {
 		ids = append(ids, w.pool.Providers(d)...)
 	}
-	return filter(sortedSet(ids), w.visible)
+	return lists.Filter(lists.Set(ids), w.visible)
 }
 
 func (w *world) installOnlyDeps() []*solv.Dep {
@@ -70,9 +71,9 @@ func (w *world) installOnlyDeps() []*solv.Dep {
 }
 
 func (r *request) removeOldInstallOnly() {
-	installed := filter(r.installOnly(), r.pool.Installed)
+	installed := lists.Filter(r.installOnly(), r.pool.Installed)
 	newest, kernel := r.newest(installed), r.runningKernel()
-	old := filter(installed, func(id solv.ID) bool { return !has(newest, id) && (kernel == 0 || r.pool.Compare(id, kernel) != 0) })
+	old := lists.Filter(installed, func(id solv.ID) bool { return !has(newest, id) && (kernel == 0 || r.pool.Compare(id, kernel) != 0) })
 	if r.addErase(asked(r.word), old, false); old == nil {
 		r.refuse(txn.NoPackage, r.word, "no old install-only package is there to remove")
 	}
@@ -80,7 +81,7 @@ func (r *request) removeOldInstallOnly() {
 
 func (r *request) removeDuplicates() {
 	installOnly, found := r.installOnly(), false
-	for _, group := range r.byName(filter(r.installed(), func(id solv.ID) bool { return r.visible(id) && !has(installOnly, id) })) {
+	for _, group := range r.byName(lists.Filter(r.installed(), func(id solv.ID) bool { return r.visible(id) && !has(installOnly, id) })) {
 		for _, builds := range groupBy(group, r.arch) {
 			if len(builds) < 2 {
 				continue
@@ -102,7 +103,7 @@ func (r *request) removeIfUnneeded(o origin, ids []solv.ID) {
 	if ids == nil {
 		return
 	}
-	ids, r.readsGroups = sortedSet(ids), true
+	ids, r.readsGroups = lists.Set(ids), true
 	unneeded := r.unneeded(func(id solv.ID) bool { return r.wanted(id) && !has(ids, id) })
 	for _, id := range ids {
 		switch {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
@@ -102,7 +103,7 @@ func (r *request) wanted(id solv.ID) bool {
 
 // unneeded returns the installed packages that nothing wanted needs.
 func (r *request) unneeded(wanted func(solv.ID) bool) []solv.ID {
-	return filter(r.pool.Unneeded(wanted), r.visible)
+	return lists.Filter(r.pool.Unneeded(wanted), r.visible)
 }
 
 func (r *request) resolve() txn.Result {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -36,7 +37,7 @@ func (w *world) unwelcome() (ids []solv.ID) {
 		ids = w.pool.DoneWithout()
 	}
 	for _, pattern := range w.conf.DNF.ExcludeFromWeak {
-		ids = append(ids, filter(w.findNamed(pattern).ids, w.available)...)
+		ids = append(ids, lists.Filter(w.findNamed(pattern).ids, w.available)...)
 	}
 	return ids
 }
@@ -53,7 +54,7 @@ func (w *world) runningKernel() solv.ID {
 		}
 	}
 	// A capture may lack the files, and then the release names the build.
-	candidates := filter(w.installed(), func(id solv.ID) bool {
+	candidates := lists.Filter(w.installed(), func(id solv.ID) bool {
 		n := w.pool.Package(id).NEVRA()
 		return strings.HasPrefix(n.Name, "kernel") && strings.HasPrefix(release, n.Version) && n.Version+"-"+n.Release+"."+n.Arch == release
 	})
@@ -112,7 +113,7 @@ func (r *request) solveWithin(s *solv.Solver, q solv.Request) ([][]solv.Rule, er
 func (r *request) addLimitJobs(s *solv.Solver) (added bool) {
 	limit := r.conf.InstallOnlyLimit
 	for _, d := range r.installOnlyDeps() {
-		present := filter(r.pool.Providers(d), s.Present)
+		present := lists.Filter(r.pool.Providers(d), s.Present)
 		if limit == 0 || len(present) <= limit || !slices.ContainsFunc(present, r.available) {
 			continue
 		}
@@ -128,7 +129,7 @@ func (r *request) addLimitJobs(s *solv.Solver) (added bool) {
 			}
 			r.addErase(o, group[limit:], false)
 			if r.conf.DNF.Release.LimitErasesOthers {
-				r.addErase(o, filter(r.named(o.argument), func(id solv.ID) bool { return r.available(id) && !s.Present(id) }), false)
+				r.addErase(o, lists.Filter(r.named(o.argument), func(id solv.ID) bool { return r.available(id) && !s.Present(id) }), false)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -23,10 +24,10 @@ func (w *world) find(spec string) match {
 	if m := w.findNamed(spec); m.ids != nil {
 		return m
 	}
-	if ids := filter(w.providing(spec), w.visible); ids != nil || !isPath(spec) {
+	if ids := lists.Filter(w.providing(spec), w.visible); ids != nil || !isPath(spec) {
 		return match{ids: ids}
 	}
-	return match{ids: filter(w.owning(spec), w.visible)}
+	return match{ids: lists.Filter(w.owning(spec), w.visible)}
 }
 
 // find minds a verb that allows only one form.
@@ -59,7 +60,7 @@ func (w *world) matching(f form) []solv.ID {
 	if isGlob(f.name) {
 		return w.combine(f.name, f.matches, w.stock.matching(f))
 	}
-	return filter(w.named(f.name), func(id solv.ID) bool { return f.matches(w.pool.Package(id)) })
+	return lists.Filter(w.named(f.name), func(id solv.ID) bool { return f.matches(w.pool.Package(id)) })
 }
 
 // combine returns the visible ones of the installed packages that pass a glob's test, and of some available ones.
@@ -75,7 +76,7 @@ func (w *world) combine(pattern string, test func(index.Package) bool, numbers [
 	for _, n := range numbers {
 		ids = append(ids, w.pool.Numbered(n))
 	}
-	return filter(ids, func(id solv.ID) bool { return w.visible(id) && !isSource(w.arch(id)) })
+	return lists.Filter(ids, func(id solv.ID) bool { return w.visible(id) && !isSource(w.arch(id)) })
 }
 
 // stemOf returns how the name of every package begins that a glob matches, in any spelling.
@@ -119,7 +120,7 @@ func (w *world) providing(spec string) []solv.ID {
 			}
 		}
 	}
-	return sortedSet(ids)
+	return lists.Set(ids)
 }
 
 func (w *world) owning(pattern string) []solv.ID {
@@ -128,7 +129,7 @@ func (w *world) owning(pattern string) []solv.ID {
 	owns := func(p index.Package) bool { return slices.ContainsFunc(p.Files(), matches) }
 	listed := map[index.Package]bool{}
 	numbers := w.stock.Collect(func(r *index.Repository) []index.Package {
-		found := filter(slices.Collect(r.Index().All()), owns)
+		found := lists.Filter(slices.Collect(r.Index().All()), owns)
 		if !index.InPrimary(pattern) {
 			more, err := r.OwnersMatching(matches)
 			w.readable(err, "file lists")
@@ -146,9 +147,9 @@ func (w *world) owning(pattern string) []solv.ID {
 func (w *world) obsoleters(ids []solv.ID) []solv.ID {
 	var found []solv.ID
 	for _, id := range ids {
-		found = append(found, filter(w.pool.Obsoleters(id), w.visible)...)
+		found = append(found, lists.Filter(w.pool.Obsoleters(id), w.visible)...)
 	}
-	return sortedSet(found)
+	return lists.Set(found)
 }
 
 // direction returns 1 if an available package is newer than every installed one of
@@ -178,7 +179,7 @@ func (w *world) newest(ids []solv.ID) []solv.ID {
 	var kept []solv.ID
 	for _, group := range groupBy(ids, w.nameArch) {
 		top := slices.MaxFunc(group, w.pool.Compare)
-		kept = append(kept, filter(group, func(id solv.ID) bool { return w.pool.Compare(id, top) == 0 })...)
+		kept = append(kept, lists.Filter(group, func(id solv.ID) bool { return w.pool.Compare(id, top) == 0 })...)
 	}
-	return sortedSet(kept)
+	return lists.Set(kept)
 }

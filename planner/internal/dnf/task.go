@@ -9,6 +9,7 @@ import (
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/cmdline"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -52,7 +53,7 @@ func splitNames(list []string) []string {
 	for i := range names {
 		names[i] = strings.TrimSpace(names[i])
 	}
-	return filter(names, func(name string) bool { return name != "" })
+	return lists.Filter(names, func(name string) bool { return name != "" })
 }
 
 func since(t *txn.DNFTask, minor, patch int) bool {
@@ -133,14 +134,14 @@ func (r *request) runTask() {
 
 // ownerForTask turns a path into a package's name. Older modules drop one that nothing offers.
 func (r *request) ownerForTask(path string) []string {
-	owners := filter(r.providing(path), r.visible)
+	owners := lists.Filter(r.providing(path), r.visible)
 	if since(r.task, 16, 7) {
 		if len(owners) > 0 && r.pool.Installed(owners[0]) {
 			path = r.name(owners[0])
 		}
 		return []string{path}
 	}
-	if owners = filter(owners, r.available); owners != nil {
+	if owners = lists.Filter(owners, r.available); owners != nil {
 		return []string{r.name(owners[0])}
 	}
 	return nil
@@ -167,7 +168,7 @@ func (r *request) packageTask(spec string) {
 	case r.newerInstalled(spec):
 		if !t.AllowDowngrade {
 			r.pass(spec, txn.NewerInstalled, r.installedNamed(r.host.Spec(spec).Name))
-			r.unmatched = filter(r.unmatched, func(other string) bool { return other != spec })
+			r.unmatched = lists.Filter(r.unmatched, func(other string) bool { return other != spec })
 		} else if latest && !since(t, 19, 0) && r.isInstalled(spec) {
 			r.upgradeSpec(spec)
 		} else {
@@ -231,7 +232,7 @@ func (r *request) newerInstalled(spec string) bool {
 		installed := r.installedNamed(m.form.name)
 		return !m.form.bare() && installed != nil && r.pool.Compare(installed[0], m.ids[0]) > 0
 	}
-	offered := filter(m.ids, r.available)
+	offered := lists.Filter(m.ids, r.available)
 	if offered == nil {
 		return false
 	}
@@ -242,7 +243,7 @@ func (r *request) newerInstalled(spec string) bool {
 		return above(r.installedNamed(r.name(slices.MaxFunc(offered, r.inListOrder))), offered)
 	}
 	return slices.ContainsFunc(groupBy(r.installedNamed(r.name(offered[0])), r.arch), func(installed []solv.ID) bool {
-		return above(installed, filter(offered, func(id solv.ID) bool { return r.arch(id) == r.arch(installed[0]) }))
+		return above(installed, lists.Filter(offered, func(id solv.ID) bool { return r.arch(id) == r.arch(installed[0]) }))
 	})
 }
 

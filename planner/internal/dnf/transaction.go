@@ -9,6 +9,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -42,7 +43,7 @@ func (r *request) transaction() *transaction {
 		}
 	}
 	for _, p := range t.incoming {
-		t.updates[p] = filter(gone[r.name(p)], func(i solv.ID) bool { return r.solver.Replaces(p, i) })
+		t.updates[p] = lists.Filter(gone[r.name(p)], func(i solv.ID) bool { return r.solver.Replaces(p, i) })
 		slices.SortFunc(t.updates[p], func(a, b solv.ID) int { return cmp.Or(r.pool.Compare(b, a), cmp.Compare(a, b)) })
 		for _, i := range t.updates[p] {
 			t.successor[i] = cmp.Or(t.successor[i], p)
@@ -76,7 +77,7 @@ func (t *transaction) goes(id solv.ID) bool  { return t.pool.Installed(id) && !t
 // checkProtected refuses to let a protected package go without one of its name in its place.
 func (t *transaction) checkProtected() (problems []txn.Problem) {
 	unprotected := t.unprotected()
-	for _, i := range sortedSet(t.leaving) {
+	for _, i := range lists.Set(t.leaving) {
 		heir, p := t.successor[i], t.pool.Package(i)
 		if unprotected(i) || heir != 0 && (t.name(heir) == p.Name() || t.conf.DNF.Release.ProtectedObsoletable && i != t.runningKernel()) {
 			continue
@@ -127,7 +128,7 @@ func (t *transaction) changes() []txn.Change {
 	for _, id := range t.incoming {
 		c := txn.Change{Action: txn.Install, To: t.pool.Package(id), Repo: t.repoOf(id).ID, Decision: t.decide(id)}
 		c.Dependency = t.decisions[c.Decision].Parent >= 0
-		replaced := filter(t.updates[id], func(i solv.ID) bool { return t.successor[i] == id })
+		replaced := lists.Filter(t.updates[id], func(i solv.ID) bool { return t.successor[i] == id })
 		if replaced != nil {
 			c.From = t.pool.Package(replaced[0])
 			c.Action = [...]txn.Action{txn.Downgrade, txn.Reinstall, txn.Update}[t.pool.Compare(id, replaced[0])+1]
@@ -220,7 +221,7 @@ func (t *transaction) result() txn.Result {
 		after.Installed = t.host.Installed.With(t.packages(t.incoming), t.packages(t.leaving))
 	}
 	if after.Order != nil && t.incoming != nil {
-		after.Order = append(filter(after.Order, after.Installed.Has), t.packages(t.incoming)...)
+		after.Order = append(lists.Filter(after.Order, after.Installed.Has), t.packages(t.incoming)...)
 	}
 	var remarked bool
 	after.Reasons, remarked = t.reasonsAfter()
@@ -241,13 +242,13 @@ func (t *transaction) result() txn.Result {
 func (t *transaction) passedOver(problems [][]solv.Rule) []index.Package {
 	var ids []solv.ID
 	for _, rule := range slices.Concat(problems...) {
-		wanted := filter(rule.Literals, func(l solv.ID) bool { return l > 0 && t.available(l) })
+		wanted := lists.Filter(rule.Literals, func(l solv.ID) bool { return l > 0 && t.available(l) })
 		aims := rule.Kind == solv.Asked || rule.Kind == solv.BestOfJob || rule.Kind == solv.BestUpdate
 		if aims && wanted != nil && !slices.ContainsFunc(rule.Literals, func(l solv.ID) bool { return l > 0 && t.solver.Present(l) }) {
 			ids = append(ids, slices.MaxFunc(wanted, t.pool.Compare))
 		}
 	}
-	return t.packages(sortedSet(ids))
+	return t.packages(lists.Set(ids))
 }
 
 // noteIdleJobs says why an argument that matched moved nothing.
@@ -262,7 +263,7 @@ func (t *transaction) noteIdleJobs(skipped []index.Package) {
 		if members == nil || slices.ContainsFunc(members, func(id solv.ID) bool { return t.comes(id) || slices.Contains(skipped, t.pool.Package(id)) }) {
 			continue
 		}
-		installed, offered := filter(members, t.pool.Installed), filter(members, t.available)
+		installed, offered := lists.Filter(members, t.pool.Installed), lists.Filter(members, t.available)
 		switch {
 		case installed == nil:
 			t.pass(spec, txn.NotInstalled, offered)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
@@ -57,8 +58,8 @@ func (r *request) sets(spec string, m match) [][]solv.ID {
 	sets := [][]solv.ID{m.ids}
 	if isGlob(spec) && !isPath(spec) {
 		sets = nil
-		for _, group := range r.byName(filter(m.ids, r.available)) {
-			installed := filter(r.installedNamed(r.name(group[0])), func(id solv.ID) bool { return has(m.ids, id) })
+		for _, group := range r.byName(lists.Filter(m.ids, r.available)) {
+			installed := lists.Filter(r.installedNamed(r.name(group[0])), func(id solv.ID) bool { return has(m.ids, id) })
 			sets = append(sets, append(installed, group...))
 		}
 	}
@@ -78,16 +79,16 @@ func (r *request) withObsoleters(ids []solv.ID) []solv.ID {
 	if r.conf.DNF.Release.NewestObsoleters && r.available(ids[0]) {
 		obsoleted = r.newest(r.atBestPriority(ids))
 	}
-	return sortedSet(ids, r.obsoleters(obsoleted))
+	return lists.Set(ids, r.obsoleters(obsoleted))
 }
 
 // atBestPriority keeps the installed packages, and of each name and arch those from the best repositories.
 func (w *world) atBestPriority(ids []solv.ID) []solv.ID {
-	kept := filter(ids, w.pool.Installed)
-	for _, group := range groupBy(filter(ids, w.available), w.nameArch) {
-		kept = append(kept, filter(group, func(id solv.ID) bool { return w.pool.Priority(id) == w.pool.Priority(group[0]) })...)
+	kept := lists.Filter(ids, w.pool.Installed)
+	for _, group := range groupBy(lists.Filter(ids, w.available), w.nameArch) {
+		kept = append(kept, lists.Filter(group, func(id solv.ID) bool { return w.pool.Priority(id) == w.pool.Priority(group[0]) })...)
 	}
-	return sortedSet(kept)
+	return lists.Set(kept)
 }
 
 func (r *request) upgradeMinimal() {
@@ -118,7 +119,7 @@ func (r *request) related() []solv.ID {
 	for _, group := range r.byName(r.installed()) {
 		ids = append(ids, r.named(r.name(group[0]))...)
 	}
-	return sortedSet(ids, r.obsoleters(r.installed()))
+	return lists.Set(ids, r.obsoleters(r.installed()))
 }
 
 // upgradeAll leaves out of dnf's job the packages that could replace nothing.
@@ -132,17 +133,17 @@ func (r *request) upgradeSpec(spec string) bool {
 	}
 	ids := m.ids
 	if m.form.bare() && r.conf.Obsoletes {
-		current := filter(ids, func(id solv.ID) bool {
+		current := lists.Filter(ids, func(id solv.ID) bool {
 			return r.pool.Installed(id) || r.upgrades(id) && r.installedNamed(r.name(id)) != nil
 		})
-		ids = sortedSet(ids, filter(r.obsoleters(current), r.available))
+		ids = lists.Set(ids, lists.Filter(r.obsoleters(current), r.available))
 	}
 	r.addUpdate(asked(spec), ids)
 	return true
 }
 
 func (r *request) succeedsInstalled(ids []solv.ID) bool {
-	return r.conf.Obsoletes && slices.ContainsFunc(r.obsoleters(filter(r.installed(), r.visible)), func(id solv.ID) bool { return has(ids, id) })
+	return r.conf.Obsoletes && slices.ContainsFunc(r.obsoleters(lists.Filter(r.installed(), r.visible)), func(id solv.ID) bool { return has(ids, id) })
 }
 
 // addUpdate makes one job of some targets, with the installed builds that they compete with.
@@ -155,7 +156,7 @@ func (r *request) addUpdate(o origin, ids []solv.ID) {
 		installed = append(installed, r.installedNamed(r.name(group[0]))...)
 	}
 	if ids != nil {
-		r.add(o, solv.Job{Kind: solv.Update, Members: sortedSet(ids, r.newest(installed))})
+		r.add(o, solv.Job{Kind: solv.Update, Members: lists.Set(ids, r.newest(installed))})
 	}
 }
 
@@ -163,7 +164,7 @@ func (r *request) downgrade() {
 	done := false
 	for _, spec := range r.specs {
 		m := r.find(spec)
-		groups := filter(r.byName(filter(m.ids, r.available)), func(group []solv.ID) bool { return r.installedNamed(r.name(group[0])) != nil })
+		groups := lists.Filter(r.byName(lists.Filter(m.ids, r.available)), func(group []solv.ID) bool { return r.installedNamed(r.name(group[0])) != nil })
 		if groups == nil && slices.ContainsFunc(m.ids, r.pool.Installed) {
 			r.pass(spec, txn.NotAvailable, m.ids)
 		} else if groups == nil {
@@ -172,7 +173,7 @@ func (r *request) downgrade() {
 		slices.SortFunc(groups, func(a, b []solv.ID) int { return strings.Compare(r.name(a[0]), r.name(b[0])) })
 		for _, group := range groups {
 			done = true
-			if older := filter(group, r.downgrades); older != nil {
+			if older := lists.Filter(group, r.downgrades); older != nil {
 				r.addInstall(asked(spec), older)
 			} else {
 				r.pass(spec, txn.NoOlderBuild, r.installedNamed(r.name(group[0])))
@@ -187,7 +188,7 @@ func (r *request) downgrade() {
 func (r *request) reinstall() {
 	for _, spec := range r.specs {
 		m, before := r.find(spec), len(r.jobs)
-		installed := filter(m.ids, r.pool.Installed)
+		installed := lists.Filter(m.ids, r.pool.Installed)
 		for _, i := range installed {
 			r.addReinstall(asked(spec), i, m.ids)
 		}
@@ -203,7 +204,7 @@ func (r *request) reinstall() {
 }
 
 func (r *request) addReinstall(o origin, i solv.ID, among []solv.ID) {
-	copies := filter(among, func(id solv.ID) bool {
+	copies := lists.Filter(among, func(id solv.ID) bool {
 		return r.available(id) && r.pool.Package(id).NEVRA() == r.pool.Package(i).NEVRA()
 	})
 	switch {
@@ -222,12 +223,12 @@ func (r *request) sync() {
 		for _, n := range r.stock.matching(form{name: "*"}) {
 			ids = append(ids, r.pool.Numbered(n))
 		}
-		r.add(asked(r.word), solv.Job{Kind: solv.Sync, Members: filter(ids, r.visible)})
+		r.add(asked(r.word), solv.Job{Kind: solv.Sync, Members: lists.Filter(ids, r.visible)})
 		return
 	}
 	for _, spec := range r.specs {
 		m := r.find(spec)
-		sets := r.sets(spec, match{filter(m.ids, r.available), m.form})
+		sets := r.sets(spec, match{lists.Filter(m.ids, r.available), m.form})
 		if sets == nil {
 			r.pass(spec, txn.NotAvailable, m.ids)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/errata"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -22,11 +23,11 @@ func (v *view) Available(spec string) []index.Package { return v.matches(spec, v
 
 func (v *view) matches(spec string, side func(solv.ID) bool) []index.Package {
 	v.fill()
-	ids := filter(v.find(spec).ids, side)
+	ids := lists.Filter(v.find(spec).ids, side)
 	if ids == nil {
-		ids = filter(filter(v.providing(spec), v.visible), side)
+		ids = lists.Filter(lists.Filter(v.providing(spec), v.visible), side)
 	}
-	return inOrder(v.packages(filter(ids, func(id solv.ID) bool { return v.hiding(id).Kind == txn.Visible })))
+	return inOrder(v.packages(lists.Filter(ids, func(id solv.ID) bool { return v.hiding(id).Kind == txn.Visible })))
 }
 
 func (v *view) Updates(name string) []index.Package {
@@ -36,7 +37,7 @@ func (v *view) Updates(name string) []index.Package {
 
 // updates returns those of some packages that check-update lists.
 func (w *world) updates(ids []solv.ID) []solv.ID {
-	return w.newest(filter(w.atBestPriority(ids), w.upgrades))
+	return w.newest(lists.Filter(w.atBestPriority(ids), w.upgrades))
 }
 
 func (v *view) Builds(name string) []txn.Build {
@@ -59,7 +60,7 @@ func (v *view) Providers(need index.Capability) []txn.Build {
 	}
 	return v.builds(func(r *index.Repository) (found []index.Package) {
 		for _, leaf := range leaves {
-			found = append(found, filter(r.Index().Providing(leaf.Name), func(p index.Package) bool { return p.Meets(leaf) })...)
+			found = append(found, lists.Filter(r.Index().Providing(leaf.Name), func(p index.Package) bool { return p.Meets(leaf) })...)
 			if strings.HasPrefix(leaf.Name, "/") {
 				owners, err := r.Owners(leaf.Name)
 				v.readable(err, "file lists")
@@ -72,7 +73,7 @@ func (v *view) Providers(need index.Capability) []txn.Build {
 
 func (v *view) builds(find func(*index.Repository) []index.Package) (builds []txn.Build) {
 	v.fill()
-	for i, r := range slices.Concat(v.repos, filter(v.all, func(r txn.Repo) bool { return !r.Enabled && r.Content != nil })) {
+	for i, r := range slices.Concat(v.repos, lists.Filter(v.all, func(r txn.Repo) bool { return !r.Enabled && r.Content != nil })) {
 		for _, p := range find(r.Content) {
 			b := txn.Build{Package: p, Repo: r.ID, Hidden: txn.Hiding{Kind: txn.Disabled}}
 			if r.Enabled {

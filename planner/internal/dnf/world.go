@@ -10,6 +10,7 @@ import (
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
 	"github.com/updrift/updrift/planner/internal/dnf/streams"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -134,11 +135,11 @@ func (w *world) installed() []solv.ID {
 
 // named returns the visible packages of a name.
 func (w *world) named(name string) []solv.ID {
-	return filter(w.pool.Named(name), func(id solv.ID) bool { return w.visible(id) && !isSource(w.arch(id)) })
+	return lists.Filter(w.pool.Named(name), func(id solv.ID) bool { return w.visible(id) && !isSource(w.arch(id)) })
 }
 
 func (w *world) installedNamed(name string) []solv.ID {
-	return filter(w.pool.Named(name), func(id solv.ID) bool { return w.pool.Installed(id) && w.visible(id) })
+	return lists.Filter(w.pool.Named(name), func(id solv.ID) bool { return w.pool.Installed(id) && w.visible(id) })
 }
 
 func isSource(arch string) bool { return arch == "src" || arch == "nosrc" }
@@ -168,25 +169,6 @@ func groupBy[T any, K comparable](list []T, key func(T) K) [][]T {
 		groups[places[k]], list = append(groups[places[k]], list[:n]...), list[n:]
 	}
 	return groups
-}
-
-func filter[T any](list []T, test func(T) bool) []T {
-	var kept []T
-	for n, item := range list {
-		if test(item) {
-			if kept == nil {
-				kept = make([]T, 0, min(len(list)-n, 32))
-			}
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
-func sortedSet[T cmp.Ordered](lists ...[]T) []T {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 func has(set []solv.ID, id solv.ID) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/cmdline"
 	"github.com/updrift/updrift/planner/internal/errata"
+	"github.com/updrift/updrift/planner/internal/lists"
 )
 
 // Verb is a command of yum's, under its main name.
@@ -83,7 +84,7 @@ func (c command) Title() string {
 }
 
 func (c command) Key() string {
-	return strings.Join(filter(c.args, func(arg string) bool { return arg != "--downloadonly" }), "\x00")
+	return strings.Join(lists.Filter(c.args, func(arg string) bool { return arg != "--downloadonly" }), "\x00")
 }
 
 func (c command) Asks() []string {

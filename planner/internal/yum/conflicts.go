@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -39,7 +40,7 @@ func (r *resolver) clashes() []clash {
 			if conflict.Rich() {
 				r.noteRich(e.pkg, conflict.Name)
 			}
-			for _, i := range filter(r.hostGiving(conflict), (*pkg).staying) {
+			for _, i := range lists.Filter(r.hostGiving(conflict), (*pkg).staying) {
 				note(clash{e.pkg, i, conflict, e.why})
 			}
 			for _, other := range r.incomingGiving(conflict) {
@@ -94,7 +95,7 @@ func (r *resolver) dropObsolete() (progress bool) {
 			progress = r.dropObsoletedBy(i, func(*entry) bool { return true }) || progress
 		}
 	}
-	obsoleters := filter(r.arrivals(), func(e *entry) bool { return len(e.pkg.Obsoletes()) > 0 })
+	obsoleters := lists.Filter(r.arrivals(), func(e *entry) bool { return len(e.pkg.Obsoletes()) > 0 })
 	each(&r.order, "obsoletes", obsoleters, func(e *entry) {
 		progress = r.dropObsoletedBy(e.pkg, (*entry).incoming) || progress
 	})

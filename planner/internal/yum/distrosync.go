@@ -3,6 +3,7 @@ package yum
 import (
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -13,7 +14,7 @@ func (r *resolver) distroSync(specs []string) (moved bool) {
 	r.tablesMade = true
 	var replaced, others []*pkg
 	for _, top := range tops {
-		obsolete := filter(top.family.installed, func(i *pkg) bool { return len(r.replacementsOf(i)) > 0 })
+		obsolete := lists.Filter(top.family.installed, func(i *pkg) bool { return len(r.replacementsOf(i)) > 0 })
 		if replaced = append(replaced, obsolete...); len(obsolete) == 0 {
 			others = append(others, top)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/updrift/updrift/planner/internal/errata"
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -57,10 +58,10 @@ func (w *world) notices(i *pkg) []errata.Entry {
 	} else {
 		w.readable(err)
 	}
-	newer := filter(catalog.Entries(i.Name()), func(e errata.Entry) bool {
+	newer := lists.Filter(catalog.Entries(i.Name()), func(e errata.Entry) bool {
 		return parseArch(e.Package.Arch) != foreign && e.Package.CompareAsYum(i.evr) > 0
 	})
-	notices := filter(newer, func(e errata.Entry) bool {
+	notices := lists.Filter(newer, func(e errata.Entry) bool {
 		return e.Package.Arch == i.Arch() || !slices.ContainsFunc(newer, func(o errata.Entry) bool { return o.Advisory == e.Advisory && o.Package.Arch == i.Arch() })
 	})
 	slices.SortStableFunc(notices, func(a, b errata.Entry) int { return b.Package.CompareAsYum(a.Package.EVR) })
@@ -108,7 +109,7 @@ func (r *resolver) updateMinimal(s step) {
 			if selected.IsZero() && len(s.specs) == 0 {
 				slices.Reverse(notices)
 			} else {
-				notices = filter(notices, func(n errata.Entry) bool { return selected.Selects(n.Advisory) || mentions(s.specs, n) })
+				notices = lists.Filter(notices, func(n errata.Entry) bool { return selected.Selects(n.Advisory) || mentions(s.specs, n) })
 			}
 			if len(notices) == 0 {
 				continue

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -151,12 +152,12 @@ func (r *resolver) mayOppose(arrivals []*entry) []index.Package {
 			}
 		}
 	}
-	return filter(c.conflicting, func(p index.Package) bool { return suspects[p] || r.memo.factsOf(p).oddConflicts })
+	return lists.Filter(c.conflicting, func(p index.Package) bool { return suspects[p] || r.memo.factsOf(p).oddConflicts })
 }
 
 // mayObsolete returns the installed packages that obsolete a name which is in the transaction.
 func (r *resolver) mayObsolete() []index.Package {
-	return filter(r.census().obsoleting, func(p index.Package) bool {
+	return lists.Filter(r.census().obsoleting, func(p index.Package) bool {
 		return slices.ContainsFunc(r.memo.factsOf(p).obsoletes, func(o index.Capability) bool {
 			f := r.families[o.Name]
 			return f != nil && len(f.entries) > 0

@@ -75,7 +75,7 @@ func (r *resolver) checkMultilib() {
 	for _, builds := range r.arrivalsByName(func(*pkg) bool { return true }) {
 		p := builds[0]
 		if len(builds) == 1 {
-			builds = filter(p.family.installed, (*pkg).staying)
+			builds = lists.Filter(p.family.installed, (*pkg).staying)
 		}
 		for _, other := range builds {
 			if p.sameEVR(other) || r.installOnly(p) || !other.installed() && r.installOnly(other) {

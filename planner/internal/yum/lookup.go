@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -31,7 +32,7 @@ func (w *world) hostProviders(name string) []*pkg {
 func (w *world) hostGiving(need index.Capability) []*pkg {
 	pkgs := w.hostProviders(need.Name)
 	if need.Op != index.Any {
-		return filter(pkgs, func(p *pkg) bool { return p.Gives(need) })
+		return lists.Filter(pkgs, func(p *pkg) bool { return p.Gives(need) })
 	}
 	if len(pkgs) == 0 && needsFileLists(need.Name) && slices.ContainsFunc(w.all, w.partial) {
 		return w.listedOwners(need.Name).installed
@@ -171,7 +172,7 @@ func (w *world) poolByCapability(text string) []*pkg {
 	var pkgs []*pkg
 	for _, s := range w.sources {
 		for _, p := range w.globProviders(s, newSpec(text)) {
-			pkgs = append(pkgs, filter(w.available(w.family(p.Name())), func(q *pkg) bool { return q.Package == p })...)
+			pkgs = append(pkgs, lists.Filter(w.available(w.family(p.Name())), func(q *pkg) bool { return q.Package == p })...)
 		}
 	}
 	return slices.Compact(sorted(pkgs))

@@ -3,6 +3,7 @@ package yum
 import (
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -57,7 +58,7 @@ func (m *memo) namesMatching(idx *index.Index, s spec) []string {
 		if s.glob() {
 			names = append(names, idx.NamesFrom(s.stem())...)
 		}
-		return filter(names, func(name string) bool {
+		return lists.Filter(names, func(name string) bool {
 			return slices.ContainsFunc(idx.Named(name), func(p index.Package) bool { return s.matches(p.NEVRA()) })
 		})
 	})
@@ -111,6 +112,6 @@ func (m *memo) matcher(s spec) *matcher {
 // providesLost returns what old provides and its heir, which may be none, does not in the same words.
 func (m *memo) providesLost(old, heir index.Package) []index.Capability {
 	return m.dropped.get([2]index.Package{old, heir}, func() []index.Capability {
-		return filter(old.Provides(), func(c index.Capability) bool { return !slices.Contains(heir.ProvidesNamed(c.Name), c) })
+		return lists.Filter(old.Provides(), func(c index.Capability) bool { return !slices.Contains(heir.ProvidesNamed(c.Name), c) })
 	})
 }

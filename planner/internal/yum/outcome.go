@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -83,7 +84,7 @@ func (r *resolver) changes(l *ledger) (changes, unplanned []txn.Change) {
 	entries := r.live()
 	slices.SortStableFunc(entries, func(a, b *entry) int { return comparePkgs(a.pkg, b.pkg) })
 	told := make(map[*pkg]bool, len(entries))
-	for _, e := range filter(entries, (*entry).incoming) {
+	for _, e := range lists.Filter(entries, (*entry).incoming) {
 		if told[e.pkg] {
 			continue
 		}
@@ -94,7 +95,7 @@ func (r *resolver) changes(l *ledger) (changes, unplanned []txn.Change) {
 			Dependency: e.forNeed, Decision: l.number(e.why),
 		})
 	}
-	for _, e := range filter(entries, (*entry).leaving) {
+	for _, e := range lists.Filter(entries, (*entry).leaving) {
 		if told[e.pkg] {
 			continue
 		}
@@ -121,10 +122,10 @@ func (e *entry) predecessor(taken map[*pkg]bool) *pkg {
 	if e.pkg.twin != nil || e.state == adding {
 		return e.pkg.twin
 	}
-	leaving := filter(e.pkg.family.installed, func(i *pkg) bool { return i.leaving() && !taken[i] })
+	leaving := lists.Filter(e.pkg.family.installed, func(i *pkg) bool { return i.leaving() && !taken[i] })
 	return cmp.Or(
-		last(filter(leaving, func(i *pkg) bool { return i.arch == e.pkg.arch })),
-		last(filter(leaving, func(i *pkg) bool { return !i.arch.parallel(e.pkg.arch) || i == e.updates })),
+		last(lists.Filter(leaving, func(i *pkg) bool { return i.arch == e.pkg.arch })),
+		last(lists.Filter(leaving, func(i *pkg) bool { return !i.arch.parallel(e.pkg.arch) || i == e.updates })),
 	)
 }
 

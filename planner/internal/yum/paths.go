@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -51,7 +52,7 @@ func (w *world) listedOwners(path string) pathOwners {
 			owners.unlisted = append(owners.unlisted, s)
 		}
 		owners.builds = append(owners.builds, found...)
-		for _, p := range filter(found, w.host.Has) {
+		for _, p := range lists.Filter(found, w.host.Has) {
 			owners.installed = append(owners.installed, w.onHost(p))
 		}
 	}

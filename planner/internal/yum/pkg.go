@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -97,17 +98,6 @@ func sorted(pkgs []*pkg) []*pkg {
 	return pkgs
 }
 
-// filter returns the items that pass, in a new slice.
-func filter[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
 // find returns the first item that passes, or nil.
 func find[T any](items []*T, wanted func(*T) bool) *T {
 	if i := slices.IndexFunc(items, wanted); i >= 0 {
@@ -157,7 +147,7 @@ func newestPerArch(builds []*pkg) []*pkg {
 			top[p.arch] = p
 		}
 	}
-	return filter(top[:], func(p *pkg) bool { return p != nil })
+	return lists.Filter(top[:], func(p *pkg) bool { return p != nil })
 }
 
 // perName applies pick to the builds of each name.
@@ -171,7 +161,7 @@ func perName(pkgs []*pkg, pick func([]*pkg) []*pkg) []*pkg {
 
 // installedAs returns the installed builds of one architecture, oldest first.
 func (f *family) installedAs(a arch) []*pkg {
-	return filter(f.installed, func(p *pkg) bool { return p.arch == a })
+	return lists.Filter(f.installed, func(p *pkg) bool { return p.arch == a })
 }
 
 // last returns the end of a list, or nil.

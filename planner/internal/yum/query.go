@@ -3,6 +3,7 @@ package yum
 import (
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -49,7 +50,7 @@ func (v *view) Providers(need index.Capability) []txn.Build {
 	var names []string
 	givers := map[index.Package]bool{}
 	for _, s := range v.w.all {
-		found := filter(s.index.Providing(need.Name), func(p index.Package) bool { return p.Gives(need) })
+		found := lists.Filter(s.index.Providing(need.Name), func(p index.Package) bool { return p.Gives(need) })
 		if isPath(need.Name) {
 			found = append(found, s.index.Owning(need.Name)...)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -45,7 +46,7 @@ func (r *resolver) repairInstalled(d demand, parent *cause) bool {
 			return true
 		}
 	case obsoleted:
-		arrivals := filter(toNewest(), (*entry).incoming)
+		arrivals := lists.Filter(toNewest(), (*entry).incoming)
 		if len(arrivals) > 0 && !slices.ContainsFunc(arrivals, func(e *entry) bool {
 			return slices.ContainsFunc(e.pkg.RequiresNamed(d.need.Name), d.need.Overlaps)
 		}) {
@@ -120,12 +121,12 @@ func (r *resolver) provide(d demand, parent *cause) bool {
 	if r.last != nil && r.last.Gives(d.need) { // even if it has been withdrawn since
 		return false
 	}
-	candidates := sorted(filter(providers, r.eligible))
+	candidates := sorted(lists.Filter(providers, r.eligible))
 	if len(candidates) == 0 {
 		r.missing(d, parent)
 		return false
 	}
-	if coming := filter(candidates, (*pkg).incoming); len(coming) > 0 {
+	if coming := lists.Filter(candidates, (*pkg).incoming); len(coming) > 0 {
 		r.last = anyOf(&r.order, d.need.Name, coming)
 		return false
 	}
@@ -173,7 +174,7 @@ func (r *resolver) eligible(p *pkg) bool {
 // works wins, whatever the scores would say.
 func (r *resolver) updateProvider(candidates []*pkg, requirer *pkg, why *cause) bool {
 	names := byName(candidates)
-	r.order.contest(len(filter(names, func(builds []*pkg) bool {
+	r.order.contest(len(lists.Filter(names, func(builds []*pkg) bool {
 		return len(builds[0].family.installed) > 0 || slices.ContainsFunc(newest(builds), func(p *pkg) bool {
 			return len(r.replacedBy(p))+len(r.obsoletersOf(p)) > 0
 		})

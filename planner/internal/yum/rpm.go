@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -110,7 +111,7 @@ func (r *resolver) recheckObsoletes() {
 	}
 	obsoleters := r.staying(r.mayObsolete())
 	for _, e := range r.arrivals() {
-		for _, i := range filter(r.obsoletedOnHost(e.pkg), (*pkg).staying) {
+		for _, i := range lists.Filter(r.obsoletedOnHost(e.pkg), (*pkg).staying) {
 			refuse(i, e.pkg, e.why)
 		}
 		obsoleters = append(obsoleters, e.pkg)
@@ -118,7 +119,7 @@ func (r *resolver) recheckObsoletes() {
 	for _, p := range obsoleters {
 		for _, o := range p.Obsoletes() {
 			if f := r.families[o.Name]; f != nil {
-				for _, e := range filter(f.entries, func(e *entry) bool { return e.incoming() && o.Overlaps(e.pkg.self()) }) {
+				for _, e := range lists.Filter(f.entries, func(e *entry) bool { return e.incoming() && o.Overlaps(e.pkg.self()) }) {
 					refuse(e.pkg, p, e.why)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -22,7 +23,7 @@ func (r *resolver) rank(candidates []*pkg, requirer *pkg, capability string) []*
 		return candidates
 	}
 	scores := make([]*scored, len(candidates))
-	all := rivals{count: len(candidates), obsoleters: filter(candidates, func(p *pkg) bool { return len(p.Obsoletes()) > 0 }), ofArch: map[arch]int{}}
+	all := rivals{count: len(candidates), obsoleters: lists.Filter(candidates, func(p *pkg) bool { return len(p.Obsoletes()) > 0 }), ofArch: map[arch]int{}}
 	for _, p := range candidates {
 		all.ofArch[p.arch]++
 	}
@@ -53,7 +54,7 @@ func (r *resolver) rank(candidates []*pkg, requirer *pkg, capability string) []*
 
 func leaders(scores []*scored) []*scored {
 	top := slices.MaxFunc(scores, func(a, b *scored) int { return cmp.Compare(a.points, b.points) }).points
-	return filter(scores, func(s *scored) bool { return s.points == top })
+	return lists.Filter(scores, func(s *scored) bool { return s.points == top })
 }
 
 // ownPoints are those that do not depend on the other candidates.
@@ -116,7 +117,7 @@ func (r *resolver) rivalPoints(p *pkg, all rivals, requirer *pkg) (points int) {
 func favourNewestProvide(leaders []*scored, capability string) {
 	versions := make([]index.EVR, len(leaders))
 	for i, s := range leaders {
-		exact := filter(s.ProvidesNamed(capability), func(c index.Capability) bool { return c.Op == index.Equal })
+		exact := lists.Filter(s.ProvidesNamed(capability), func(c index.Capability) bool { return c.Op == index.Equal })
 		if len(exact) != 1 {
 			return
 		}
@@ -157,14 +158,14 @@ func (r *resolver) bestArches(builds []*pkg, capability string) []*pkg {
 	}
 	var winners []*pkg
 	for _, class := range []func(arch) bool{func(a arch) bool { return a == amd64 }, arch.is32Bit} {
-		if rivals := filter(builds, func(p *pkg) bool { return class(p.arch) }); len(rivals) > 0 {
+		if rivals := lists.Filter(builds, func(p *pkg) bool { return class(p.arch) }); len(rivals) > 0 {
 			winners = append(winners, r.rank(rivals, nil, capability)[0])
 		}
 	}
 	if len(winners) == 2 && winners[0].family != winners[1].family {
 		winners = winners[:1]
 	}
-	if neutral := filter(builds, func(p *pkg) bool { return p.arch == noarch }); len(neutral) > 0 {
+	if neutral := lists.Filter(builds, func(p *pkg) bool { return p.arch == noarch }); len(neutral) > 0 {
 		best := r.rank(neutral, nil, capability)[0]
 		if len(winners) == 0 || r.rank([]*pkg{winners[0], best}, nil, capability)[0] == best {
 			return []*pkg{best}

@@ -8,6 +8,7 @@ import (
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/cmdline"
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
 
@@ -102,7 +103,7 @@ func (c command) configure(repos []txn.Repo) []txn.Repo {
 
 // EnabledRepos returns the repositories that the command uses, with its options applied.
 func (c command) EnabledRepos(repos []txn.Repo) []txn.Repo {
-	return filter(c.configure(repos), func(r txn.Repo) bool { return r.Enabled })
+	return lists.Filter(c.configure(repos), func(r txn.Repo) bool { return r.Enabled })
 }
 
 // unknownRepo returns an id that the command switches on or off, and that the host does

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
 )
 
@@ -23,9 +24,9 @@ func (w *world) updates(f *family) []pair {
 	}
 	pool := w.pool(f)
 	if w.unlisted != nil {
-		pool = filter(pool, func(p *pkg) bool { return p != w.unlisted })
+		pool = lists.Filter(pool, func(p *pkg) bool { return p != w.unlisted })
 	}
-	candidates := filter(newestPerArch(pool), func(p *pkg) bool {
+	candidates := lists.Filter(newestPerArch(pool), func(p *pkg) bool {
 		return find(f.installed, func(i *pkg) bool { return i.arch == p.arch && !p.newer(i) }) == nil
 	})
 	var pairs []pair
@@ -69,7 +70,7 @@ func (w *world) obsoleters(f *family) []*pkg {
 	if !w.Obsoletes {
 		return nil
 	}
-	return filter(newest(w.pool(f)), func(p *pkg) bool { return len(p.Obsoletes()) > 0 })
+	return lists.Filter(newest(w.pool(f)), func(p *pkg) bool { return len(p.Obsoletes()) > 0 })
 }
 
 // obsoletersOf returns the available obsoleters of p, in package order.
@@ -79,7 +80,7 @@ func (w *world) obsoletersOf(p *pkg) []*pkg {
 	}
 	var found []*pkg
 	for _, f := range w.obsoleterNames(p.family.name) {
-		found = append(found, filter(w.obsoleters(f), func(o *pkg) bool { return !o.dropped && o.obsoletes(p) })...)
+		found = append(found, lists.Filter(w.obsoleters(f), func(o *pkg) bool { return !o.dropped && o.obsoletes(p) })...)
 	}
 	return sorted(found)
 }
@@ -103,12 +104,12 @@ func (w *world) replacedBy(p *pkg) []*pkg {
 	if len(victims) == 0 || !slices.Contains(w.obsoleters(p.family), p) {
 		return nil
 	}
-	return filter(victims, func(i *pkg) bool { return w.replaces(p, i) })
+	return lists.Filter(victims, func(i *pkg) bool { return w.replaces(p, i) })
 }
 
 // replacementsOf returns the builds that the table of replacements pairs with an installed package.
 func (w *world) replacementsOf(i *pkg) []*pkg {
-	return filter(w.obsoletersOf(i), func(p *pkg) bool { return w.replaces(p, i) })
+	return lists.Filter(w.obsoletersOf(i), func(p *pkg) bool { return w.replaces(p, i) })
 }
 
 func (w *world) replaces(obsoleter, i *pkg) bool {
@@ -137,7 +138,7 @@ func (r *resolver) successor(p *pkg) *pkg {
 }
 
 func (r *resolver) nextObsoleter(p *pkg) *pkg {
-	found := filter(r.obsoletersOf(p), func(o *pkg) bool {
+	found := lists.Filter(r.obsoletersOf(p), func(o *pkg) bool {
 		return o.family != p.family || slices.ContainsFunc(o.Obsoletes(), func(c index.Capability) bool {
 			return c.Op != index.Any && c.Overlaps(p.self())
 		})
@@ -145,7 +146,7 @@ func (r *resolver) nextObsoleter(p *pkg) *pkg {
 	if len(found) == 0 {
 		return nil
 	}
-	if inLine := filter(found, func(o *pkg) bool { return !o.arch.parallel(p.arch) }); len(inLine) > 0 {
+	if inLine := lists.Filter(found, func(o *pkg) bool { return !o.arch.parallel(p.arch) }); len(inLine) > 0 {
 		found = inLine
 	}
 	return slices.MinFunc(anyOf(&r.order, p.family.name, byName(found)), func(a, b *pkg) int {

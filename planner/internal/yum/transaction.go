@@ -3,6 +3,7 @@ package yum
 import (
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -69,7 +70,7 @@ func (p *pkg) entry(wanted func(*entry) bool) *entry {
 }
 
 func (p *pkg) entries() []*entry {
-	return filter(p.family.entries, func(e *entry) bool { return e.pkg.identity() == p.identity() })
+	return lists.Filter(p.family.entries, func(e *entry) bool { return e.pkg.identity() == p.identity() })
 }
 
 func (p *pkg) as(s state) *entry   { return p.entry(func(e *entry) bool { return e.state == s }) }
@@ -87,10 +88,10 @@ type transaction struct {
 }
 
 func (t *transaction) live() []*entry {
-	return filter(t.history, func(e *entry) bool { return !e.withdrawn })
+	return lists.Filter(t.history, func(e *entry) bool { return !e.withdrawn })
 }
 
-func (t *transaction) arrivals() []*entry { return filter(t.history, (*entry).arriving) }
+func (t *transaction) arrivals() []*entry { return lists.Filter(t.history, (*entry).arriving) }
 
 func (t *transaction) enqueue(e *entry) {
 	if !e.pending {
@@ -139,7 +140,7 @@ func (r *resolver) withdraw(p *pkg, by *cause) {
 		e.withdrawn, e.undoneBy = true, by
 		r.enqueue(e)
 	}
-	p.family.entries = filter(p.family.entries, func(e *entry) bool { return !e.withdrawn })
+	p.family.entries = lists.Filter(p.family.entries, func(e *entry) bool { return !e.withdrawn })
 	clear(r.assured)
 	r.size--
 	r.changed = true
@@ -220,7 +221,7 @@ func (r *resolver) incomingGiving(need index.Capability) []*entry {
 	}
 	if len(found) == 0 && needsFileLists(need.Name) && slices.ContainsFunc(r.history, (*entry).arriving) {
 		for _, p := range r.poolOwners(need.Name) {
-			found = append(found, filter(p.entries(), (*entry).incoming)...)
+			found = append(found, lists.Filter(p.entries(), (*entry).incoming)...)
 		}
 	}
 	return found

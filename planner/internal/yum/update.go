@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -31,9 +32,9 @@ func (r *resolver) updateTo(p *pkg, why *cause) []*entry {
 // nil. Only if there are none does it aim at the available builds of that version.
 func (r *resolver) updateNamed(f *family, evr *index.EVR, requirer *pkg, why *cause) []*entry {
 	wanted := func(p *pkg) bool { return evr == nil || p.evr == *evr }
-	u := updating{installed: filter(f.installed, wanted), requirer: requirer, why: why}
+	u := updating{installed: lists.Filter(f.installed, wanted), requirer: requirer, why: why}
 	if len(u.installed) == 0 {
-		u.available = r.rank(filter(r.available(f), wanted), requirer, "")
+		u.available = r.rank(lists.Filter(r.available(f), wanted), requirer, "")
 	}
 	return r.update(u)
 }
@@ -72,7 +73,7 @@ func (r *resolver) update(u updating) []*entry {
 func (r *resolver) replaceObsolete(u *updating) {
 	suits := func(p, i *pkg) bool { return !u.bestArch || r.archSuits(p, i) }
 	for _, i := range u.installed {
-		heirs := filter(r.replacementsOf(i), func(p *pkg) bool { return suits(p, i) })
+		heirs := lists.Filter(r.replacementsOf(i), func(p *pkg) bool { return suits(p, i) })
 		each(&r.order, i.family.name, heirs, func(p *pkg) { u.added = append(u.added, r.install(p, u.why)...) })
 	}
 	for _, p := range u.available {
@@ -96,7 +97,7 @@ func (r *resolver) isObsoleted(i *pkg) bool {
 
 // jumpToNewest is where a pin is lost: it asks the table, whatever else is incoming.
 func (r *resolver) jumpToNewest(u *updating, i *pkg) {
-	rows := filter(r.updates(i.family), func(row pair) bool { return row.old == i })
+	rows := lists.Filter(r.updates(i.family), func(row pair) bool { return row.old == i })
 	for _, row := range contested(&r.order, i.family.name, rows) {
 		if r.isObsoleted(i) {
 			continue
@@ -176,7 +177,7 @@ func (r *resolver) followEviction(evicted *pkg, by *cause) []*entry {
 		if by.pkg.providesExactly(provide) {
 			continue
 		}
-		lost := filter(r.demandsOn(provide), func(d demand) bool { return !by.pkg.Gives(d.need) })
+		lost := lists.Filter(r.demandsOn(provide), func(d demand) bool { return !by.pkg.Gives(d.need) })
 		lost = slices.CompactFunc(lost, func(a, b demand) bool { return a.by == b.by })
 		each(&r.order, provide.Name, lost, func(d demand) {
 			why := by.because(txn.Follower, d.by, d.need)

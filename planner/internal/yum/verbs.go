@@ -7,6 +7,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/glob"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -68,13 +69,13 @@ func (r *resolver) eachSpec(s step, handle func(string) bool) (succeeded int) {
 // deselect withdraws the entries that a spec matches, and reports whether there were any.
 func (r *resolver) deselect(text string) bool {
 	s := newSpec(text)
-	matches := filter(r.live(), func(e *entry) bool { return s.matches(e.pkg.NEVRA()) })
+	matches := lists.Filter(r.live(), func(e *entry) bool { return s.matches(e.pkg.NEVRA()) })
 	// Only a plain name, or name.arch, takes out both halves of an update.
-	named := filter(matches, func(e *entry) bool { return text == e.pkg.Name() || text == e.pkg.Name()+"."+e.pkg.Arch() })
+	named := lists.Filter(matches, func(e *entry) bool { return text == e.pkg.Name() || text == e.pkg.Name()+"."+e.pkg.Arch() })
 	if len(named) > 0 {
 		matches = named
 	} else if offered := r.poolMatching(s); len(offered) > 0 {
-		matches = filter(matches, func(e *entry) bool {
+		matches = lists.Filter(matches, func(e *entry) bool {
 			return slices.ContainsFunc(offered, func(p *pkg) bool { return p.identity() == e.pkg.identity() })
 		})
 	}
@@ -114,7 +115,7 @@ func (r *resolver) installCandidates(text string) []*pkg {
 		}
 	}
 	return perName(builds, func(builds []*pkg) []*pkg {
-		if native := filter(builds, func(p *pkg) bool { return !p.arch.is32Bit() }); len(native) > 0 && r.MultilibPolicy != pkgconf.MultilibAll {
+		if native := lists.Filter(builds, func(p *pkg) bool { return !p.arch.is32Bit() }); len(native) > 0 && r.MultilibPolicy != pkgconf.MultilibAll {
 			builds = native
 		}
 		return r.bestArches(newest(builds), "")
@@ -148,7 +149,7 @@ func (r *resolver) updateSpec(text string, exactly bool) bool {
 func (r *resolver) entangled(u updating) bool {
 	for _, builds := range byName(u.available) {
 		for _, i := range builds[0].family.installed {
-			if len(filter(builds, func(p *pkg) bool { return p.supersedes(i) })) > 1 {
+			if len(lists.Filter(builds, func(p *pkg) bool { return p.supersedes(i) })) > 1 {
 				return true
 			}
 		}
@@ -253,7 +254,7 @@ func (r *resolver) noteIdleBuild(text string, p *pkg) {
 	if slices.ContainsFunc(p.family.entries, (*entry).incoming) {
 		return // an earlier spec saw to it
 	}
-	top := last(filter(p.family.installed, func(i *pkg) bool { return !i.arch.parallel(p.arch) }))
+	top := last(lists.Filter(p.family.installed, func(i *pkg) bool { return !i.arch.parallel(p.arch) }))
 	var obsoleter *pkg
 	if next := r.successor(p); next != nil {
 		obsoleter = last(next.family.installed)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/inventory/pkgconf"
+	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
 )
@@ -80,7 +81,7 @@ func newWorld(h txn.Host, c command, m *memo) *world {
 	slices.SortStableFunc(w.all, func(a, b *source) int {
 		return cmp.Or(cmp.Compare(a.Cost, b.Cost), strings.Compare(a.ID, b.ID))
 	})
-	w.sources = filter(w.all, func(s *source) bool { return s.Enabled })
+	w.sources = lists.Filter(w.all, func(s *source) bool { return s.Enabled })
 	return w
 }
 
@@ -136,7 +137,7 @@ func (w *world) hostPackages(keep func(index.Package) bool) []*pkg {
 func (w *world) available(f *family) []*pkg {
 	pool := w.pool(f)
 	if slices.ContainsFunc(pool, func(p *pkg) bool { return p.dropped }) {
-		return filter(pool, func(p *pkg) bool { return !p.dropped })
+		return lists.Filter(pool, func(p *pkg) bool { return !p.dropped })
 	}
 	return pool
 }
