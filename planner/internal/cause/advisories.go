@@ -109,6 +109,7 @@ func (o Open) held(c *replay.Cohort, views Views) Cause {
 	return Cause{Kind: LeftOut, Package: best.Package}
 }
 
+//exhaustive:ignore // Sentence looks in each table
 var advisorySentences = map[Kind]sentence{
 	RunStops:  func(Cause, []string) string { return "The run stops before it is fixed." },
 	NotAsked:  func(Cause, []string) string { return "No step asks for it." },

@@ -104,6 +104,7 @@ func (c Cause) ends() string {
 	return fmt.Sprintf("ends on %s, not the pinned %s.", c.Actual, c.Expected)
 }
 
+//exhaustive:ignore // Sentence looks in each table
 var driftSentences = map[Kind]sentence{
 	AlreadyNewer: func(c Cause, _ []string) string {
 		return fmt.Sprintf("%s is installed already, and no step goes back to the pinned %s.", c.Actual, c.Expected)

@@ -2,6 +2,7 @@ package cause
 
 import "fmt"
 
+//exhaustive:ignore // Sentence looks in each table
 var failureSentences = map[Kind]sentence{
 	Duplicate: func(c Cause, _ []string) string {
 		return fmt.Sprintf("The host has a duplicate: both %s and %s are installed, as an interrupted run leaves them.", Exactly(c.Package), c.Other.EVR())

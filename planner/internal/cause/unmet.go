@@ -148,6 +148,7 @@ func unremoved(c *replay.Cohort, step *replay.Step, spec string) Cause {
 	return Cause{}
 }
 
+//exhaustive:ignore // Sentence looks in each table
 var requestSentences = map[Kind]sentence{
 	Unremoved: func(c Cause, _ []string) string {
 		pattern := c.Build.Hidden.Pattern

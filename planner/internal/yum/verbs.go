@@ -31,6 +31,7 @@ func (r *resolver) perform(s step) bool {
 		}
 		r.eachSpec(s, func(text string) bool { return r.updateSpec(text, s.verb == VerbUpdateTo) })
 	default:
+		//exhaustive:ignore // the verbs of this case
 		handle := map[Verb]func(string) bool{VerbInstall: r.installSpec, VerbDowngrade: r.downgradeSpec, VerbReinstall: r.reinstallSpec}
 		if r.eachSpec(s, handle[s.verb]) == 0 && r.size <= before {
 			for _, text := range s.specs {
