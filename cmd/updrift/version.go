@@ -7,7 +7,7 @@ import (
 )
 
 // release is the version of this source. The Makefile reads it from here.
-const release = "1.0.0"
+const release = "1.1.0"
 
 // version is set by the linker: -X main.version=1.2.3.
 var version string

@@ -52,6 +52,7 @@ func Judge(run *replay.Run, e Evidence) Judgement {
 		errataAbsent(run),
 		missingCaptures(run, e),
 		missingRepositories(run, e),
+		emptyRepositories(run),
 		foreignCopy(run),
 		cachedMetadata(run, e),
 		declined(run),
