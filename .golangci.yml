@@ -14,6 +14,8 @@ linters:
     exhaustive:
       check: [switch, map]
       default-signifies-exhaustive: true
+      # OpenShift's releases are a range, of which a rule names the few that differ.
+      ignore-enum-types: facts\.Release$|jsontext\.Kind$
     errcheck:
       exclude-functions:
         - fmt.Fprint

@@ -42,7 +42,7 @@ func (d damage) apply(t *testing.T) (undo func()) {
 
 // damagesOf returns each kind of damage to each input of the example in the working directory.
 // Where a file is cut, and which line goes, is random.
-func damagesOf(t *testing.T, e fixtures.Example, rng *rand.Rand) (all []damage) {
+func damagesOf(e fixtures.Example, rng *rand.Rand) (all []damage) {
 	var files []string
 	for _, arg := range e.Args {
 		_ = filepath.WalkDir(arg, func(path string, entry fs.DirEntry, err error) error {
@@ -97,7 +97,7 @@ func TestDamagedInputs(t *testing.T) {
 			expect(t, statusOK, verify)
 
 			rng := rand.New(rand.NewPCG(uint64(n), *seed))
-			all := damagesOf(t, e, rng)
+			all := damagesOf(e, rng)
 			rng.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 			// Hosts have the same files, so one case of each file and kind comes before any second.
 			seen := map[string]int{}

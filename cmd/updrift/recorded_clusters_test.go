@@ -153,6 +153,7 @@ func TestMotivatingBug(t *testing.T) {
 		kind := fix.Actions[len(fix.Actions)-1].Kind
 		durable[kind] = durable[kind] || fix.Durable
 	}
+	//exhaustive:ignore // the kinds that this cluster must get
 	want := map[plan.FixKind]bool{plan.FixExclude: true, plan.FixVersionlock: true, plan.FixDisableRepo: false, plan.FixSet: false, plan.FixHoldBack: false, plan.FixRun: true}
 	if diff := cmp.Diff(want, durable); diff != "" {
 		t.Errorf("kinds of fix, and whether one is durable:\n%s", diff)

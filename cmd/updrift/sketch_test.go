@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -95,7 +94,11 @@ func planSketch(t *testing.T, dir string, options ...string) *plan.Plan {
 func kindsOf(fix plan.Fix) string {
 	var kinds []string
 	for _, a := range fix.Actions {
-		kinds = append(kinds, cmp.Or(map[plan.FixKind]string{plan.FixRun: a.Values[0]}[a.Kind], string(a.Kind)))
+		if a.Kind == plan.FixRun {
+			kinds = append(kinds, a.Values[0])
+		} else {
+			kinds = append(kinds, string(a.Kind))
+		}
 	}
 	return strings.Join(slices.Compact(kinds), "+")
 }

@@ -48,7 +48,7 @@ func Annex(ctx context.Context, p *plan.Plan, run *replay.Run, o Options) error 
 	}
 	p.Errata, p.NotChecked = list.sorted(), append(p.NotChecked, list.unread...)
 	if p.Simulation != nil {
-		p.Simulation.Window = p.Groups[0].Window
+		p.Window = p.Groups[0].Window
 	}
 	return nil
 }

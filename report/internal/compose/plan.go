@@ -83,21 +83,27 @@ func PlanCases(p *plan.Plan) outline.Document {
 }
 
 func verdictBadge(v plan.Verdict) outline.Badge {
-	tone := outline.Bad
-	if v == plan.Clean {
+	var tone outline.Tone
+	switch v {
+	case plan.Clean:
 		tone = outline.Good
-	} else if v == plan.Unknown {
+	case plan.Unknown:
 		tone = outline.Caution
+	default:
+		tone = outline.Bad
 	}
 	return outline.Badge{Word: string(v), Tone: tone}
 }
 
 func (v *planView) meaning() string {
-	run := "The run"
-	if v.Kind == plan.KindUpgrade {
+	var run string
+	switch v.Kind {
+	case plan.KindUpgrade:
 		run = "The upgrade"
-	} else if v.Kind == plan.KindSimulate {
+	case plan.KindSimulate:
 		run = "The command"
+	default:
+		run = "The run"
 	}
 	switch {
 	case v.Verdict == plan.Fails:

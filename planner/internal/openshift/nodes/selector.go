@@ -162,6 +162,7 @@ func selectorUnschedulable(f *fleet, r *Report) {
 			continue
 		}
 		switch where, nodes := f.place(w); where {
+		case placed:
 		case undecided:
 			unchecked = append(unchecked, w.name)
 		case nowhere, nowhereSoon:
