@@ -73,6 +73,11 @@ func WriteSnapshot(ctx context.Context, dir string, sources Sources, defs []Defi
 	} else if !reflect.DeepEqual(now, old) {
 		return nil, fmt.Errorf("%s was changed by another run meanwhile; run this one again", dir)
 	}
+	for _, file := range old.repoFiles {
+		if err := os.Link(filepath.Join(target, file), filepath.Join(stage.Path(), file)); err != nil {
+			return nil, err
+		}
+	}
 	return results, stage.Commit()
 }
 
@@ -122,6 +127,8 @@ func urlsOf(wanted []want) (urls [][]string) {
 type oldSnapshot struct {
 	dir directory // absolute, and not a link
 	manifest.Manifest
+	// repoFiles are the .repo files that the user has saved at its top, for a step that fetches one.
+	repoFiles []string
 }
 
 // resolve returns the absolute path of a directory that may not exist yet, without links.
@@ -159,10 +166,13 @@ func readReplaceable(name string, dir directory) (old oldSnapshot, err error) {
 			}
 		}
 	}
-	return old, fs.WalkDir(os.DirFS(string(dir)), ".", func(file string, entry fs.DirEntry, err error) error {
-		if kind, listed := ours[file]; err == nil && (!listed || kind != entry.Type()) {
+	err = fs.WalkDir(os.DirFS(string(dir)), ".", func(file string, entry fs.DirEntry, err error) error {
+		if saved, _ := path.Match("*.repo", file); saved && err == nil && entry.Type().IsRegular() && len(old.Repositories) > 0 {
+			old.repoFiles = append(old.repoFiles, file)
+		} else if kind, listed := ours[file]; err == nil && (!listed || kind != entry.Type()) {
 			return fmt.Errorf("%s holds %q, which updrift snapshot did not write and would delete; move it away, or choose another directory", name, file)
 		}
 		return err
 	})
+	return old, err
 }

@@ -114,7 +114,7 @@ func (v *planView) opening() []outline.Block {
 	}
 	b.field("Cause", brief(v.Summary, leadLength))
 	if worst := v.worst(); worst != nil {
-		if v.Simulation == nil && (v.Verdict != plan.Drift || len(v.pins.Groups) == 0) { // or else the table names them
+		if v.Simulation == nil && (v.Verdict != plan.Drift || len(v.pins.Groups) == 0 || v.driftsElsewhere(worst)) { // or else the table names them
 			b.hosts(findingHosts(worst))
 		}
 		if v.Simulation == nil {
@@ -133,6 +133,11 @@ func (v *planView) opening() []outline.Block {
 		b.add(v.changeCounts()...)
 	}
 	return b
+}
+
+// driftsElsewhere reports whether other hosts drift too, for another cause.
+func (v *planView) driftsElsewhere(worst []plan.Finding) bool {
+	return len(findingHosts(only(v.Findings, func(f plan.Finding) bool { return f.Rule.Verdict() == plan.Drift }))) > len(findingHosts(worst))
 }
 
 // pinTable is left out after a failure, where the versions are only those at which the run happened to stop.
