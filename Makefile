@@ -26,7 +26,7 @@ EXAMPLE = fixtures/examples/pinned-upgrade
 
 # The packages that start goroutines, less their recorded corpora and their comparisons
 # with other programs, which take long under the race detector and add no concurrency.
-RACE_PACKAGES = ./repo ./repo/internal/fetch ./inventory ./planner/internal/openshift ./planner/internal/openshift/images
+RACE_PACKAGES = ./repo ./repo/internal/fetch ./inventory ./planner/internal/replay ./planner/internal/openshift ./planner/internal/openshift/images
 RACE_SKIP     = Recorded|LikeAnsible|DNF|^Fuzz
 
 .PHONY: build example bench test dnf-cases race lint fuzz dist clean
@@ -38,7 +38,7 @@ build:
 example: build
 	cd $(EXAMPLE) && ../../../bin/updrift plan -i inventory.ini --hosts hosts --snapshot repos; test $$? -eq 3
 
-# It compares with dnf and gunzip where they are installed.
+# It compares with dnf where that is installed.
 bench: build
 	go run ./fixtures/internal/bench -updrift bin/updrift $(BENCHFLAGS)
 

@@ -22,6 +22,7 @@ func TestLimits(t *testing.T) {
 		"includes":  nested,
 		"lines":     {mainFile: strings.Repeat("\n", conffile.MaxLines+1)},
 		"variables": {mainFile: "[main]\nexclude=" + strings.Repeat("$v ", 2000), "/etc/yum/vars/v": strings.Repeat("x", 1000)},
+		"globs":     {mainFile: "[main]\nexclude=" + strings.Repeat("lib*x ", 201)},
 		"words":     {mainFile: "[main]\nexclude=" + strings.Repeat("glob:/w ", 2000), "/w": strings.Repeat("x ", 1000)},
 	} {
 		if _, err := read(files); err == nil || !strings.Contains(err.Error(), "limit") {

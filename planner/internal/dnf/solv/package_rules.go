@@ -15,8 +15,13 @@ type ruleMaker struct {
 	arena   []ID
 	offers  []*offer // by Dep.ordinal, once its providers are reached
 	byEnds  map[[3]ID][]*offer
+	bulk    int // see maxBulk
 	scanned int // how many of the reached packages have their rules
 }
+
+// maxBulk bounds the literals and the pairs of namesakes that go into package rules. Both
+// grow with the square of a name's builds.
+const maxBulk = 1 << 28
 
 // offer is a list of providers, which many dependencies may have in common.
 type offer struct {
@@ -43,7 +48,10 @@ func (s *Solver) addPackageRules() {
 	}
 	for m.scanned < len(s.reached) {
 		for ; m.scanned < len(s.reached); m.scanned++ {
-			m.addFor(s.reached[m.scanned])
+			if m.addFor(s.reached[m.scanned]); m.bulk > maxBulk {
+				s.err = ErrTooHard
+				return
+			}
 		}
 		m.reachSupplementers()
 	}
@@ -162,6 +170,7 @@ func (m *ruleMaker) emit(kind RuleKind, p ID, d *Dep, rest ...ID) {
 	if cap(m.arena)-len(m.arena) <= len(rest) {
 		m.arena = make([]ID, 0, max(len(rest)+1, 16*len(m.host)))
 	}
+	m.bulk += 8 + len(rest) // a rule takes the room of several literals
 	start := len(m.arena)
 	m.arena = append(append(m.arena, -p), rest...)
 	literals := slices.Clip(m.arena[start:])
@@ -187,6 +196,7 @@ func (m *ruleMaker) addFor(p ID) {
 		}
 	}
 	rank := m.at(p).rank
+	m.bulk += len(m.members(m.at(p).family))
 	for q := range m.namesakes(p) {
 		if m.is(q, isPassedOver) {
 			continue

@@ -195,17 +195,13 @@ func (s *Solver) lacksMate(p ID) (lacks bool) {
 	return lacks
 }
 
-// doubtHeirs notes a choice among names to replace a package, which goes by what has been
-// decided so far. It makes no difference where a package is split, and all its heirs come.
+// doubtHeirs notes a choice among names to replace a package, which goes by what has been decided so far.
 func (s *Solver) doubtHeirs(candidates []ID) {
 	if !s.presumed.made || !slices.ContainsFunc(candidates, func(q ID) bool { return !s.sameName(q, candidates[0]) }) {
 		return
 	}
 	best := s.prune(candidates)
-	for _, heir := range best {
-		split := slices.ContainsFunc(s.rules[s.jobRulesEnd:], func(r rule) bool { return r.Kind == Split && r.Package == heir })
-		s.presumed.doubted = s.presumed.doubted || len(best) > 1 && !split
-	}
+	s.presumed.doubted = s.presumed.doubted || len(best) > 1
 	s.presumed.expected = append(s.presumed.expected, best...)
 }
 

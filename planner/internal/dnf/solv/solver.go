@@ -82,6 +82,9 @@ func (s *Solver) Solve(ctx context.Context, r Request) (problems [][]Rule, err e
 	if s.rules == nil {
 		s.addPackageRules()
 	}
+	if s.err != nil {
+		return nil, s.err
+	}
 	s.rules = s.rules[:s.packageRules]
 	s.addUpdateRules()
 	s.addJobRules()
