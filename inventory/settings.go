@@ -116,3 +116,12 @@ func sameDefinition(a, b repo.Definition) bool {
 	a.Access, b.Access = repo.Access{}, repo.Access{}
 	return same && reflect.DeepEqual(a, b)
 }
+
+// ProxyAccess returns the proxy of the first repository, for a URL that belongs to none.
+func (s *Settings) ProxyAccess() repo.Access {
+	if len(s.Repos) == 0 {
+		return repo.Access{}
+	}
+	first := s.Repos[0].Access
+	return repo.Access{Proxy: first.Proxy, ProxyUsername: first.ProxyUsername, ProxyPassword: first.ProxyPassword}
+}

@@ -44,11 +44,7 @@ func (f *repoFiles) Fetch(url string) (string, error) {
 	if f.later == nil {
 		return "", nil
 	}
-	var access repo.Access
-	if repos := f.host.Settings.Repos; len(repos) > 0 {
-		access.Proxy, access.ProxyUsername, access.ProxyPassword = repos[0].Access.Proxy, repos[0].Access.ProxyUsername, repos[0].Access.ProxyPassword
-	}
-	text, err := f.later.RepoFile(f.ctx, repo.NewURL(url), access)
+	text, err := f.later.RepoFile(f.ctx, repo.NewURL(url), f.host.Settings.ProxyAccess())
 	if err != nil {
 		return "", fmt.Errorf("it needs %s, but %w", path.Base(url), err)
 	}

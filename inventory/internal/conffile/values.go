@@ -183,18 +183,16 @@ func (v *Values) Patterns(key string) []repo.Pattern {
 var unknownVariable = regexp.MustCompile(`\$(\w+|\{\w+\})`)
 
 // Strings is Words without the positions.
-func (v *Values) Strings(key, fallback string) []string {
-	var texts []string
-	for _, word := range v.Words(key, fallback) {
-		texts = append(texts, word.Text)
-	}
-	return texts
-}
+func (v *Values) Strings(key, fallback string) []string { return textsOf(v.Words(key, fallback)) }
 
 // StringsIn returns the words of the standard files that match a pattern.
 func (v *Values) StringsIn(pattern string) []string {
+	return textsOf(v.wordsIn(pattern, pattern, repo.Position{}))
+}
+
+func textsOf(words []repo.Pattern) []string {
 	var texts []string
-	for _, word := range v.wordsIn(pattern, pattern, repo.Position{}) {
+	for _, word := range words {
 		texts = append(texts, word.Text)
 	}
 	return texts

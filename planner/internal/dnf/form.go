@@ -61,9 +61,6 @@ func formsOf(text string, shapes []shape) []form {
 	return forms
 }
 
-// isGlob is dnf's test, which a lone bracket passes.
-func isGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
-
 func (f form) matches(p index.Package) bool {
 	if !glob.Match(f.name, p.Name()) || f.arch != "" && !glob.Match(f.arch, p.Arch()) {
 		return false
@@ -73,14 +70,14 @@ func (f form) matches(p index.Package) bool {
 }
 
 func sameVersion(pattern, text string) bool {
-	if isGlob(pattern) {
+	if glob.HasWildcard(pattern) {
 		return glob.Match(pattern, text)
 	}
 	return pattern == "" || index.CompareVersions(pattern, text) == 0
 }
 
 func (f form) in(x *index.Index) []index.Package {
-	if !isGlob(f.name) {
+	if !glob.HasWildcard(f.name) {
 		return lists.Filter(x.Named(f.name), f.matches)
 	}
 	var found []index.Package
@@ -106,7 +103,7 @@ func spells(pattern string, p index.Package) bool {
 
 // spelledIn finds nothing for a plain text, which the first form has tried.
 func spelledIn(x *index.Index, pattern string) []index.Package {
-	if !isGlob(pattern) {
+	if !glob.HasWildcard(pattern) {
 		return nil
 	}
 	var found []index.Package

@@ -50,14 +50,14 @@ func (w *world) findNamed(spec string) match {
 			return match{ids, f}
 		}
 	}
-	if strings.ContainsAny(spec, "(/=<> ") || !isGlob(spec) {
+	if strings.ContainsAny(spec, "(/=<> ") || !glob.HasWildcard(spec) {
 		return match{}
 	}
 	return match{ids: w.combine(spec, func(p index.Package) bool { return spells(spec, p) }, w.stock.spelled(spec))}
 }
 
 func (w *world) matching(f form) []solv.ID {
-	if isGlob(f.name) {
+	if glob.HasWildcard(f.name) {
 		return w.combine(f.name, f.matches, w.stock.matching(f))
 	}
 	return lists.Filter(w.named(f.name), func(id solv.ID) bool { return f.matches(w.pool.Package(id)) })
@@ -102,7 +102,7 @@ func (w *world) providing(spec string) []solv.ID {
 	if !ok {
 		return nil
 	}
-	if need.Rich() || !isGlob(need.Name) {
+	if need.Rich() || !glob.HasWildcard(need.Name) {
 		return w.pool.Providers(w.pool.Dep(need))
 	}
 	indexes := map[*index.Index]bool{}

@@ -9,6 +9,7 @@ import (
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/cmdline"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 	"github.com/updrift/updrift/repo/index"
@@ -160,7 +161,7 @@ func (r *request) packageTask(spec string) {
 		if r.isInstalled(spec) {
 			r.upgradeSpec(spec)
 		}
-	case since(t, 19, 0) && isGlob(spec):
+	case since(t, 19, 0) && glob.HasWildcard(spec):
 		if latest && r.find(spec).ids != nil {
 			r.upgradeSpec(spec)
 		}
@@ -211,10 +212,10 @@ func ownReading(spec string) form {
 func (r *request) isInstalled(spec string) bool {
 	if !since(r.task, 16, 7) {
 		f := ownReading(spec)
-		return !isGlob(f.version) && slices.ContainsFunc(r.packages(r.installedNamed(f.name)), f.matches)
+		return !glob.HasWildcard(f.version) && slices.ContainsFunc(r.packages(r.installedNamed(f.name)), f.matches)
 	}
 	ids := r.find(spec).ids
-	if byName := since(r.task, 17, 2) || since(r.task, 16, 9) && !since(r.task, 17, 0); byName && isGlob(spec) && !since(r.task, 19, 0) {
+	if byName := since(r.task, 17, 2) || since(r.task, 16, 9) && !since(r.task, 17, 0); byName && glob.HasWildcard(spec) && !since(r.task, 19, 0) {
 		return !slices.ContainsFunc(r.byName(ids), func(group []solv.ID) bool { return r.available(group[0]) })
 	}
 	return slices.ContainsFunc(ids, r.pool.Installed)

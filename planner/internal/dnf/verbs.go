@@ -6,6 +6,7 @@ import (
 
 	"github.com/updrift/updrift/inventory/pkgconf"
 	"github.com/updrift/updrift/planner/internal/dnf/solv"
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/txn"
 )
@@ -26,7 +27,7 @@ func (r *request) installAll(groups, packages []string) {
 // name is upgraded under best, and left alone otherwise.
 func (r *request) installSpec(spec string) {
 	m := r.find(spec)
-	if m.ids != nil && (r.conf.MultilibPolicy == pkgconf.MultilibAll || isGlob(m.form.arch)) {
+	if m.ids != nil && (r.conf.MultilibPolicy == pkgconf.MultilibAll || glob.HasWildcard(m.form.arch)) {
 		r.installEachArch(asked(spec), m.ids)
 		return
 	}
@@ -56,7 +57,7 @@ func (r *request) sets(spec string, m match) [][]solv.ID {
 		return nil
 	}
 	sets := [][]solv.ID{m.ids}
-	if isGlob(spec) && !isPath(spec) {
+	if glob.HasWildcard(spec) && !isPath(spec) {
 		sets = nil
 		for _, group := range r.byName(lists.Filter(m.ids, r.available)) {
 			installed := lists.Filter(r.installedNamed(r.name(group[0])), func(id solv.ID) bool { return has(m.ids, id) })
@@ -127,7 +128,7 @@ func (r *request) upgradeAll() { r.addUpdate(asked(r.word), r.related()) }
 
 func (r *request) upgradeSpec(spec string) bool {
 	m := r.find(spec)
-	if m.ids == nil || !isGlob(spec) && m.form.name != "" && r.installedNamed(m.form.name) == nil && !r.succeedsInstalled(m.ids) {
+	if m.ids == nil || !glob.HasWildcard(spec) && m.form.name != "" && r.installedNamed(m.form.name) == nil && !r.succeedsInstalled(m.ids) {
 		r.pass(spec, txn.NotInstalled, m.ids)
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/planner/internal/replay"
@@ -79,7 +80,7 @@ func keepsRequest(without, with *replay.Cohort, step *replay.Step, spec string) 
 	// Some package may have taken the place of the one that the spec names.
 	stays := func(p index.Package) bool {
 		goesAnyway := !without.Stopped() && len(without.Installed().Named(p.Name())) == 0 && !hasPin(without, p)
-		byNeed := !step.Before.Knows(step.Before.Spec(spec).Name) && !isGlob(spec) && len(end.View().Installed(spec)) > 0
+		byNeed := !step.Before.Knows(step.Before.Spec(spec).Name) && !glob.HasWildcard(spec) && len(end.View().Installed(spec)) > 0
 		return goesAnyway || byNeed || droppedBy(with, p) || len(end.Installed.Providing(p.Name())) > 0 || obsoleted(end, p)
 	}
 	for _, p := range slices.Concat(asked, start.View().Installed(spec)) {

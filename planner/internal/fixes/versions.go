@@ -40,5 +40,3 @@ func numbersAbove(n string) []string {
 	}
 	return append(globs, strings.Repeat("[0-9]", len(n)+1))
 }
-
-func isGlob(s string) bool { return strings.ContainsAny(s, "*?[") }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/planner/internal/lists"
 )
 
@@ -46,7 +47,7 @@ func (t target) stem() string {
 
 // floor is the version, or the leading segments of it, that must stay visible.
 func (t target) floor() string {
-	if version, _, _ := strings.Cut(t.pin.Version, "-"); version != "" && !isGlob(version) {
+	if version, _, _ := strings.Cut(t.pin.Version, "-"); version != "" && !glob.HasWildcard(version) {
 		return version
 	}
 	return t.want.Package.EVR().Version
@@ -104,7 +105,7 @@ func (f family) tailsAbove(floor string) []string {
 				rest = "-*"
 			}
 		}
-		if i == 0 && isGlob(f.glob) && rest != "-*" {
+		if i == 0 && glob.HasWildcard(f.glob) && rest != "-*" {
 			rest += "-*" // or it would match a release
 		}
 		tails = append(tails, lists.Map(numbersAbove(segment), func(number string) string { return series + number + rest })...)

@@ -9,6 +9,9 @@ func Is(s string) bool {
 	return strings.ContainsAny(s, "*?") || open >= 0 && strings.LastIndexByte(s, ']') > open+1
 }
 
+// HasWildcard is looser than Is: a bracket counts although nothing closes it, as for dnf.
+func HasWildcard(s string) bool { return strings.ContainsAny(s, "*?[") }
+
 // Match is Python's fnmatch, which unlike path.Match lets * cross a slash,
 // negates a class with "!", and has no escapes.
 func Match(pattern, text string) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/updrift/updrift/planner/internal/cause"
+	"github.com/updrift/updrift/planner/internal/glob"
 	"github.com/updrift/updrift/planner/internal/goal"
 	"github.com/updrift/updrift/planner/internal/lists"
 	"github.com/updrift/updrift/repo/index"
@@ -72,7 +73,7 @@ func (l Leap) from(pinned string, builds []cause.Pinned) successor {
 			return evr
 		}
 	}
-	floor := exactFloor(pinned, builds, l != nextInSeries || isGlob(pinned))
+	floor := exactFloor(pinned, builds, l != nextInSeries || glob.HasWildcard(pinned))
 	if l != nextInSeries {
 		floor = strings.Join(append(strings.Split(floor, "."), "0", "0")[:l+1], ".")
 	}
@@ -203,8 +204,6 @@ func cutSegment(version string) (series, last string) {
 	i := strings.LastIndex(version, ".") + 1
 	return version[:i], version[i:]
 }
-
-func isGlob(s string) bool { return strings.ContainsAny(s, "*?[") }
 
 const digits = "0123456789"
 

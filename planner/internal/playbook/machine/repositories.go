@@ -265,9 +265,7 @@ func (m *Machine) download(c call, url, dest string) Result {
 
 // repoFile goes through the proxy of the host's own repositories, if they have one.
 func (m *Machine) repoFile(c call, url string) (string, error) {
-	access := repo.Access{Username: c.text("url_username", "username"), Password: repo.NewSecret(c.text("url_password", "password"))}
-	if repos := m.files.settings.Repos; len(repos) > 0 {
-		access.Proxy, access.ProxyUsername, access.ProxyPassword = repos[0].Access.Proxy, repos[0].Access.ProxyUsername, repos[0].Access.ProxyPassword
-	}
+	access := m.files.settings.ProxyAccess()
+	access.Username, access.Password = c.text("url_username", "username"), repo.NewSecret(c.text("url_password", "password"))
 	return m.world.Fetcher.RepoFile(c.ctx, repo.NewURL(url), access)
 }
